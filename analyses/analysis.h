@@ -1,0 +1,25 @@
+/* The static analyses, as the rest of the library sees them. They never change the IR. */
+#ifndef SPMD_ANALYSES_ANALYSIS_H
+#define SPMD_ANALYSES_ANALYSIS_H
+
+#include "analyses/findings.h"
+
+/* Results for one module, until that changes. */
+struct spmd_analysis;
+
+/* Follows the values, memory and collectives of a valid, normalised module. The analysis lives in
+ * `arena`, and keeps no pointer into `options`. Returns NULL after adding an error to the context,
+ * if the entry that was asked for is not defined. */
+struct spmd_analysis *spmd_analyse(struct spmd_arena *arena, const struct spmd_module *module,
+                                   const struct check_options *options);
+
+/* Whether the value may differ between the processes that compute it, in any call. True also in a
+ * function that the entry does not reach, where nothing is known. */
+bool spmd_is_multi_valued(struct spmd_analysis *analysis, const struct spmd_value *value);
+/* The same for the condition of a conditional or the trip count of a loop. */
+bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct spmd_op *op);
+
+/* Proves that the collectives match, and adds a warning for each place where it cannot. */
+void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result);
+
+#endif

@@ -1,0 +1,55 @@
+/* What functions outside the module read, write and return. */
+#ifndef SPMD_ANALYSES_EXTERNALS_H
+#define SPMD_ANALYSES_EXTERNALS_H
+
+#include "ir/ir.h"
+
+/* What a function does beyond what the letters of its arguments say. */
+enum external_kind {
+    EXTERNAL_PURE,     /* Its outputs are a function of its arguments and what it reads. */
+    EXTERNAL_INPUT,    /* Also of the environment or of files, which all processes share. */
+    EXTERNAL_VARYING,  /* Its outputs may differ between processes: clocks, ids, standard input. */
+    EXTERNAL_OUTPUT,   /* Prints. What it returns may differ. */
+    EXTERNAL_SUCCEEDS, /* Returns 0, for success. What it writes may differ. */
+    EXTERNAL_SYNCHRONISE, /* The same, and waits for streams. */
+    EXTERNAL_ALLOCATE,    /* Gives a new object: as its result, or through its 'p' argument. */
+    EXTERNAL_ALLOCATE_ZEROED,
+    EXTERNAL_REALLOCATE,
+    EXTERNAL_FREE,
+    EXTERNAL_COPY,   /* Copies 'n' bytes from its 'r' argument to its 'w' argument. */
+    EXTERNAL_FILL,   /* Sets 'n' bytes of its 'w' argument to its 'v' argument. */
+    EXTERNAL_SEED,   /* Seeds the random number generator. */
+    EXTERNAL_RANDOM, /* Draws from it. */
+    EXTERNAL_EXIT,   /* Ends the process with the status in its argument. */
+    EXTERNAL_ABORT,  /* Ends the whole job. */
+};
+
+struct external {
+    const char *name;
+    enum external_kind kind;
+    /* One letter for each argument, the last standing for all further ones:
+     *   v  a value, or a handle of the library's own
+     *   r  memory that it reads
+     *   w  memory that it overwrites in part or in whole
+     *   u  memory that it reads and writes
+     *   e  where it stores a pointer into its first argument
+     *   p  where it stores the address of the new object
+     *   f  memory that it frees
+     *   n  a number of bytes; several are multiplied */
+    const char *arguments;
+    /* Whether the result points into the first argument. */
+    bool returns_argument;
+    /* Whether it also waits for all streams. */
+    bool synchronises;
+};
+
+/* NULL for a function of which nothing is known. */
+const struct external *spmd_find_external(const struct spmd_string *name);
+/* The letter of one argument. */
+char spmd_external_argument(const struct external *function, uint32_t index);
+/* Whether a call of the function ends the process. */
+bool spmd_external_never_returns(const struct spmd_string *name);
+/* Whether the name is one of MPI, OpenSHMEM or NCCL. */
+bool spmd_is_communication_name(const struct spmd_string *name);
+
+#endif

@@ -1,0 +1,59 @@
+/* What a check is asked, and what it answers. */
+#ifndef SPMD_ANALYSES_FINDINGS_H
+#define SPMD_ANALYSES_FINDINGS_H
+
+#include "ir/ir.h"
+
+/* X(enumerator, name, what it finds) */
+#define RULES(X)                                                                                   \
+    X(RULE_COLLECTIVE_ORDER, "collective-order",                                                   \
+      "Members of a communicator do not call the same collectives in the same order")              \
+    X(RULE_COLLECTIVE_ARGUMENT, "collective-argument",                                             \
+      "Members of a communicator disagree on the root, operator, or amount or type of data of a "  \
+      "collective, or on the size of a symmetric allocation")                                      \
+    X(RULE_DEADLOCK, "deadlock",                                                                   \
+      "Processes wait for each other through messages, or across communicators or models")         \
+    X(RULE_MESSAGE, "message",                                                                     \
+      "A message is never received, is truncated, or is received as another type")                 \
+    X(RULE_REQUEST, "request",                                                                     \
+      "A request is never completed, lost or invalid, or a buffer is touched while an operation "  \
+      "owns it")                                                                                   \
+    X(RULE_INVALID_ARGUMENT, "invalid-argument",                                                   \
+      "A rank, root, tag or count is out of range, a handle is null or freed, or a buffer is too " \
+      "small or not symmetric")                                                                    \
+    X(RULE_LIFECYCLE, "lifecycle",                                                                 \
+      "Communication before init or after finalize, an end without finalize, or a lost handle")    \
+    X(RULE_INCOMPLETE, "incomplete", "The verifier could not follow some communication")
+
+/* clang-format off */
+enum rule {
+#define X(enumerator, name, summary) enumerator,
+    RULES(X)
+#undef X
+    RULE_COUNT
+};
+/* clang-format on */
+
+const char *spmd_name_of_rule(enum rule rule);
+
+struct check_options {
+    const char *entry;              /* NULL for `main`, or without one every public function. */
+    const uint32_t *process_counts; /* None means any count. */
+    size_t process_count_count;
+    bool strict; /* Arguments, environment and input files may differ between processes. */
+};
+
+/* Start one with `findings.arena` set; all that it holds goes there. */
+struct check_result {
+    struct spmd_diagnostics findings;
+    VECTOR(uint32_t) counts_tried; /* By simulation, in ascending order. */
+    VECTOR(const char *) assumptions;
+    uint32_t collective_sites; /* Collective operations that can be reached. */
+    uint32_t proved_sites;
+};
+
+struct spmd_diagnostic *spmd_add_finding(struct check_result *result, enum rule rule,
+                                         enum severity severity, struct spmd_location location,
+                                         const char *format, ...) PRINTF_LIKE(5, 6);
+
+#endif

@@ -1,0 +1,9 @@
+library_sources += files(
+  'attribute.c',
+  'builder.c',
+  'ir.c',
+  'op_table.c',
+  'query.c',
+  'spmd_ops.c',
+  'type.c',
+)

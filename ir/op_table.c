@@ -1,0 +1,24 @@
+#include "ir/op_table.h"
+
+#include <string.h>
+
+const struct spmd_op_info spmd_op_table[OP_KIND_COUNT] = {
+    [OP_UNKNOWN] = {"", SYNTAX_GENERIC, 0, "", NULL, NULL},
+#define OP(id, name, syntax, traits, properties)                                                   \
+    [OP_##id] = {name, SYNTAX_##syntax, traits, properties, NULL, NULL},
+#define SPMD_OP(id, name, operands, results, traits, properties)                                   \
+    [OP_##id] = {name, SYNTAX_SPMD, traits, properties, operands, results},
+#include "ir/ops.def"
+#undef OP
+#undef SPMD_OP
+};
+
+enum op_kind spmd_op_kind_named(const char *name, size_t length)
+{
+    for (int kind = OP_UNKNOWN + 1; kind < OP_KIND_COUNT; kind++) {
+        const char *known = spmd_op_table[kind].name;
+        if (strlen(known) == length && !memcmp(known, name, length))
+            return (enum op_kind)kind;
+    }
+    return OP_UNKNOWN;
+}

@@ -1,0 +1,54 @@
+project(
+  'spmd',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+libm = cc.find_library('m', required: false)
+internal_includes = include_directories('.', 'include')
+
+# Each folder adds its files to library_sources.
+library_sources = []
+subdir('support')
+subdir('ir')
+subdir('lexer')
+subdir('parser')
+subdir('analyses')
+subdir('transforms')
+subdir('runtime')
+subdir('lowering')
+subdir('api')
+
+libspmd = both_libraries(
+  'spmd',
+  library_sources,
+  include_directories: internal_includes,
+  dependencies: libm,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+# For unit tests, which see the library from the inside.
+internal_dependency = declare_dependency(
+  link_with: libspmd.get_static_lib(),
+  include_directories: internal_includes,
+  dependencies: libm,
+)
+
+subdir('tools')
+subdir('tests')

@@ -1,0 +1,17 @@
+/* Reading IR text. */
+#ifndef SPMD_PARSER_PARSE_H
+#define SPMD_PARSER_PARSE_H
+
+#include "ir/ir.h"
+
+/* Returns a module whose validity has not been checked yet, or NULL after adding errors to the
+ * context. `text[length]` must be NUL. The text is not copied: it is registered as a source of the
+ * context for showing lines in messages, and the module itself does not point into it. */
+struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *path,
+                                      const char *text, size_t length);
+
+/* One type or attribute, from a NUL-terminated text that need not outlive the call. */
+const struct spmd_type *spmd_parse_type(struct spmd_context *context, const char *text);
+const struct spmd_attr *spmd_parse_attr(struct spmd_context *context, const char *text);
+
+#endif

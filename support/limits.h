@@ -1,0 +1,16 @@
+/* The limits on input. Whatever passes one is refused with a message that names it. */
+#ifndef SPMD_SUPPORT_LIMITS_H
+#define SPMD_SUPPORT_LIMITS_H
+
+enum {
+    /* Regions within regions, also after structuring. Code may recurse once for each level, with
+     * small frames; it may never recurse along calls, blocks or chains of values. */
+    MAX_REGION_DEPTH = 2048,
+    /* Types and attributes within each other. */
+    MAX_TYPE_DEPTH = 128,
+    MAX_MEMREF_RANK = 32,
+    MAX_MODELS = 16,
+    MAX_SOURCE_BYTES = 2000 * 1000 * 1000,
+};
+
+#endif

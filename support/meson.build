@@ -1,0 +1,8 @@
+library_sources += files(
+  'context.c',
+  'diagnostic.c',
+  'map.c',
+  'memory.c',
+  'text.c',
+  'vector.c',
+)

@@ -1,0 +1,11 @@
+cmocka = dependency('cmocka')
+python = find_program('python3')
+
+subdir('support')
+subdir('ir')
+subdir('text')
+subdir('transforms')
+subdir('analyses')
+subdir('lowering')
+subdir('api')
+subdir('tools')

@@ -1,0 +1,18 @@
+/* The passes that can be run by name. */
+#ifndef SPMD_TRANSFORMS_PASSES_H
+#define SPMD_TRANSFORMS_PASSES_H
+
+#include "ir/ir.h"
+
+struct spmd_pass {
+    const char *name;
+    const char *summary;
+    /* Takes a valid module, and first normalises it if it needs that. Returns false after adding
+     * an error to the context. */
+    bool (*run)(struct spmd_module *module);
+};
+
+/* NULL past the last. */
+const struct spmd_pass *spmd_pass_at(size_t index);
+
+#endif
