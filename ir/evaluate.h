@@ -44,7 +44,7 @@ enum float_predicate {
 /* An operation with the SCALAR trait, decoded once so that it can be evaluated often. */
 struct scalar_op {
     enum op_kind kind;
-    int predicate;
+    int predicate; /* Of a comparison; or the rounding mode of arith.truncf. */
     const struct spmd_type *operand_type; /* Of the first operand. */
     const struct spmd_type *result_type;  /* Of the first result. */
 };

@@ -1,6 +1,7 @@
 library_sources += files(
   'attribute.c',
   'builder.c',
+  'evaluate.c',
   'ir.c',
   'op_table.c',
   'query.c',
