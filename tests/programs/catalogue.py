@@ -1,0 +1,34 @@
+"""Every test program by name. meson.build says on which targets each runs."""
+
+from arithmetic import make_floats, make_integers
+from collectives import make_collectives, make_operators
+from communicators import make_communicators
+from messages import make_messages
+from program import HERE, Program, read_program
+
+
+def make_ring():
+    def expected(size):
+        return [("ring", f"rank {rank} got {(rank - 1) % size}, sum {sum(range(size))}")
+                for rank in range(size)]
+
+    text = (HERE.parents[1] / "examples" / "ring.mlir").read_text(encoding="utf-8")
+    return Program(text, expected, (1, 3, 4), is_unordered=True)
+
+
+PROGRAMS = {
+    "ring": make_ring,
+    "collectives": make_collectives,
+    "operators": make_operators,
+    "messages": make_messages,
+    "communicators": make_communicators,
+    "abort": lambda: read_program("abort.mlir", process_counts=(3,), status=7),
+    "integers": make_integers,
+    "floats": make_floats,
+    "control_flow": lambda: read_program("control_flow.mlir"),
+    "memrefs": lambda: read_program("memrefs.mlir"),
+    "pointers": lambda: read_program("pointers.mlir", arguments=("two words", "$HOME;*")),
+    "text": lambda: read_program("text.mlir"),
+    "assertion": lambda: read_program("assertion.mlir", status=None,
+                                      error_message='100%s "wrong" */ ??/'),
+}
