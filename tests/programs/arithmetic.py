@@ -259,6 +259,10 @@ def is_unordered(a, b):
     return math.isnan(a) or math.isnan(b)
 
 
+def compare_floats(test, if_unordered):
+    return lambda a, b: if_unordered if is_unordered(a, b) else test(a, b)
+
+
 def extreme(choose):
     """NaN wins, and -0 is less than +0."""
     return lambda a, b: (math.nan if is_unordered(a, b)
@@ -290,10 +294,8 @@ INEXACT_UNARY = {
 FLOAT_PREDICATES = {
     "false": lambda a, b: False, "true": lambda a, b: True,
     "uno": is_unordered, "ord": lambda a, b: not is_unordered(a, b),
-    **{f"o{name}": lambda a, b, test=test: not is_unordered(a, b) and test(a, b)
-       for name, test in {**ORDERS, **EQUALITIES}.items()},
-    **{f"u{name}": lambda a, b, test=test: is_unordered(a, b) or test(a, b)
-       for name, test in {**ORDERS, **EQUALITIES}.items()},
+    **{f"{letter}{name}": compare_floats(test, letter == "u")
+       for letter in "ou" for name, test in {**ORDERS, **EQUALITIES}.items()},
 }
 
 
