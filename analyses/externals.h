@@ -10,9 +10,8 @@ enum external_kind {
     EXTERNAL_INPUT,    /* Also of the environment or of files, which all processes share. */
     EXTERNAL_VARYING,  /* Its outputs may differ between processes: clocks, ids, standard input. */
     EXTERNAL_OUTPUT,   /* Prints. What it returns may differ. */
-    EXTERNAL_SUCCEEDS, /* Returns 0, for success. What it writes may differ. */
-    EXTERNAL_SYNCHRONISE, /* The same, and waits for streams. */
-    EXTERNAL_ALLOCATE,    /* Gives a new object: as its result, or through its 'p' argument. */
+    EXTERNAL_STREAM,   /* As EXTERNAL_INPUT, from a stream that may be standard input. */
+    EXTERNAL_ALLOCATE, /* Gives a new object: as its result, or through its 'p' argument. */
     EXTERNAL_ALLOCATE_ZEROED,
     EXTERNAL_REALLOCATE,
     EXTERNAL_FREE,
@@ -22,6 +21,13 @@ enum external_kind {
     EXTERNAL_RANDOM, /* Draws from it. */
     EXTERNAL_EXIT,   /* Ends the process with the status in its argument. */
     EXTERNAL_ABORT,  /* Ends the whole job. */
+};
+
+enum external_flag {
+    RETURNS_ARGUMENT = 1 << 0, /* The result points into the first argument. */
+    RETURNS_STATIC = 1 << 1,   /* The result points to memory of the library's. */
+    SYNCHRONISES = 1 << 2,     /* Waits for streams. */
+    SUCCEEDS = 1 << 3,         /* Returns 0, for success. */
 };
 
 struct external {
@@ -37,10 +43,7 @@ struct external {
      *   f  memory that it frees
      *   n  a number of bytes; several are multiplied */
     const char *arguments;
-    /* Whether the result points into the first argument. */
-    bool returns_argument;
-    /* Whether it also waits for all streams. */
-    bool synchronises;
+    unsigned flags;
 };
 
 /* NULL for a function of which nothing is known. */

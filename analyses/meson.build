@@ -1,3 +1,4 @@
 library_sources += files(
+  'externals.c',
   'findings.c',
 )
