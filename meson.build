@@ -51,4 +51,9 @@ internal_dependency = declare_dependency(
 )
 
 subdir('tools')
-subdir('tests')
+
+python = find_program('python3', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if python.found()
+  subdir('examples')
+  subdir('tests')
+endif

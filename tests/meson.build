@@ -1,5 +1,9 @@
-cmocka = dependency('cmocka')
-python = find_program('python3')
+# Without cmocka, the disabler drops every target and test that uses it.
+cmocka = dependency('cmocka', required: get_option('tests'), disabler: true)
+report_skip = ['-c', 'raise SystemExit(77)']
+if not cmocka.found()
+  test('unit tests need cmocka', python, args: report_skip)
+endif
 
 subdir('support')
 subdir('ir')
@@ -9,3 +13,4 @@ subdir('analyses')
 subdir('lowering')
 subdir('api')
 subdir('tools')
+subdir('programs')
