@@ -1,0 +1,17 @@
+library_sources += files(
+  'analyse.c',
+  'attribute.c',
+  'builder.c',
+  'check.c',
+  'context.c',
+  'diagnostic.c',
+  'edit.c',
+  'lower.c',
+  'module.c',
+  'options.c',
+  'passes.c',
+  'report.c',
+  'source.c',
+  'text.c',
+  'walk.c',
+)

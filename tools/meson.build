@@ -1,0 +1,54 @@
+if not get_option('tools')
+  spmdc = disabler()
+  spmd_verify = disabler()
+  subdir_done()
+endif
+
+# POSIX, and where there is one the set of cores that the process may use.
+tool_arguments = ['-D_GNU_SOURCE']
+
+tool_support = static_library(
+  'tool-support',
+  'cli.c',
+  'command.c',
+  'input.c',
+  'interrupt.c',
+  'options.c',
+  'output.c',
+  'progress.c',
+  'render.c',
+  'sources.c',
+  'terminal.c',
+  c_args: tool_arguments,
+  include_directories: internal_includes,
+)
+
+# The static library spares every start the dynamic loader's work.
+tool_settings = {
+  'c_args': tool_arguments,
+  'include_directories': internal_includes,
+  'link_with': [tool_support, libspmd.get_static_lib()],
+  'install': true,
+}
+
+spmdc = executable(
+  'spmdc',
+  'spmdc.c',
+  'build.c',
+  'process.c',
+  'toolchain.c',
+  dependencies: libm,
+  kwargs: tool_settings,
+)
+
+spmd_verify = executable(
+  'spmd-verify',
+  'spmd_verify.c',
+  'report_json.c',
+  'report_text.c',
+  dependencies: [libm, dependency('jansson', version: '>=2.8')],
+  kwargs: tool_settings,
+)
+
+meson.override_find_program('spmdc', spmdc)
+meson.override_find_program('spmd-verify', spmd_verify)

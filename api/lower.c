@@ -1,0 +1,29 @@
+/* The compiler's pipeline. */
+#include "api/module.h"
+#include "api/options.h"
+
+struct lowering_call {
+    struct lowering_options options;
+    spmd_writer *writer;
+    void *user;
+};
+
+static spmd_status lower(spmd_module *module, void *argument)
+{
+    const struct lowering_call *call = argument;
+    if (spmd_require_state(module, MODULE_NORMAL))
+        return SPMD_ERROR_INPUT;
+    struct spmd_text code = {.arena = spmd_create_arena(&module->ir->context->heap)};
+    spmd_status status = SPMD_ERROR_INPUT;
+    if (spmd_lower_module(module->ir, &call->options, &code))
+        status = spmd_write_text(module->context, &code, call->writer, call->user);
+    spmd_destroy_arena(code.arena);
+    return status;
+}
+
+spmd_status spmd_module_lower(spmd_module *module, const spmd_options *options, spmd_writer *writer,
+                              void *user)
+{
+    struct lowering_call call = {spmd_get_lowering_options(options), writer, user};
+    return spmd_run_module_call(module, lower, &call);
+}

@@ -1,0 +1,144 @@
+/* The options object and its setters. */
+#include "api/options.h"
+
+struct spmd_options {
+    spmd_context *context;
+    struct spmd_arena *arena;
+    const char *entry;
+    VECTOR(uint32_t) process_counts; /* Ascending, and each once. */
+    bool strict;
+    struct lowering_options lowering;
+};
+
+static const spmd_options defaults = {.lowering = {.target = "mpi", .optimisation = 2}};
+
+struct check_options spmd_get_check_options(const spmd_options *options)
+{
+    if (!options)
+        options = &defaults;
+    return (struct check_options){.entry = options->entry,
+                                  .process_counts = options->process_counts.items,
+                                  .process_count_count = options->process_counts.count,
+                                  .strict = options->strict};
+}
+
+struct lowering_options spmd_get_lowering_options(const spmd_options *options)
+{
+    return (options ? options : &defaults)->lowering;
+}
+
+static spmd_status create_options(spmd_context *context, void *argument)
+{
+    struct spmd_arena *arena = spmd_create_arena(&context->core->heap);
+    spmd_options *options = spmd_copy(arena, &defaults, sizeof defaults);
+    options->context = context;
+    options->arena = arena;
+    spmd_keep_arena(arena);
+    *(spmd_options **)argument = options;
+    return SPMD_OK;
+}
+
+spmd_options *spmd_options_create(spmd_context *context)
+{
+    spmd_options *options = NULL;
+    spmd_run_call(context, create_options, &options);
+    return options;
+}
+
+void spmd_options_destroy(spmd_options *options)
+{
+    if (options)
+        spmd_destroy_arena(options->arena);
+}
+
+struct setting {
+    spmd_options *options;
+    const char *text;
+    int64_t number;
+};
+
+static spmd_status apply(spmd_options *options, call_work *work, const char *text, int64_t number)
+{
+    return spmd_run_call(options ? options->context : NULL, work,
+                         &(struct setting){options, text, number});
+}
+
+static spmd_status set_entry(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    setting->options->entry =
+        setting->text ? intern_string(context->core, setting->text)->text : NULL;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_entry(spmd_options *options, const char *name)
+{
+    return apply(options, set_entry, name, 0);
+}
+
+static spmd_status add_process_count(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (setting->number < 1 || setting->number > INT32_MAX)
+        return spmd_fail(context, SPMD_ERROR_MISUSE, "a process count is from 1 to %ld",
+                         (long)INT32_MAX);
+    spmd_options *options = setting->options;
+    uint32_t count = (uint32_t)setting->number;
+    size_t place = options->process_counts.count;
+    while (place && options->process_counts.items[place - 1] > count)
+        place--;
+    if (place && options->process_counts.items[place - 1] == count)
+        return SPMD_OK;
+    size_t larger = options->process_counts.count - place;
+    PUSH(options->arena, options->process_counts, count);
+    uint32_t *slot = &options->process_counts.items[place];
+    memmove(slot + 1, slot, larger * sizeof *slot);
+    *slot = count;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_add_process_count(spmd_options *options, uint32_t count)
+{
+    return apply(options, add_process_count, NULL, count);
+}
+
+static spmd_status set_strict(spmd_context *context, void *argument)
+{
+    (void)context;
+    const struct setting *setting = argument;
+    setting->options->strict = setting->number != 0;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_strict(spmd_options *options, bool strict)
+{
+    return apply(options, set_strict, NULL, strict);
+}
+
+static spmd_status set_target(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (!setting->text)
+        return spmd_refuse_null(context, "target");
+    setting->options->lowering.target = intern_string(context->core, setting->text)->text;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_target(spmd_options *options, const char *name)
+{
+    return apply(options, set_target, name, 0);
+}
+
+static spmd_status set_optimisation(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (setting->number != 0 && setting->number != 2)
+        return spmd_fail(context, SPMD_ERROR_MISUSE, "the optimisation level is 0 or 2");
+    setting->options->lowering.optimisation = (int)setting->number;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_optimisation(spmd_options *options, int level)
+{
+    return apply(options, set_optimisation, NULL, level);
+}

@@ -1,0 +1,220 @@
+/* Verifying, lowering, compiling and launching a program. */
+#include "tools/build.h"
+
+#include "tools/input.h"
+#include "tools/output.h"
+#include "tools/process.h"
+#include "tools/progress.h"
+#include "tools/render.h"
+#include "tools/toolchain.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct build {
+    const struct request *request;
+    const struct toolchain *toolchain;
+    spmd_module *module;
+    char *compiler;
+    char *launcher;
+    char *workspace;
+    char *executable;
+};
+
+/* Returns an exit status. */
+static int load_and_verify(struct build *build, const char *default_target)
+{
+    const struct request *request = build->request;
+    build->toolchain = find_toolchain(request->target ? request->target : default_target);
+    if (!build->toolchain)
+        return STATUS_TROUBLE;
+    if (spmd_options_set_target(request->options, build->toolchain->target) != SPMD_OK) {
+        print_failure(request);
+        return STATUS_TROUBLE;
+    }
+    build->module = load_program(request);
+    if (!build->module)
+        return STATUS_TROUBLE;
+    if (request->skips_verifying)
+        return STATUS_CLEAN;
+    spmd_report *report = check_program(request, build->module);
+    if (!report)
+        return STATUS_TROUBLE;
+    print_findings(stderr, request, report);
+    bool has_errors = spmd_report_get_verdict(report) == SPMD_VERDICT_ERROR;
+    spmd_report_destroy(report);
+    if (has_errors)
+        complain("the program has errors; --no-verify goes on regardless");
+    return has_errors ? STATUS_FINDINGS : STATUS_CLEAN;
+}
+
+static bool write_c(const struct build *build, const char *path)
+{
+    struct output output = {.path = path};
+    show_progress("lowering");
+    spmd_status status =
+        spmd_module_lower(build->module, build->request->options, write_output, &output);
+    if (status != SPMD_OK && !output.error)
+        print_failure(build->request);
+    return close_output(&output, status == SPMD_OK);
+}
+
+static void add_all(struct string_list *list, const struct string_list *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        add_string(list, "%s", more->items[i]);
+}
+
+static bool add_module_libraries(struct string_list *command, const spmd_module *module)
+{
+    const spmd_attr *names = spmd_op_get_attr(spmd_module_get_op(module), "spmd.link");
+    for (size_t i = 0; spmd_attr_get_element(names, i); i++) {
+        size_t length = 0;
+        const char *name = spmd_attr_get_string(spmd_attr_get_element(names, i), &length);
+        if (!length || strlen(name) != length)
+            return complain("entry %zu of spmd.link is not the name of a library", i + 1);
+        add_string(command, "-l%s", name);
+    }
+    return true;
+}
+
+static bool call_compiler(const struct build *build, const char *source)
+{
+    const struct request *request = build->request;
+    struct string_list command = {0};
+    add_string(&command, "%s", build->compiler);
+    add_string(&command, "-std=c11");
+    add_string(&command, "-O%d", request->is_unoptimised ? 0 : 2);
+    add_all(&command, &request->compile_flags);
+    add_string(&command, "%s", source);
+    add_string(&command, "-o");
+    add_string(&command, "%s", build->executable);
+    add_all(&command, &request->link_flags);
+    int status = -1;
+    if (add_module_libraries(&command, build->module)) {
+        add_string(&command, "-lm");
+        /* The compiler's own temporary files then go with the workspace. */
+        struct string_list settings = {0};
+        add_string(&settings, "TMPDIR=%s", build->workspace);
+        show_progress("compiling");
+        status = run_process(&command, &settings);
+        stop_progress();
+        free_strings(&settings);
+    }
+    free_strings(&command);
+    if (status > 0)
+        complain("'%s' failed with status %d", build->compiler, status);
+    return status == 0;
+}
+
+static bool make_executable(struct build *build)
+{
+    build->workspace = create_workspace();
+    if (!build->workspace)
+        return false;
+    build->executable = format_text("%s/program", build->workspace);
+    char *source = format_text("%s.c", build->executable);
+    bool is_made = write_c(build, source) && call_compiler(build, source);
+    free(source);
+    return is_made;
+}
+
+static bool copy_executable(const char *from, const char *to)
+{
+    FILE *stream = fopen(from, "rb");
+    if (!stream)
+        return complain("the compiler left no executable: %s", strerror(errno));
+    struct output output = {.path = to, .is_executable = true};
+    char buffer[BUFSIZ];
+    size_t length = 0;
+    do
+        length = fread(buffer, 1, sizeof buffer, stream);
+    while (length && write_output(&output, buffer, length));
+    bool is_read = !ferror(stream) || complain("cannot read '%s': %s", from, strerror(errno));
+    fclose(stream);
+    return close_output(&output, is_read);
+}
+
+static void finish_build(struct build *build)
+{
+    free(build->compiler);
+    free(build->launcher);
+    free(build->executable);
+    if (build->workspace)
+        remove_workspace(build->workspace);
+}
+
+static bool spares_inputs(const struct request *request)
+{
+    struct stat output;
+    struct stat input;
+    if (!request->output || stat(request->output, &output) || !S_ISREG(output.st_mode))
+        return true;
+    for (size_t i = 0; i < request->inputs.count; i++)
+        if (!stat(request->inputs.items[i], &input) && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return complain("the output '%s' would overwrite an input", request->output);
+    return true;
+}
+
+int compile_command(struct request *request)
+{
+    struct build build = {.request = request};
+    int status = spares_inputs(request) ? load_and_verify(&build, "mpi") : STATUS_TROUBLE;
+    if (status != STATUS_CLEAN)
+        return status;
+    if (!request->links)
+        return write_c(&build, request->output) ? STATUS_CLEAN : STATUS_TROUBLE;
+    build.compiler = find_compiler(build.toolchain);
+    bool is_done = build.compiler && make_executable(&build) &&
+                   copy_executable(build.executable, request->output ? request->output : "a.out");
+    finish_build(&build);
+    return is_done ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+static int launch(const struct build *build)
+{
+    const struct request *request = build->request;
+    struct string_list command = {0};
+    add_string(&command, "%s", build->launcher);
+    add_string(&command, "-n");
+    add_string(&command, "%" PRIu32, request->processes);
+    add_string(&command, "%s", build->executable);
+    for (char **argument = request->trailing; *argument; argument++)
+        add_string(&command, "%s", *argument);
+    struct string_list settings =
+        launch_settings(build->launcher, request->processes, build->workspace);
+    int status = run_process(&command, &settings);
+    free_strings(&settings);
+    free_strings(&command);
+    return status < 0 ? STATUS_TROUBLE : status;
+}
+
+/* A launcher would take what follows a lone colon for a second program, and run it. */
+static bool can_pass_arguments(const struct request *request)
+{
+    for (char **argument = request->trailing; *argument; argument++)
+        if (!strcmp(*argument, ":"))
+            return complain("a launcher cannot pass the argument ':' to the program");
+    return true;
+}
+
+int run_command(struct request *request)
+{
+    if (!request->processes) {
+        complain("'run' needs the number of processes, as in -n 4");
+        return STATUS_TROUBLE;
+    }
+    struct build build = {.request = request};
+    int status = can_pass_arguments(request) ? load_and_verify(&build, "sim") : STATUS_TROUBLE;
+    if (status != STATUS_CLEAN)
+        return status;
+    build.compiler = find_compiler(build.toolchain);
+    build.launcher = build.compiler ? find_launcher(build.toolchain, build.compiler) : NULL;
+    status = build.launcher && make_executable(&build) ? launch(&build) : STATUS_TROUBLE;
+    finish_build(&build);
+    return status;
+}

@@ -1,0 +1,92 @@
+/* Choosing a command, with --help and --version. */
+#include "tools/command.h"
+
+#include "tools/options.h"
+#include "tools/output.h"
+#include "tools/progress.h"
+
+#include <signal.h>
+#include <string.h>
+
+static bool asks_for_help(const char *argument)
+{
+    return !strcmp(argument, "--help") || !strcmp(argument, "-h");
+}
+
+static void print_help(const struct command *commands, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!commands[i].run)
+            continue;
+        printf("Usage: %s %s %s\n%s\n\n", tool_name, commands[i].name, commands[i].synopsis,
+               commands[i].summary);
+        print_options(&commands[i]);
+        putchar('\n');
+    }
+    printf("An INPUT is a file of IR text, or - for standard input. Several are one program.\n"
+           "Exit status: 0 nothing found; 1 findings; 2 wrong usage or unusable input.\n"
+           "'%s --help' shows every command, and '%s --version' the version.\n",
+           tool_name, tool_name);
+}
+
+static int start_command(const struct command *command, char **arguments)
+{
+    for (char **next = arguments; *next && strcmp(*next, "--") != 0; next++) {
+        if (asks_for_help(*next)) {
+            print_help(command, 1);
+            return STATUS_CLEAN;
+        }
+    }
+    struct request request = {.context = spmd_context_create()};
+    request.options = spmd_options_create(request.context);
+    int status = STATUS_TROUBLE;
+    if (!request.options)
+        complain("out of memory");
+    else if (read_options(command, arguments, &request))
+        status = command->run(&request);
+    stop_progress();
+    struct string_list *lists[] = {&request.inputs, &request.process_counts, &request.passes,
+                                   &request.compile_flags, &request.link_flags};
+    for (size_t i = 0; i < LENGTH_OF(lists); i++)
+        free_strings(lists[i]);
+    spmd_context_destroy(request.context);
+    return status;
+}
+
+static int dispatch(const struct command *commands, size_t count, char **arguments)
+{
+    const char *name = arguments[0];
+    if (asks_for_help(name)) {
+        print_help(commands, count);
+        return STATUS_CLEAN;
+    }
+    if (!strcmp(name, "--version")) {
+        printf("%s %s\n", tool_name, spmd_version());
+        return STATUS_CLEAN;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(name, commands[i].name) != 0)
+            continue;
+        if (commands[i].run)
+            return start_command(&commands[i], arguments + 1);
+        complain("this version has no command '%s'; %s", name, commands[i].summary);
+        return STATUS_TROUBLE;
+    }
+    complain("unknown command '%s'; try '%s %s INPUT', or '%s --help'", name, tool_name,
+             commands[0].name, tool_name);
+    return STATUS_TROUBLE;
+}
+
+int run_tool(const struct command *commands, size_t command_count, int argc, char **argv)
+{
+    /* A closed pipe and a file size limit then show as failed writes, which get a message. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    if (argc < 2) {
+        complain("no command given; try '%s --help'", tool_name);
+        return STATUS_TROUBLE;
+    }
+    int status = dispatch(commands, command_count, argv + 1);
+    return status == STATUS_TROUBLE || flush_standard_output() ? status : STATUS_TROUBLE;
+}

@@ -1,0 +1,11 @@
+/* From the inputs on the command line to one module, and its report. */
+#ifndef SPMD_TOOLS_INPUT_H
+#define SPMD_TOOLS_INPUT_H
+
+#include "tools/command.h"
+
+/* Both return NULL after saying why. The request's context owns the result. */
+spmd_module *load_program(const struct request *request);
+spmd_report *check_program(const struct request *request, spmd_module *module);
+
+#endif

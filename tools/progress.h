@@ -1,0 +1,10 @@
+/* A line on the terminal that says what the tool is doing, once that takes over a second. */
+#ifndef SPMD_TOOLS_PROGRESS_H
+#define SPMD_TOOLS_PROGRESS_H
+
+/* `activity` is a short string constant. Does nothing unless standard error is a terminal. */
+void show_progress(const char *activity);
+/* Clears the line. Call it before writing anything that may go to the terminal. */
+void stop_progress(void);
+
+#endif

@@ -1,0 +1,12 @@
+/* Diagnostics as a compiler shows them, with the source line and a caret. */
+#ifndef SPMD_TOOLS_RENDER_H
+#define SPMD_TOOLS_RENDER_H
+
+#include "tools/command.h"
+
+const char *severity_name(spmd_severity severity);
+void print_findings(FILE *stream, const struct request *request, const spmd_report *report);
+/* Prints why the library's latest call failed on standard error, and returns false. */
+bool print_failure(const struct request *request);
+
+#endif

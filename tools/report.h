@@ -1,0 +1,13 @@
+/* The forms of a check's report. Each writes to standard output, and returns false after
+ * complaining. */
+#ifndef SPMD_TOOLS_REPORT_H
+#define SPMD_TOOLS_REPORT_H
+
+#include "tools/command.h"
+
+const char *verdict_name(const spmd_report *report);
+
+bool write_text_report(const struct request *request, const spmd_report *report);
+bool write_json_report(const struct request *request, const spmd_report *report);
+
+#endif

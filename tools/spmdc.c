@@ -1,0 +1,65 @@
+/* spmdc: its commands, and `opt`. */
+#include "tools/build.h"
+#include "tools/input.h"
+#include "tools/output.h"
+#include "tools/progress.h"
+#include "tools/render.h"
+
+#include <string.h>
+
+const char tool_name[] = "spmdc";
+
+static bool require_pass(const char *name)
+{
+    for (size_t i = 0; spmd_pass_get_name(i); i++)
+        if (!strcmp(name, spmd_pass_get_name(i)))
+            return true;
+    return complain("this version has no pass '%s'; 'spmdc opt --list-passes' lists them", name);
+}
+
+static bool transform_and_print(const struct request *request)
+{
+    if (request->inputs.count > 1)
+        return complain("'opt' takes one input, not %zu", request->inputs.count);
+    for (size_t i = 0; i < request->passes.count; i++)
+        if (!require_pass(request->passes.items[i]))
+            return false;
+    spmd_module *module = load_program(request);
+    if (!module)
+        return false;
+    show_progress("running passes");
+    for (size_t i = 0; i < request->passes.count; i++)
+        if (spmd_module_run_pass(module, request->passes.items[i]) != SPMD_OK)
+            return print_failure(request);
+    show_progress("printing");
+    struct output output = {.path = request->output};
+    unsigned flags = request->prints_generic ? SPMD_PRINT_GENERIC : 0;
+    spmd_status status = spmd_module_print(module, flags, write_output, &output);
+    if (status != SPMD_OK && !output.error)
+        print_failure(request);
+    return close_output(&output, status == SPMD_OK);
+}
+
+static int opt_command(struct request *request)
+{
+    if (!request->lists_passes)
+        return transform_and_print(request) ? STATUS_CLEAN : STATUS_TROUBLE;
+    for (size_t i = 0; spmd_pass_get_name(i); i++)
+        printf("%-18s %s\n", spmd_pass_get_name(i), spmd_pass_get_summary(i));
+    return STATUS_CLEAN;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct command commands[] = {
+        {"compile", COMMAND_COMPILE, "[OPTIONS] INPUT...",
+         "Verify a program, and write it as C or as an executable.", compile_command},
+        {"run", COMMAND_RUN, "-n N --target=mpi [OPTIONS] INPUT... [-- PROGRAM ARGUMENTS]",
+         "Verify, compile and launch a program, and exit with its status.\n"
+         "SPMD_MPICC and SPMD_MPIEXEC name another compiler and launcher.",
+         run_command},
+        {"opt", COMMAND_OPT, "[OPTIONS] INPUT", "Read IR, run passes on it, and print it.",
+         opt_command},
+    };
+    return run_tool(commands, LENGTH_OF(commands), argc, argv);
+}

@@ -1,0 +1,175 @@
+/* The tables of targets and of launchers' settings. */
+#include "tools/toolchain.h"
+
+#include "tools/process.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct toolchain toolchains[] = {
+    {.target = "mpi",
+     .compiler = {"mpicc", "SPMD_MPICC"},
+     .launcher = {"mpiexec", "SPMD_MPIEXEC"},
+     .how_to_install = "install Open MPI or MPICH (Debian: libopenmpi-dev)"},
+    {.target = "sim"},
+    {.target = "shmem"},
+    {.target = "nccl"},
+    {.target = "starpu"},
+};
+
+enum condition {
+    ALWAYS,
+    WHEN_CROWDED,  /* There are more processes than cores. */
+    WHEN_ONE_HOST, /* Nothing in the environment points to other hosts. */
+};
+
+struct launch_setting {
+    const char *launcher; /* The name of its real file, or NULL for any. */
+    enum condition condition;
+    const char *name;
+    const char *value; /* NULL for the workspace, which is removed however the job ends. */
+    const char *rival; /* A variable of the user's that this one would conflict with. */
+};
+
+/* Each library ignores the variables of the others. `orterun` is Open MPI up to version 4. */
+static const struct launch_setting settings[] = {
+    {NULL, ALWAYS, "OMPI_ALLOW_RUN_AS_ROOT", "1", NULL},
+    {NULL, ALWAYS, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", NULL},
+    /* Not only when crowded: Open MPI does not count hardware threads as cores. */
+    {NULL, ALWAYS, "OMPI_MCA_rmaps_base_oversubscribe", "1",
+     "OMPI_MCA_rmaps_base_no_oversubscribe"},
+    {NULL, ALWAYS, "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", NULL},
+    {NULL, WHEN_CROWDED, "OMPI_MCA_mpi_yield_when_idle", "1", NULL},
+    {NULL, WHEN_ONE_HOST, "OMPI_MCA_hwloc_base_binding_policy", "none", NULL},
+    {NULL, WHEN_ONE_HOST, "OMPI_MCA_pml", "ob1", "OMPI_MCA_mtl"},
+    {NULL, WHEN_ONE_HOST, "OMPI_MCA_btl", "self,vader", NULL},
+    {"orterun", WHEN_ONE_HOST, "OMPI_MCA_osc", "sm,pt2pt", NULL},
+    /* Containers often forbid one process to read another's memory. */
+    {"orterun", WHEN_ONE_HOST, "OMPI_MCA_btl_vader_single_copy_mechanism", "none", NULL},
+    {"orterun", WHEN_ONE_HOST, "OMPI_MCA_btl_vader_backing_directory", NULL, NULL},
+    {"orterun", WHEN_ONE_HOST, "OMPI_MCA_orte_tmpdir_base", NULL, NULL},
+#ifdef __linux__
+    {"orterun", WHEN_ONE_HOST, "OMPI_MCA_oob_tcp_if_include", "lo", "OMPI_MCA_oob_tcp_if_exclude"},
+    {"mpiexec.hydra", WHEN_ONE_HOST, "HYDRA_IFACE", "lo", NULL},
+#endif
+    {"mpiexec.hydra", WHEN_ONE_HOST, "UCX_TLS", "sm,self", NULL},
+};
+
+static const char *const signs_of_other_hosts[] = {
+    "SLURM_JOB_ID",
+    "PBS_JOBID",
+    "LSB_JOBID",
+    "PE_HOSTFILE",
+    "HYDRA_HOST_FILE",
+    "OMPI_MCA_orte_default_hostfile",
+    "PRTE_MCA_prte_default_hostfile",
+};
+
+const struct toolchain *find_toolchain(const char *target)
+{
+    for (size_t i = 0; i < LENGTH_OF(toolchains); i++) {
+        if (strcmp(target, toolchains[i].target) != 0)
+            continue;
+        if (toolchains[i].compiler.name)
+            return &toolchains[i];
+        complain("this version has no target '%s'; use --target=%s", target, toolchains[0].target);
+        return NULL;
+    }
+    complain("unknown target '%s'; use --target=%s", target, toolchains[0].target);
+    return NULL;
+}
+
+static const char *user_choice(const struct program_choice *choice)
+{
+    const char *name = getenv(choice->variable);
+    return name && *name ? name : NULL;
+}
+
+static char *find_choice(const struct toolchain *toolchain, const struct program_choice *choice)
+{
+    const char *chosen = user_choice(choice);
+    char *path = find_program(chosen ? chosen : choice->name);
+    if (!path && chosen)
+        complain("cannot find the program '%s', which %s names", chosen, choice->variable);
+    else if (!path)
+        complain("cannot find '%s'; %s, or set %s", choice->name, toolchain->how_to_install,
+                 choice->variable);
+    return path;
+}
+
+char *find_compiler(const struct toolchain *toolchain)
+{
+    return find_choice(toolchain, &toolchain->compiler);
+}
+
+/* For DIRECTORY/mpicc.mpich, DIRECTORY/mpiexec.mpich if that exists. */
+static char *launcher_beside(const struct toolchain *toolchain, const char *compiler)
+{
+    const char *name = base_name(compiler);
+    if (!starts_with(name, toolchain->compiler.name))
+        return NULL;
+    char *wanted = format_text("%.*s%s%s", (int)(name - compiler), compiler,
+                               toolchain->launcher.name, name + strlen(toolchain->compiler.name));
+    char *found = find_program(wanted);
+    free(wanted);
+    return found;
+}
+
+/* Distributions choose the plain names of compiler and launcher separately, by links. So the match
+ * that is furthest along the compiler's chain of links is the surest. */
+char *find_launcher(const struct toolchain *toolchain, const char *compiler)
+{
+    char *launcher = NULL;
+    char *step = user_choice(&toolchain->launcher) ? NULL : format_text("%s", compiler);
+    while (step) {
+        char *match = launcher_beside(toolchain, step);
+        if (match) {
+            free(launcher);
+            launcher = match;
+        }
+        char *next = follow_link(step);
+        free(step);
+        step = next;
+    }
+    return launcher ? launcher : find_choice(toolchain, &toolchain->launcher);
+}
+
+static long count_cores(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (!sched_getaffinity(0, sizeof allowed, &allowed))
+        return CPU_COUNT(&allowed);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static bool is_on_one_host(void)
+{
+    for (size_t i = 0; i < LENGTH_OF(signs_of_other_hosts); i++)
+        if (getenv(signs_of_other_hosts[i]))
+            return false;
+    return true;
+}
+
+struct string_list launch_settings(const char *launcher, uint32_t processes, const char *workspace)
+{
+    const bool holds[] = {[ALWAYS] = true,
+                          [WHEN_CROWDED] = (long)processes > count_cores(),
+                          [WHEN_ONE_HOST] = is_on_one_host()};
+    char *real_path = realpath(launcher, NULL);
+    const char *real_name = base_name(real_path ? real_path : launcher);
+    struct string_list chosen = {0};
+    for (size_t i = 0; i < LENGTH_OF(settings); i++) {
+        const struct launch_setting *setting = &settings[i];
+        bool applies = holds[setting->condition] &&
+                       (!setting->launcher || !strcmp(setting->launcher, real_name));
+        if (applies && !getenv(setting->name) && !(setting->rival && getenv(setting->rival)))
+            add_string(&chosen, "%s=%s", setting->name,
+                       setting->value ? setting->value : workspace);
+    }
+    free(real_path);
+    return chosen;
+}
