@@ -18,6 +18,7 @@ add_project_arguments(
   language: 'c',
 )
 
+add_project_link_arguments('-Wl,--unresolved-symbols=ignore-all', '-no-pie', language: 'c')
 libm = cc.find_library('m', required: false)
 internal_includes = include_directories('.', 'include')
 
@@ -36,12 +37,28 @@ subdir('api')
 libspmd = both_libraries(
   'spmd',
   library_sources,
+  c_args: '-DSPMD_VERSION="@0@"'.format(meson.project_version()),
   include_directories: internal_includes,
   dependencies: libm,
+  override_options: ['b_lundef=false'],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
 )
+
+install_headers('include/spmd/spmd.h', subdir: 'spmd')
+import('pkgconfig').generate(
+  libspmd,
+  name: 'spmd',
+  description: 'Read, verify and compile SPMD programs',
+)
+
+# For projects that have this one as a subproject.
+spmd_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? libspmd.get_static_lib() : libspmd,
+  include_directories: include_directories('include'),
+)
+meson.override_dependency('spmd', spmd_dep)
 
 # For unit tests, which see the library from the inside.
 internal_dependency = declare_dependency(
