@@ -1,0 +1,16 @@
+library_sources += files(
+  'copy.c',
+  'definitions.c',
+  'flow_build.c',
+  'flow_conditions.c',
+  'flow_graph.c',
+  'flow_loops.c',
+  'flow_placement.c',
+  'flow_write.c',
+  'link.c',
+  'normalise.c',
+  'passes.c',
+  'promote.c',
+  'structure.c',
+  'variables.c',
+)

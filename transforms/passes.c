@@ -1,0 +1,17 @@
+/* The table of passes. */
+#include "transforms/passes.h"
+
+#include "transforms/normalise.h"
+#include "transforms/promote.h"
+#include "transforms/structure.h"
+
+static const struct spmd_pass passes[] = {
+    {"structure", "Turn branches between blocks into scf regions", spmd_structure},
+    {"promote", "Turn local memory whose address goes nowhere into SSA values", spmd_promote},
+    {"normalise", "Structure, then promote", spmd_normalise},
+};
+
+const struct spmd_pass *spmd_pass_at(size_t index)
+{
+    return index < COUNT_OF(passes) ? &passes[index] : NULL;
+}
