@@ -11,6 +11,8 @@ enum {
     MAX_MEMREF_RANK = 32,
     MAX_MODELS = 16,
     MAX_SOURCE_BYTES = 2000 * 1000 * 1000,
+    /* What the aliases of one text add where they are replaced by their definitions. */
+    MAX_ALIAS_EXPANSION_BYTES = 256 * 1024 * 1024,
 };
 
 #endif

@@ -1,0 +1,261 @@
+/* Name resolution. As in MLIR, a value's name lasts to the end of its region and may be used before
+ * its definition; a block's name belongs to one region. */
+#include "parser/names.h"
+
+#include "parser/errors.h"
+#include "parser/literals.h"
+#include "parser/operations.h"
+#include "support/limits.h"
+
+static struct name_record *record_of(struct parser *parser, const struct spmd_string *name)
+{
+    struct name_record *record = spmd_map_get(&parser->name_records, address_key(name));
+    if (!record) {
+        record = NEW(parser->arena, struct name_record);
+        spmd_map_put(parser->arena, &parser->name_records, address_key(name), record);
+    }
+    return record;
+}
+
+/* The token without its `#1`, whose number goes to `index`. */
+static struct token split_index(struct token name, int64_t *index)
+{
+    *index = 0;
+    for (uint32_t i = 1; i < name.length; i++) {
+        if (name.text[i] == '#') {
+            const char *digits = name.text + i + 1;
+            spmd_read_digits(&digits, index);
+            name.length = i;
+        }
+    }
+    return name;
+}
+
+static const struct spmd_string *without_mark(struct parser *parser, struct token name)
+{
+    return spmd_intern(parser->context, name.text + 1, name.length - 1);
+}
+
+static const struct binding *visible_binding(struct parser *parser,
+                                             const struct name_record *record)
+{
+    return record->binding > LAST(parser->scopes).first_visible
+               ? &parser->bindings.items[record->binding - 1]
+               : NULL;
+}
+
+static struct spmd_value *bound_value(struct parser *parser, const struct binding *binding,
+                                      struct token name, int64_t index)
+{
+    if (index >= binding->count)
+        spmd_reject(parser, name.text, "there is no '%.*s': '%%%s' has %u value%s", SHOWN(name),
+                    binding->name->text, binding->count, plural(binding->count));
+    return binding->first + index;
+}
+
+struct spmd_value *spmd_find_value(struct parser *parser, struct token name)
+{
+    int64_t index = 0;
+    const struct binding *binding =
+        visible_binding(parser, record_of(parser, without_mark(parser, split_index(name, &index))));
+    return binding ? bound_value(parser, binding, name, index) : NULL;
+}
+
+static void connect(struct parser *parser, struct spmd_op *op, uint32_t index,
+                    struct operand operand, struct spmd_value *value)
+{
+    if (operand.type && operand.type != value->type)
+        spmd_reject(parser, operand.name.text, "'%.*s' has type %s, but is used here as %s",
+                    SHOWN(operand.name), spmd_type_text(parser, value->type),
+                    spmd_type_text(parser, operand.type));
+    spmd_set_operand(op, index, value);
+}
+
+void spmd_resolve_operand(struct parser *parser, struct spmd_op *op, uint32_t index,
+                          struct operand operand)
+{
+    struct spmd_value *value = spmd_find_value(parser, operand.name);
+    if (value) {
+        connect(parser, op, index, operand, value);
+        return;
+    }
+    int64_t unused = 0;
+    struct name_record *record =
+        record_of(parser, without_mark(parser, split_index(operand.name, &unused)));
+    PUSH(parser->arena, parser->forward_uses,
+         (struct forward_use){operand, op, index, record->forward_use});
+    record->forward_use = HEIGHT(parser->forward_uses);
+}
+
+static void resolve_forward_uses(struct parser *parser, struct name_record *record)
+{
+    while (record->forward_use > LAST(parser->scopes).first_forward_use) {
+        struct forward_use *use = &parser->forward_uses.items[record->forward_use - 1];
+        connect(parser, use->op, use->index, use->operand,
+                spmd_find_value(parser, use->operand.name));
+        use->op = NULL;
+        record->forward_use = use->earlier;
+    }
+}
+
+void spmd_define_values(struct parser *parser, struct token name, struct spmd_value *first,
+                        uint32_t count)
+{
+    if (memchr(name.text, '#', name.length))
+        spmd_reject(parser, name.text, "a definition cannot have a '#' in its name");
+    const struct spmd_string *key = without_mark(parser, name);
+    struct name_record *record = record_of(parser, key);
+    const struct binding *earlier = visible_binding(parser, record);
+    if (earlier)
+        spmd_reject_redefinition(parser, name, earlier->at);
+    for (uint32_t i = 0; i < count; i++)
+        first[i].name = key;
+    PUSH(parser->arena, parser->bindings,
+         (struct binding){key, first, count, record->binding, name.text});
+    record->binding = HEIGHT(parser->bindings);
+    resolve_forward_uses(parser, record);
+}
+
+void spmd_define_argument(struct parser *parser, struct token name, const struct spmd_type *type)
+{
+    struct spmd_value *value = spmd_add_argument(parser->module, spmd_current_block(parser), type);
+    spmd_define_values(parser, name, value, 1);
+}
+
+static void start_block(struct parser *parser, struct spmd_block *block)
+{
+    PUSH(parser->arena, parser->blocks, block);
+    LAST(parser->scopes).block = block;
+}
+
+struct spmd_block *spmd_current_block(struct parser *parser)
+{
+    if (!LAST(parser->scopes).block)
+        start_block(parser, spmd_create_block(parser->module));
+    return LAST(parser->scopes).block;
+}
+
+static struct label *label_named(struct parser *parser, struct token name)
+{
+    const struct spmd_string *key = without_mark(parser, name);
+    struct name_record *record = record_of(parser, key);
+    if (record->label <= LAST(parser->scopes).first_label) {
+        struct spmd_block *block = spmd_create_block(parser->module);
+        block->name = key;
+        PUSH(parser->arena, parser->labels, (struct label){block, name.text, record->label, false});
+        record->label = HEIGHT(parser->labels);
+    }
+    return &parser->labels.items[record->label - 1];
+}
+
+void spmd_define_label(struct parser *parser, struct token name)
+{
+    struct label *label = label_named(parser, name);
+    if (label->is_defined)
+        spmd_reject_redefinition(parser, name, label->at);
+    const struct spmd_block *entry = LAST(parser->scopes).block;
+    if (entry && !entry->name && !entry->first)
+        spmd_reject(parser, name.text,
+                    "the first block cannot have a label here: '%s' has named its arguments",
+                    draft_name(parser));
+    label->is_defined = true;
+    label->at = name.text;
+    start_block(parser, label->block);
+}
+
+void spmd_add_successor(struct parser *parser, struct token name)
+{
+    struct spmd_block *block = label_named(parser, name)->block;
+    PUSH(parser->arena, parser->successors, block);
+}
+
+static void open_scope(struct parser *parser, bool is_isolated)
+{
+    struct scope scope = {.first_block = HEIGHT(parser->blocks),
+                          .first_binding = HEIGHT(parser->bindings),
+                          .first_label = HEIGHT(parser->labels),
+                          .first_visible = HEIGHT(parser->bindings),
+                          .first_forward_use = HEIGHT(parser->forward_uses)};
+    if (!is_isolated) {
+        scope.first_visible = LAST(parser->scopes).first_visible;
+        scope.first_forward_use = LAST(parser->scopes).first_forward_use;
+    }
+    PUSH(parser->arena, parser->scopes, scope);
+}
+
+static void check_forward_uses(struct parser *parser, uint32_t first)
+{
+    const struct token *earliest = NULL;
+    for (size_t i = first; i < parser->forward_uses.count; i++) {
+        const struct forward_use *use = &parser->forward_uses.items[i];
+        if (use->op && (!earliest || use->operand.name.text < earliest->text))
+            earliest = &use->operand.name;
+    }
+    if (earliest)
+        spmd_reject(parser, earliest->text, "the value '%.*s' is not defined here",
+                    SHOWN(*earliest));
+    parser->forward_uses.count = first;
+}
+
+static struct scope close_scope(struct parser *parser, bool is_isolated)
+{
+    struct scope scope = POP(parser->scopes);
+    for (size_t i = scope.first_label; i < parser->labels.count; i++) {
+        const struct label *label = &parser->labels.items[i];
+        if (!label->is_defined)
+            spmd_reject(parser, label->at, "the block '^%s' is not defined in this region",
+                        label->block->name->text);
+        record_of(parser, label->block->name)->label = label->hidden;
+    }
+    parser->labels.count = scope.first_label;
+    while (parser->bindings.count > scope.first_binding) {
+        struct binding binding = POP(parser->bindings);
+        record_of(parser, binding.name)->binding = binding.hidden;
+    }
+    if (is_isolated)
+        check_forward_uses(parser, scope.first_forward_use);
+    return scope;
+}
+
+void spmd_open_file_scope(struct parser *parser)
+{
+    open_scope(parser, true);
+    LAST(parser->scopes).block = module_body(parser->module);
+}
+
+void spmd_close_file_scope(struct parser *parser)
+{
+    close_scope(parser, true);
+}
+
+static bool draft_is_isolated(const struct parser *parser)
+{
+    return (spmd_op_table[current_draft(parser)->kind].traits & ISOLATED) != 0;
+}
+
+void spmd_open_region(struct parser *parser)
+{
+    /* The module's region counts once, whether or not its wrapper is written. */
+    if (parser->scopes.count - (parser->drafts.items[0].kind == OP_MODULE) >= MAX_REGION_DEPTH)
+        spmd_reject(parser, parser->token.text, "regions nest deeper than the limit of %d",
+                    MAX_REGION_DEPTH);
+    open_scope(parser, draft_is_isolated(parser));
+    uint32_t first = current_draft(parser)->base.parameters;
+    for (size_t i = first; i < parser->parameters.count; i++)
+        spmd_define_argument(parser, parser->parameters.items[i].name,
+                             parser->parameters.items[i].type);
+    parser->parameters.count = first;
+}
+
+void spmd_close_region(struct parser *parser)
+{
+    if (!current_draft(parser)->is_generic)
+        spmd_add_implicit_terminator(parser, spmd_current_block(parser));
+    struct scope scope = close_scope(parser, draft_is_isolated(parser));
+    PUSH(parser->arena, parser->regions, SPAN_FROM(parser->blocks, scope.first_block));
+}
+
+void spmd_add_empty_region(struct parser *parser)
+{
+    PUSH(parser->arena, parser->regions, (struct span){HEIGHT(parser->blocks), 0});
+}
