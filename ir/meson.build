@@ -1,6 +1,7 @@
 library_sources += files(
   'attribute.c',
   'builder.c',
+  'dominance.c',
   'evaluate.c',
   'ir.c',
   'op_table.c',
@@ -14,4 +15,11 @@ library_sources += files(
   'query.c',
   'spmd_ops.c',
   'type.c',
+  'validate.c',
+  'validate_attributes.c',
+  'validate_control.c',
+  'validate_memory.c',
+  'validate_ops.c',
+  'validate_spmd.c',
+  'validate_structure.c',
 )

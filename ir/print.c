@@ -99,9 +99,9 @@ void spmd_print_signature(struct printer *printer, const struct spmd_op *op, uin
 static const struct spmd_attr *property_value(struct printer *printer, const struct spmd_op *op,
                                               const struct property *property)
 {
-    for (uint32_t i = 0; op->attributes && i < op->attributes->count; i++)
-        if (op->attributes->entries[i].name == property->name)
-            return op->attributes->entries[i].value;
+    const struct spmd_attr *value = property_in(op->attributes, property);
+    if (value)
+        return value;
     if (op->kind == OP_LLVM_CALL && string_is(property->name, "operandSegmentSizes")) {
         struct spmd_context *context = printer->module->context;
         int64_t sizes[] = {op->operand_count, 0};

@@ -69,7 +69,7 @@ static void print_arithmetic_flags(struct printer *printer, const struct spmd_op
     if (op->kind == OP_TRUNCF)
         spmd_print_choice(printer, op, "roundingmode", rounding_modes);
     for (uint32_t i = 0; op->attributes && i < list.count; i++) {
-        const struct spmd_attr *attr = op_attr(op, list.items[i].name->text);
+        const struct spmd_attr *attr = property_in(op->attributes, &list.items[i]);
         if (attr && attr->kind == ATTR_UNIT) {
             put(printer, " exact");
         } else if (attr && attr->kind == ATTR_OPAQUE && attr != list.items[i].standard) {
@@ -169,7 +169,7 @@ static void print_main_property(struct printer *printer, const struct spmd_op *o
     struct property_list list = spmd_list_properties(&printer->properties, op->kind);
     for (uint32_t i = 0; i < list.count; i++) {
         if (list.items[i].rule->presence == PROPERTY_REQUIRED) {
-            spmd_append_attr(&printer->out, op_attr(op, list.items[i].name->text));
+            spmd_append_attr(&printer->out, property_in(op->attributes, &list.items[i]));
             return;
         }
     }

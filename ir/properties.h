@@ -70,4 +70,14 @@ static inline const struct property *find_property(struct property_list list,
     return NULL;
 }
 
+/* The value of a property in an operation's attributes, or NULL. */
+static inline const struct spmd_attr *property_in(const struct spmd_attr *attributes,
+                                                  const struct property *property)
+{
+    for (uint32_t i = 0; attributes && i < attributes->count; i++)
+        if (attributes->entries[i].name == property->name)
+            return attributes->entries[i].value;
+    return NULL;
+}
+
 #endif

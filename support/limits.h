@@ -8,6 +8,8 @@ enum {
     MAX_REGION_DEPTH = 2048,
     /* Types and attributes within each other. */
     MAX_TYPE_DEPTH = 128,
+    /* Types and attributes in one, written out. Aliases could otherwise double it at each level. */
+    MAX_TYPE_PARTS = 1 << 22,
     MAX_MEMREF_RANK = 32,
     MAX_MODELS = 16,
     MAX_SOURCE_BYTES = 2000 * 1000 * 1000,

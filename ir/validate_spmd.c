@@ -1,0 +1,178 @@
+/* The rules of the spmd dialect, by role, and of printf.print_format. */
+#include "ir/validator.h"
+
+#include "ir/spmd_ops.h"
+#include "support/limits.h"
+
+static const char *const role_names[] = {
+    [ROLE_COMM] = "a communicator",
+    [ROLE_SEND] = "a send buffer",
+    [ROLE_RECV] = "a receive buffer",
+    [ROLE_BUFFER] = "a buffer",
+    [ROLE_COUNT] = "a count",
+    [ROLE_DATATYPE] = "a datatype",
+    [ROLE_RECV_COUNT] = "a receive count",
+    [ROLE_RECV_DATATYPE] = "a receive datatype",
+    [ROLE_REDUCE_OP] = "a reduction operator",
+    [ROLE_ROOT] = "a root",
+    [ROLE_PEER] = "a peer",
+    [ROLE_TAG] = "a tag",
+    [ROLE_RECV_PEER] = "a source",
+    [ROLE_RECV_TAG] = "a receive tag",
+    [ROLE_COLOUR] = "a colour",
+    [ROLE_KEY] = "a key",
+    [ROLE_START] = "a start",
+    [ROLE_STRIDE] = "a stride",
+    [ROLE_TEAM_SIZE] = "a size",
+    [ROLE_EXIT_CODE] = "an exit code",
+    [ROLE_REQUEST_COUNT] = "a number of requests",
+    [ROLE_INTEGER] = "a number",
+    [ROLE_BYTES] = "a size in bytes",
+    [ROLE_FLAG] = "a flag",
+    [ROLE_SECONDS] = "a time",
+    [ROLE_REQUEST] = "a request",
+    [ROLE_STATUS] = "a status",
+    [ROLE_REQUESTS] = "a buffer of requests",
+    [ROLE_STATUSES] = "a buffer of statuses",
+    [ROLE_INDICES] = "a buffer of indices",
+    [ROLE_STREAM] = "a stream",
+    [ROLE_CONFIG] = "a configuration",
+    [ROLE_ERROR] = "an error code",
+};
+
+static const struct spmd_type *type_for(struct validator *validator, enum role role)
+{
+    if (!validator->role_types[role])
+        validator->role_types[role] = spmd_role_type(validator->context, role);
+    return validator->role_types[role];
+}
+
+static bool check_role(struct validator *validator, const struct spmd_op *op, enum role role,
+                       const struct spmd_type *type, const char *noun, uint32_t index)
+{
+    const struct spmd_type *wanted = type_for(validator, role);
+    if (wanted ? type == wanted : type_is_buffer(type))
+        return true;
+    return spmd_refuse(validator, op, "needs %s (%s) as %s %u, not %s", role_names[role],
+                       wanted ? spmd_spell_type(validator, wanted) : "a memref or a pointer", noun,
+                       index + 1, spmd_spell_type(validator, type));
+}
+
+static bool is_optional(enum role role)
+{
+    return role == ROLE_STREAM || role == ROLE_CONFIG;
+}
+
+static bool refuse_operand_count(struct validator *validator, const struct spmd_op *op)
+{
+    const char *roles = spmd_op_table[op->kind].operand_roles;
+    struct spmd_text list = {.arena = validator->arena};
+    for (size_t i = 0; roles[i]; i++) {
+        append_string(&list, !i ? "" : roles[i + 1] ? ", " : " and ");
+        append_string(&list, is_optional((enum role)roles[i]) ? "optionally " : "");
+        append_string(&list, role_names[(enum role)roles[i]]);
+    }
+    bool may_omit = strchr(roles, ROLE_COUNT) && !strchr(roles, ROLE_RECV_COUNT);
+    return spmd_refuse(validator, op, "has %s, but takes %s%s",
+                       spmd_spell_count(validator, op->operand_count, "operand"),
+                       *roles ? spmd_finish_text(&list) : "none",
+                       may_omit ? "; count and datatype may be left out together" : "");
+}
+
+static bool check_operands(struct validator *validator, const struct spmd_op *op)
+{
+    enum role next = spmd_operand_role(op, op->operand_count);
+    if ((next && !is_optional(next)) ||
+        (op->operand_count && !spmd_operand_role(op, op->operand_count - 1)))
+        return refuse_operand_count(validator, op);
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        enum role role = spmd_operand_role(op, i);
+        const struct spmd_type *type = op_operand(op, i)->type;
+        /* More likely than a wrong stream is that some other operand is missing or left over. */
+        if (is_optional(role) && type != type_for(validator, role))
+            return refuse_operand_count(validator, op);
+        if (!check_role(validator, op, role, type, "operand", i))
+            return false;
+    }
+    const struct spmd_value *measured = spmd_measuring_buffer(op);
+    if (measured && (measured->type->kind != TYPE_MEMREF || measured->type->is_unranked))
+        return spmd_refuse(validator, op, "needs a count and a datatype, which %s does not give",
+                           spmd_spell_type(validator, measured->type));
+    return true;
+}
+
+static bool check_results(struct validator *validator, const struct spmd_op *op)
+{
+    uint32_t wanted = 0;
+    while (spmd_result_role(op, wanted))
+        wanted++;
+    if (!spmd_expect_count(validator, op, "result", op->result_count, wanted))
+        return false;
+    for (uint32_t i = 0; i < wanted; i++)
+        if (!check_role(validator, op, spmd_result_role(op, i), op_result(op, i)->type, "result",
+                        i))
+            return false;
+    return true;
+}
+
+static bool refuse_operator(struct validator *validator, const struct spmd_op *op)
+{
+    struct spmd_text list = {.arena = validator->arena};
+    for (int i = 0; i < REDUCE_UNKNOWN; i++)
+        spmd_append_format(&list, "%s%s", i ? ", " : "",
+                           spmd_reduce_operator_name((enum reduce_operator)i));
+    return spmd_refuse(validator, op, "needs its attribute 'stringAttr' to be one of %s",
+                       spmd_finish_text(&list));
+}
+
+bool spmd_check_spmd(struct validator *validator, const struct spmd_op *op)
+{
+    const char *results = spmd_op_table[op->kind].result_roles;
+    bool may_start = op_has_trait(op, COLLECTIVE | MESSAGE) && results[0] == ROLE_REQUEST;
+    if (!may_start && !spmd_is_blocking(op))
+        return spmd_refuse(validator, op, "has no non-blocking form");
+    if (op->kind == OP_REDUCE_OP && spmd_reduce_operator_of(op) == REDUCE_UNKNOWN)
+        return refuse_operator(validator, op);
+    return check_operands(validator, op) && check_results(validator, op);
+}
+
+static bool holds_strings(const struct spmd_attr *attr)
+{
+    for (uint32_t i = 0; attr->kind == ATTR_ARRAY && i < attr->count; i++)
+        if (attr->elements[i]->kind != ATTR_STRING)
+            return false;
+    return attr->kind == ATTR_ARRAY;
+}
+
+bool spmd_check_module_attributes(struct validator *validator, const struct spmd_op *op)
+{
+    const struct spmd_attr *libraries = op_attr(op, "spmd.link");
+    const struct spmd_attr *models = op_attr(op, "spmd.models");
+    if (libraries && !holds_strings(libraries))
+        return spmd_refuse(validator, op, "needs 'spmd.link' to be an array of strings");
+    if (!models)
+        return true;
+    bool is_known = holds_strings(models);
+    for (uint32_t i = 0; is_known && i < models->count; i++) {
+        const struct spmd_string *name = models->elements[i]->text;
+        is_known = string_is(name, "mpi") || string_is(name, "shmem") || string_is(name, "nccl");
+    }
+    if (!is_known)
+        return spmd_refuse(validator, op,
+                           "needs 'spmd.models' to be an array of \"mpi\", \"shmem\" and \"nccl\"");
+    return models->count <= MAX_MODELS ||
+           spmd_refuse(validator, op, "has too many 'spmd.models': the limit is %d", MAX_MODELS);
+}
+
+bool spmd_check_print(struct validator *validator, const struct spmd_op *op)
+{
+    const struct spmd_string *format = op_attr(op, "format_str")->text;
+    uint64_t places = 0;
+    for (size_t i = 0; i < format->length; i++)
+        places += format->text[i] == '{' && format->text[i + 1] == '}';
+    if (places != op->operand_count)
+        return spmd_refuse(validator, op, "has %llu '{}' in its format, but %s",
+                           (unsigned long long)places,
+                           spmd_spell_count(validator, op->operand_count, "value"));
+    return true;
+}
