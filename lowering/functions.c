@@ -1,0 +1,270 @@
+/* Functions, calls and the entry point.
+ *
+ * A function returns its first result, and the others through pointers. An external function takes
+ * and returns memrefs as bare pointers, and has a C name of its own that is bound to the linker's
+ * symbol, so its declaration never meets a header's. */
+#include "lowering/memref.h"
+
+const struct spmd_op *spmd_find_referenced(const struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct spmd_string *name = spmd_referenced_name(op);
+    return name ? spmd_find_symbol(emitter->module, name) : NULL;
+}
+
+struct c_symbol *spmd_find_c_symbol(const struct emitter *emitter, const struct spmd_op *symbol)
+{
+    return spmd_map_get(&emitter->symbols, address_key(symbol));
+}
+
+/* The name goes to the assembler, for which other characters have a meaning. */
+static bool is_linker_name(const struct spmd_string *name)
+{
+    for (size_t i = 0; i < name->length; i++)
+        if (!is_word_character(name->text[i]) && (i == 0 || name->text[i] != '.'))
+            return false;
+    return name->length && !(name->text[0] >= '0' && name->text[0] <= '9');
+}
+
+/* A whole program exports nothing, lest one of its functions replace one of libc's. */
+static bool is_file_local(const struct emitter *emitter, const struct spmd_op *symbol)
+{
+    return emitter->entry || !spmd_symbol_is_public(symbol) ||
+           !is_linker_name(spmd_symbol_name(symbol));
+}
+
+const char *spmd_spell_linkage(struct emitter *emitter, const struct spmd_op *symbol,
+                               bool is_defined, const char *declarator)
+{
+    const struct c_symbol *known = spmd_find_c_symbol(emitter, symbol);
+    const struct spmd_string *name = spmd_symbol_name(symbol);
+    if (is_defined && is_file_local(emitter, symbol))
+        return FORMAT(emitter, "%sstatic %s", known->is_referenced ? "" : "SPMD_UNUSED ",
+                      declarator);
+    if (!is_linker_name(name))
+        spmd_refuse_op(emitter,
+                       "the name of an external symbol may hold only letters, digits, '_' and '.'");
+    if (is_defined && string_is(name, known->name))
+        return declarator;
+    return FORMAT(emitter, "%s%s SPMD_SYMBOL(\"%s\")", is_defined ? "" : "extern ", declarator,
+                  name->text);
+}
+
+static const char *passed_type(struct emitter *emitter, const struct spmd_type *type,
+                               bool is_external)
+{
+    return is_external && type->kind == TYPE_MEMREF ? "void *" : spmd_spell_type(emitter, type);
+}
+
+/* `names` holds the inputs and then the results after the first. It may be NULL. */
+static const char *spell_signature(struct emitter *emitter, const struct spmd_type *type,
+                                   const char *name, const char *const *names, bool is_external)
+{
+    uint32_t inputs = type_input_count(type);
+    if (is_external && type->result_count > 1)
+        spmd_refuse_op(emitter, "an external function cannot have more than one result");
+    struct spmd_text parameters = {.arena = emitter->arena};
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        if (i == inputs)
+            continue;
+        const char *parameter = passed_type(emitter, type->members[i], is_external);
+        if (i > inputs)
+            parameter = spmd_spell_pointer_to(emitter, parameter);
+        spmd_append_item(&parameters,
+                         names ? spmd_spell_declaration(emitter, parameter, *names++) : parameter);
+    }
+    /* C11 has no `(...)`, but a declaration without a prototype is called alike. */
+    if (type->is_variadic ? inputs != 0 : !parameters.length)
+        spmd_append_item(&parameters, type->is_variadic ? "..." : "void");
+    const char *result =
+        type->result_count ? passed_type(emitter, type_result(type, 0), is_external) : "void";
+    return spmd_spell_declaration(emitter, result,
+                                  FORMAT(emitter, "%s(%s)", name, spmd_finish_text(&parameters)));
+}
+
+void spmd_begin_c_function(struct emitter *emitter)
+{
+    struct c_function *function = &emitter->function;
+    *function = (struct c_function){.prologue = function->prologue, .body = function->body};
+    function->prologue.arena = function->body.arena = emitter->arena;
+    function->prologue.length = function->body.length = 0;
+    emitter->names.function++;
+}
+
+void spmd_leave_c_function(struct emitter *emitter)
+{
+    spmd_close_variables(emitter, 0);
+    for (size_t i = 0; i < emitter->function.block_lists.count; i++)
+        spmd_emit_line(emitter, "spmd_release_blocks(&%s);",
+                       emitter->function.block_lists.items[i]);
+}
+
+void spmd_end_c_function(struct emitter *emitter, const char *heading)
+{
+    const struct c_function *function = &emitter->function;
+    spmd_append_format(&emitter->definitions, "\n%s\n{\n", heading);
+    append_bytes(&emitter->definitions, function->prologue.bytes, function->prologue.length);
+    append_bytes(&emitter->definitions, function->body.bytes, function->body.length);
+    append_string(&emitter->definitions, "}\n");
+    /* Names of the file's scope may be claimed again now. */
+    emitter->names.function++;
+}
+
+static void emit_return(struct emitter *emitter, const struct spmd_op *op,
+                        const char *const *outputs)
+{
+    if (op->kind == OP_LLVM_UNREACHABLE)
+        spmd_emit_line(emitter, "spmd_stop(\"unreachable code was reached\");");
+    for (uint32_t i = 1; i < op->operand_count; i++)
+        spmd_emit_line(emitter, "*%s = %s;", outputs[i - 1], spell_operand(emitter, op, i));
+    const char *result = op->operand_count ? spell_operand(emitter, op, 0) : NULL;
+    spmd_leave_c_function(emitter);
+    if (result)
+        spmd_emit_line(emitter, "return %s;", result);
+}
+
+static void emit_definition(struct emitter *emitter, const struct spmd_op *op, const char *name)
+{
+    const struct spmd_type *type = function_type(op);
+    const struct spmd_block *body = op_body(op, 0);
+    spmd_begin_c_function(emitter);
+    const char **names = NEW_ARRAY(emitter->arena, const char *, type->member_count + 1);
+    for (uint32_t i = 0; i < type->member_count; i++)
+        names[i] = i < body->argument_count ? spmd_name_variable(emitter, body->arguments[i])
+                   : i + 1 < type->member_count
+                       ? spmd_claim_c_name(&emitter->names, SCOPE_FUNCTION, "result")
+                       : NULL;
+    const char *heading = FORMAT(emitter, "%s%s", is_file_local(emitter, op) ? "static " : "",
+                                 spell_signature(emitter, type, name, names, false));
+    spmd_emit_operations(emitter, body);
+    emit_return(emitter, body->last, names + body->argument_count);
+    spmd_end_c_function(emitter, heading);
+}
+
+void spmd_emit_function(struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct c_symbol *symbol = spmd_find_c_symbol(emitter, op);
+    bool is_defined = op_body(op, 0) != NULL;
+    if (!is_defined && !symbol->is_referenced)
+        return;
+    const char *signature =
+        spell_signature(emitter, function_type(op), symbol->name, NULL, !is_defined);
+    const char *declaration = spmd_spell_linkage(emitter, op, is_defined, signature);
+    spmd_append_format(&emitter->declarations, "%s;\n", declaration);
+    if (is_defined && emitter->last_refused != op)
+        emit_definition(emitter, op, symbol->name);
+}
+
+static bool is_argument_vector(const struct spmd_type *type)
+{
+    return type->kind == TYPE_POINTER || (type->kind == TYPE_MEMREF && type->rank == 1 &&
+                                          !type->layout && type_is_buffer(type->element));
+}
+
+void spmd_emit_entry(struct emitter *emitter)
+{
+    emitter->op = emitter->entry;
+    const struct spmd_type *type = function_type(emitter->entry);
+    uint32_t inputs = type_input_count(type);
+    if ((inputs && (inputs != 2 || !type_is_integer(type->members[0], 32) ||
+                    !is_argument_vector(type->members[1]))) ||
+        type->result_count > 1 ||
+        (type->result_count && !type_is_integer(type_result(type, 0), 32))) {
+        spmd_refuse_op(
+            emitter, "@main must take no arguments or argc and argv, and return nothing or an i32");
+        return;
+    }
+    const char *arguments = inputs ? "argc, (void *)argv" : "";
+    if (inputs && spmd_has_descriptor(type->members[1]))
+        arguments = FORMAT(emitter, "argc, (%s){(void *)argv, argc}",
+                           spmd_spell_type(emitter, type->members[1]));
+    spmd_begin_c_function(emitter);
+    spmd_emit_line(emitter, "%s%s(%s);", type->result_count ? "return " : "",
+                   spmd_find_c_symbol(emitter, emitter->entry)->name, arguments);
+    if (!type->result_count)
+        spmd_emit_line(emitter, "return 0;");
+    spmd_end_c_function(emitter, inputs ? "int main(int argc, char **argv)" : "int main(void)");
+}
+
+/* The function type of a call through a pointer. */
+static const struct spmd_type *type_of_callee(struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct spmd_attr *variadic = op_attr(op, "var_callee_type");
+    if (variadic)
+        return variadic->type;
+    struct spmd_type *type = NEW(emitter->arena, struct spmd_type);
+    uint32_t inputs = op->operand_count - 1;
+    const struct spmd_type **members =
+        NEW_ARRAY(emitter->arena, const struct spmd_type *, inputs + op->result_count);
+    for (uint32_t i = 0; i < inputs + op->result_count; i++)
+        members[i] = (i < inputs ? op_operand(op, 1 + i) : op_result(op, i - inputs))->type;
+    *type = (struct spmd_type){.kind = TYPE_FUNCTION,
+                               .members = members,
+                               .member_count = inputs + op->result_count,
+                               .result_count = op->result_count};
+    return type;
+}
+
+/* C and the IR pass a memref with a descriptor differently, so no pointer fits both. */
+static void check_shared_convention(struct emitter *emitter, const struct spmd_type *function)
+{
+    for (uint32_t i = 0; i < function->member_count; i++)
+        if (spmd_has_descriptor(function->members[i]))
+            spmd_refuse_op(emitter,
+                           "a function pointer that is shared with external code cannot pass '%s', "
+                           "whose sizes a bare pointer would lose",
+                           spmd_spell_ir_type(emitter, function->members[i]));
+}
+
+static const char *spell_argument(struct emitter *emitter, const struct spmd_value *value,
+                                  bool is_external, bool is_extra)
+{
+    if (is_external && value->type->kind == TYPE_FUNCTION)
+        check_shared_convention(emitter, value->type);
+    const char *text =
+        is_external ? spmd_spell_data(emitter, value) : spmd_spell_value(emitter, value);
+    /* No prototype gives a literal its type. */
+    if (is_extra && type_is_integer_like(value->type))
+        return FORMAT(emitter, "(%s)%s", spmd_spell_type(emitter, value->type), text);
+    return text;
+}
+
+void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct spmd_op *callee = spmd_find_referenced(emitter, op);
+    const struct spmd_type *type = callee ? function_type(callee) : type_of_callee(emitter, op);
+    bool is_external = callee && !op_body(callee, 0);
+    const char *function =
+        callee
+            ? spmd_find_c_symbol(emitter, callee)->name
+            : FORMAT(emitter, "((%s)%s%s)", spell_signature(emitter, type, "(*)", NULL, false),
+                     op->kind == OP_LLVM_CALL ? "(uintptr_t)" : "", spell_operand(emitter, op, 0));
+    struct spmd_text arguments = {.arena = emitter->arena};
+    for (uint32_t first = first_argument(op), i = first; i < op->operand_count; i++)
+        spmd_append_item(&arguments, spell_argument(emitter, op_operand(op, i), is_external,
+                                                    i - first >= type_input_count(type)));
+    for (uint32_t i = 1; i < op->result_count; i++) {
+        spmd_emit_variable(emitter, op_result(op, i), NULL);
+        spmd_append_item(&arguments,
+                         FORMAT(emitter, "&%s", spmd_spell_value(emitter, op_result(op, i))));
+    }
+    const char *call = FORMAT(emitter, "%s(%s)", function, spmd_finish_text(&arguments));
+    if (!op->result_count || !op_result(op, 0)->first_use)
+        spmd_emit_line(emitter, "%s;", call);
+    else if (is_external)
+        spmd_emit_from_stored(emitter, op_result(op, 0), call);
+    else
+        spmd_emit_variable(emitter, op_result(op, 0), call);
+}
+
+void spmd_emit_symbol_address(struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct spmd_op *symbol = spmd_find_referenced(emitter, op);
+    const char *cast = "";
+    if (op_is_function(symbol)) {
+        cast = op->kind == OP_FUNC_CONSTANT ? "(spmd_function)" : "(void *)(uintptr_t)";
+        if (!op_body(symbol, 0) || op->kind == OP_LLVM_ADDRESSOF)
+            check_shared_convention(emitter, function_type(symbol));
+    }
+    spmd_emit_variable(emitter, op_result(op, 0),
+                       FORMAT(emitter, "%s%s", cast, spmd_find_c_symbol(emitter, symbol)->name));
+}

@@ -1,0 +1,23 @@
+/* The files of runtime/ as text, and the choice of the pieces that a program needs.
+ *
+ * A piece is a paragraph that starts in the first column. It defines the names beginning with
+ * `spmd_` or `SPMD_` that no earlier piece mentions, and needs the pieces that define the others.
+ * A paragraph of `#include <...>` lines is always copied. */
+#ifndef SPMD_LOWERING_RUNTIME_H
+#define SPMD_LOWERING_RUNTIME_H
+
+#include "support/context.h"
+
+extern const char spmd_runtime_base[];
+extern const char spmd_runtime_arithmetic[];
+extern const char spmd_runtime_buffers[];
+extern const char spmd_runtime_mpi_communicators[];
+extern const char spmd_runtime_mpi_calls[];
+extern const char spmd_runtime_mpi_messages[];
+extern const char spmd_runtime_mpi_collectives[];
+
+/* Appends what `program` needs of `parts`, each of which may use those before it. */
+void spmd_append_runtime(struct spmd_arena *scratch, const char *const *parts, size_t part_count,
+                         const char *program, struct spmd_text *output);
+
+#endif

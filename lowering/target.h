@@ -1,0 +1,26 @@
+/* What the emitter knows about a communication library.
+ *
+ * An `spmd` operation becomes one call of `spmd_<target>_<function>`, which the target's run-time
+ * parts define. The functions have the same parameters on every target; communication.c says how
+ * they follow from an operation's roles. Each model has its own target. */
+#ifndef SPMD_LOWERING_TARGET_H
+#define SPMD_LOWERING_TARGET_H
+
+#include "ir/ir.h"
+
+struct target {
+    const char *name;
+    const char *compiler; /* The command that builds a generated file. */
+    /* The texts of its run-time parts, up to a NULL. Each may use those before it. */
+    const char *const *runtime;
+    /* Whether a blocking collective fails to match the non-blocking form on another process. */
+    bool separates_forms;
+    /* Why the target cannot run the operation, or NULL. The hook itself may be NULL. */
+    const char *(*refusal)(const struct spmd_op *op);
+};
+
+/* Fills in the target of each of the MAX_MODELS models. Returns false after adding an error. */
+bool spmd_choose_targets(struct spmd_context *context, const char *names,
+                         const struct target **targets);
+
+#endif

@@ -1,0 +1,212 @@
+/* What all targets share: the handles, which have one form so that hybrids can mix them, and the
+ * buffers of communication. */
+#ifndef SPMD_RUNTIME_BUFFERS_H
+#define SPMD_RUNTIME_BUFFERS_H
+
+#include "runtime/base.h"
+
+typedef void *spmd_comm;
+
+typedef void *spmd_request;
+
+typedef void *spmd_stream;
+
+typedef void *spmd_config;
+
+typedef struct {
+    int32_t source;
+    int32_t tag;
+    int64_t bytes;
+    int64_t reserved;
+} spmd_status;
+
+enum {
+    SPMD_ANY = -1,
+    SPMD_NULL_PEER = -2,
+    SPMD_NO_POSITION = -1
+};
+
+enum spmd_form {
+    SPMD_BLOCKING,
+    SPMD_NONBLOCKING
+};
+
+/* A datatype is a size in bytes and a class. */
+typedef int64_t spmd_datatype;
+enum {
+    SPMD_OPAQUE,
+    SPMD_SIGNED,
+    SPMD_UNSIGNED,
+    SPMD_FLOAT,
+    SPMD_BOOL,
+    SPMD_CLASSES
+};
+#define SPMD_TYPE(class, bytes) ((spmd_datatype)(bytes)*SPMD_CLASSES + (class))
+enum {
+    SPMD_I1 = SPMD_TYPE(SPMD_BOOL, 1),
+    SPMD_I8 = SPMD_TYPE(SPMD_SIGNED, 1),
+    SPMD_I16 = SPMD_TYPE(SPMD_SIGNED, 2),
+    SPMD_I32 = SPMD_TYPE(SPMD_SIGNED, 4),
+    SPMD_I64 = SPMD_TYPE(SPMD_SIGNED, 8),
+    SPMD_U8 = SPMD_TYPE(SPMD_UNSIGNED, 1),
+    SPMD_U16 = SPMD_TYPE(SPMD_UNSIGNED, 2),
+    SPMD_U32 = SPMD_TYPE(SPMD_UNSIGNED, 4),
+    SPMD_U64 = SPMD_TYPE(SPMD_UNSIGNED, 8),
+    SPMD_F32 = SPMD_TYPE(SPMD_FLOAT, 4),
+    SPMD_F64 = SPMD_TYPE(SPMD_FLOAT, 8),
+};
+
+typedef int64_t spmd_reduction;
+enum {
+    SPMD_SUM,
+    SPMD_PROD,
+    SPMD_MIN,
+    SPMD_MAX
+};
+enum {
+    SPMD_LAND = SPMD_MAX + 1,
+    SPMD_LOR,
+    SPMD_LXOR,
+    SPMD_BAND,
+    SPMD_BOR,
+    SPMD_BXOR
+};
+
+static inline int64_t spmd_size_of(spmd_datatype type)
+{
+    return type / SPMD_CLASSES;
+}
+
+static inline int64_t spmd_status_count(spmd_status status, spmd_datatype type)
+{
+    int64_t size = spmd_size_of(type);
+    return size == 0 || status.bytes % size ? SPMD_NO_POSITION : status.bytes / size;
+}
+
+/* Where the elements of a strided memref lie. Strides count elements. */
+typedef struct {
+    int rank;
+    int64_t element_bytes;
+    const struct spmd_axis {
+        int64_t size;
+        int64_t stride;
+    } * axes;
+} spmd_layout;
+
+/* `count` values for each process, in row-major order. Without gaps, the layout is NULL. */
+typedef struct {
+    void *data;
+    int64_t count;
+    spmd_datatype type;
+    const spmd_layout *layout;
+} spmd_buffer;
+
+static inline spmd_buffer spmd_dense(void *data, int64_t count, spmd_datatype type)
+{
+    return (spmd_buffer){data, count, type, NULL};
+}
+
+/* Strides that are known only at run time often leave no gaps, and then need no layout. */
+static inline spmd_buffer spmd_strided(void *data, int64_t count, spmd_datatype type,
+                                       const spmd_layout *layout)
+{
+    int64_t stride = 1;
+    for (int i = layout->rank - 1; i >= 0 && stride; i--) {
+        if (layout->axes[i].size != 1 && layout->axes[i].stride != stride)
+            return (spmd_buffer){data, count, type, layout};
+        stride *= layout->axes[i].size;
+    }
+    return spmd_dense(data, count, type);
+}
+
+static inline int64_t spmd_bytes_of(spmd_buffer buffer)
+{
+    return spmd_product(buffer.count, spmd_size_of(buffer.type));
+}
+
+/* Moves up to `bytes` between a strided memref and dense memory. Returns how many it moved. */
+static inline int64_t spmd_move(char *strided, spmd_layout layout, char *dense, int64_t bytes,
+                                bool packs)
+{
+    int64_t run = layout.element_bytes;
+    if (layout.rank == 1 && layout.axes->stride == 1) {
+        run *= layout.axes->size;
+    } else if (layout.rank > 0) {
+        spmd_layout inner = {layout.rank - 1, run, layout.axes + 1};
+        int64_t moved = 0;
+        for (int64_t i = 0; i < layout.axes->size && moved < bytes; i++)
+            moved += spmd_move(strided + i * layout.axes->stride * run, inner, dense + moved,
+                               bytes - moved, packs);
+        return moved;
+    }
+    run = run < bytes ? run : bytes;
+    memcpy(packs ? dense : strided, packs ? strided : dense, (size_t)run);
+    return run;
+}
+
+static inline void spmd_transfer(spmd_buffer buffer, void *dense, int64_t bytes, bool packs)
+{
+    if (bytes && !buffer.layout)
+        memmove(packs ? dense : buffer.data, packs ? buffer.data : dense, (size_t)bytes);
+    else if (bytes && spmd_move(buffer.data, *buffer.layout, dense, bytes, packs) < bytes)
+        spmd_stop("a count is larger than its strided buffer");
+}
+
+/* A dense copy of the buffer's first bytes, which the caller frees. */
+static inline void *spmd_pack(spmd_buffer buffer, int64_t bytes)
+{
+    void *packed = spmd_allocate(bytes, 1);
+    spmd_transfer(buffer, packed, bytes, true);
+    return packed;
+}
+
+static inline void spmd_copy(spmd_buffer from, spmd_buffer to)
+{
+    int64_t bytes = spmd_bytes_of(from);
+    void *packed = from.layout || to.layout ? spmd_pack(from, bytes) : NULL;
+    spmd_transfer(to, packed ? packed : from.data, bytes, false);
+    free(packed);
+}
+
+/* A copy of the layout in one block, which the caller frees. */
+static inline spmd_layout *spmd_copy_layout(const spmd_layout *layout)
+{
+    size_t bytes = (size_t)layout->rank * sizeof *layout->axes;
+    spmd_layout *copy = spmd_allocate(1, (int64_t)(sizeof *copy + bytes));
+    *copy =
+        (spmd_layout){layout->rank, layout->element_bytes, memcpy(copy + 1, layout->axes, bytes)};
+    return copy;
+}
+
+/* The dense stand-in for a strided buffer during one operation. Zeroed, it holds nothing. */
+typedef struct {
+    void *packed;
+    int64_t bytes;
+    void *home;
+    spmd_layout *home_layout; /* NULL if nothing is to be copied back. */
+} spmd_staging;
+
+/* Dense memory with the buffer's values for `processes` processes. */
+static inline void *spmd_stage(spmd_staging *staging, spmd_buffer buffer, int processes,
+                               bool is_written)
+{
+    if (!buffer.layout || !processes)
+        return buffer.data;
+    staging->bytes = spmd_product(spmd_bytes_of(buffer), processes);
+    staging->packed = spmd_pack(buffer, staging->bytes);
+    staging->home = buffer.data;
+    staging->home_layout = is_written ? spmd_copy_layout(buffer.layout) : NULL;
+    return staging->packed;
+}
+
+static inline void spmd_unstage(spmd_staging *staging)
+{
+    if (!staging->packed)
+        return;
+    if (staging->home_layout)
+        spmd_move(staging->home, *staging->home_layout, staging->packed, staging->bytes, false);
+    free(staging->home_layout);
+    free(staging->packed);
+}
+
+#endif
