@@ -98,8 +98,8 @@ static const char *spell_data_buffer(struct emitter *emitter, const struct spmd_
     const struct spmd_value *count = spmd_operand_for(op, has_own ? ROLE_RECV_COUNT : ROLE_COUNT);
     const struct spmd_value *type =
         spmd_operand_for(op, has_own ? ROLE_RECV_DATATYPE : ROLE_DATATYPE);
-    return spmd_spell_buffer(emitter, buffer, spmd_spell_value(emitter, count),
-                             spmd_spell_value(emitter, type));
+    return spmd_spell_buffer(emitter, buffer, spmd_spell_c_value(emitter, count),
+                             spmd_spell_c_value(emitter, type));
 }
 
 /* NULL for an operand that is no argument of its own. */
@@ -161,7 +161,7 @@ static void append_arguments(struct emitter *emitter, const struct spmd_op *op,
             continue;
         spmd_emit_variable(emitter, op_result(op, i), NULL);
         spmd_append_item(arguments,
-                         FORMAT(emitter, "&%s", spmd_spell_value(emitter, op_result(op, i))));
+                         FORMAT(emitter, "&%s", spmd_spell_c_value(emitter, op_result(op, i))));
     }
 }
 

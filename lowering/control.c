@@ -55,7 +55,7 @@ void spmd_emit_switch(struct emitter *emitter, const struct spmd_op *op)
     declare_results(emitter, op);
     spmd_emit_line(emitter, "switch (%s%s) {",
                    spmd_find_scalar_constant(selector, &(int64_t){0}) ? "(int64_t)" : "",
-                   spmd_spell_value(emitter, selector));
+                   spmd_spell_c_value(emitter, selector));
     for (uint32_t i = 0; i <= cases->count; i++) {
         if (i < cases->count)
             spmd_emit_line(emitter, "case %s: {",
@@ -108,13 +108,13 @@ static void open_loop(struct emitter *emitter, const struct loop_range *range)
         return;
     }
     spmd_name_variable(emitter, range->counter);
-    const char *counter = spmd_spell_value(emitter, range->counter);
-    const char *step = spmd_spell_value(emitter, range->step);
+    const char *counter = spmd_spell_c_value(emitter, range->counter);
+    const char *step = spmd_spell_c_value(emitter, range->step);
     spmd_emit_line(emitter, "for (%s %s = %s; %s < %s; %s%s%s) {",
-                   spmd_spell_type(emitter, range->counter->type), counter,
-                   spmd_spell_value(emitter, range->from), counter,
-                   spmd_spell_value(emitter, range->to), counter, strcmp(step, "1") ? " += " : "++",
-                   strcmp(step, "1") ? step : "");
+                   spmd_spell_c_type(emitter, range->counter->type), counter,
+                   spmd_spell_c_value(emitter, range->from), counter,
+                   spmd_spell_c_value(emitter, range->to), counter,
+                   strcmp(step, "1") ? " += " : "++", strcmp(step, "1") ? step : "");
 }
 
 static void close_loop(struct emitter *emitter)
@@ -132,15 +132,16 @@ static void emit_next_values(struct emitter *emitter, const struct spmd_op *yiel
         const struct spmd_value *next = op_operand(yield, i);
         if (next == block->arguments[first + i])
             continue;
-        texts[i] = spmd_spell_value(emitter, next);
+        texts[i] = spmd_spell_c_value(emitter, next);
         bool is_overwritten_first = next->is_argument && next->block == block &&
                                     next->index >= first && next->index < first + i;
         if (!is_overwritten_first)
             continue;
         const char *copy = spmd_name_helper(emitter, next, "before");
-        spmd_emit_line(emitter, "%s = %s;",
-                       spmd_spell_declaration(emitter, spmd_spell_type(emitter, next->type), copy),
-                       texts[i]);
+        spmd_emit_line(
+            emitter, "%s = %s;",
+            spmd_spell_declaration(emitter, spmd_spell_c_type(emitter, next->type), copy),
+            texts[i]);
         texts[i] = copy;
     }
     for (uint32_t i = 0; i < yield->operand_count; i++)
@@ -164,7 +165,7 @@ void spmd_emit_for(struct emitter *emitter, const struct spmd_op *op)
     for (uint32_t i = 0; i < op->result_count; i++)
         if (op_result(op, i)->first_use)
             spmd_emit_variable(emitter, op_result(op, i),
-                               spmd_spell_value(emitter, body->arguments[1 + i]));
+                               spmd_spell_c_value(emitter, body->arguments[1 + i]));
 }
 
 void spmd_emit_while(struct emitter *emitter, const struct spmd_op *op)
@@ -202,7 +203,7 @@ static void emit_reductions(struct emitter *emitter, const struct spmd_op *loop)
     for (uint32_t i = 0; i < loop->result_count; i++) {
         const struct spmd_block *block = op_body(reduce, i);
         spmd_emit_variable(emitter, block->arguments[0],
-                           spmd_spell_value(emitter, op_result(loop, i)));
+                           spmd_spell_c_value(emitter, op_result(loop, i)));
         spmd_emit_variable(emitter, block->arguments[1], spell_operand(emitter, reduce, i));
         spmd_emit_operations(emitter, block);
         assign(emitter, op_result(loop, i), spell_operand(emitter, block->last, 0));

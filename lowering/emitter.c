@@ -33,7 +33,7 @@ void spmd_emit_line(struct emitter *emitter, const char *format, ...)
     function->depth += format[strlen(format) - 1] == '{';
 }
 
-const char *spmd_spell_value(struct emitter *emitter, const struct spmd_value *value)
+const char *spmd_spell_c_value(struct emitter *emitter, const struct spmd_value *value)
 {
     struct c_value *known = c_value_of(emitter, value);
     known->is_read = true;
@@ -72,7 +72,7 @@ const char *spmd_spell_declaration(struct emitter *emitter, const char *type, co
 void spmd_emit_variable(struct emitter *emitter, const struct spmd_value *value,
                         const char *initialiser)
 {
-    const char *type = spmd_spell_type(emitter, value->type);
+    const char *type = spmd_spell_c_type(emitter, value->type);
     spmd_emit_line(emitter, "%s%s%s%s%s;", type, gap_after(type),
                    spmd_name_variable(emitter, value), initialiser ? " = " : "",
                    initialiser ? initialiser : "");

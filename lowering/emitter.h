@@ -73,7 +73,7 @@ void spmd_refuse_op(struct emitter *emitter, const char *format, ...) PRINTF_LIK
 /* One line of the current function. Braces at its ends set the indentation. */
 void spmd_emit_line(struct emitter *emitter, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The value's C text. Whoever asks must emit it, since the value then counts as read. */
-const char *spmd_spell_value(struct emitter *emitter, const struct spmd_value *value);
+const char *spmd_spell_c_value(struct emitter *emitter, const struct spmd_value *value);
 /* Gives the value a variable of the innermost C block, which the caller declares. */
 const char *spmd_name_variable(struct emitter *emitter, const struct spmd_value *value);
 /* A variable for the emitter's own use, named after a value. */
@@ -97,12 +97,12 @@ static inline struct c_value *c_value_of(const struct emitter *emitter,
 static inline const char *spell_operand(struct emitter *emitter, const struct spmd_op *op,
                                         uint32_t index)
 {
-    return spmd_spell_value(emitter, op_operand(op, index));
+    return spmd_spell_c_value(emitter, op_operand(op, index));
 }
 
 /* types.c */
 
-const char *spmd_spell_type(struct emitter *emitter, const struct spmd_type *type);
+const char *spmd_spell_c_type(struct emitter *emitter, const struct spmd_type *type);
 const char *spmd_spell_pointer_to(struct emitter *emitter, const char *type);
 /* In memory, an i1 is a byte and a memref a bare pointer. */
 const char *spmd_spell_stored_type(struct emitter *emitter, const struct spmd_type *type);

@@ -52,7 +52,7 @@ const char *spmd_spell_linkage(struct emitter *emitter, const struct spmd_op *sy
 static const char *passed_type(struct emitter *emitter, const struct spmd_type *type,
                                bool is_external)
 {
-    return is_external && type->kind == TYPE_MEMREF ? "void *" : spmd_spell_type(emitter, type);
+    return is_external && type->kind == TYPE_MEMREF ? "void *" : spmd_spell_c_type(emitter, type);
 }
 
 /* `names` holds the inputs and then the results after the first. It may be NULL. */
@@ -176,7 +176,7 @@ void spmd_emit_entry(struct emitter *emitter)
     const char *arguments = inputs ? "argc, (void *)argv" : "";
     if (inputs && spmd_has_descriptor(type->members[1]))
         arguments = FORMAT(emitter, "argc, (%s){(void *)argv, argc}",
-                           spmd_spell_type(emitter, type->members[1]));
+                           spmd_spell_c_type(emitter, type->members[1]));
     spmd_begin_c_function(emitter);
     spmd_emit_line(emitter, "%s%s(%s);", type->result_count ? "return " : "",
                    spmd_find_c_symbol(emitter, emitter->entry)->name, arguments);
@@ -221,10 +221,10 @@ static const char *spell_argument(struct emitter *emitter, const struct spmd_val
     if (is_external && value->type->kind == TYPE_FUNCTION)
         check_shared_convention(emitter, value->type);
     const char *text =
-        is_external ? spmd_spell_data(emitter, value) : spmd_spell_value(emitter, value);
+        is_external ? spmd_spell_data(emitter, value) : spmd_spell_c_value(emitter, value);
     /* No prototype gives a literal its type. */
     if (is_extra && type_is_integer_like(value->type))
-        return FORMAT(emitter, "(%s)%s", spmd_spell_type(emitter, value->type), text);
+        return FORMAT(emitter, "(%s)%s", spmd_spell_c_type(emitter, value->type), text);
     return text;
 }
 
@@ -245,7 +245,7 @@ void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op)
     for (uint32_t i = 1; i < op->result_count; i++) {
         spmd_emit_variable(emitter, op_result(op, i), NULL);
         spmd_append_item(&arguments,
-                         FORMAT(emitter, "&%s", spmd_spell_value(emitter, op_result(op, i))));
+                         FORMAT(emitter, "&%s", spmd_spell_c_value(emitter, op_result(op, i))));
     }
     const char *call = FORMAT(emitter, "%s(%s)", function, spmd_finish_text(&arguments));
     if (!op->result_count || !op_result(op, 0)->first_use)

@@ -61,7 +61,7 @@ static void compute_at_start(struct emitter *emitter, const struct spmd_op *op, 
     spmd_emit_operations(emitter, block);
     emitter->op = op;
     spmd_emit_line(emitter, "SPMD_STORE(%s, %s, %s);", spmd_spell_stored_type(emitter, value->type),
-                   name, spmd_spell_value(emitter, value));
+                   name, spmd_spell_c_value(emitter, value));
     spmd_leave_c_function(emitter);
     spmd_end_c_function(emitter, heading);
 }

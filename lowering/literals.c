@@ -82,7 +82,7 @@ const char *spmd_spell_zero(struct emitter *emitter, const struct spmd_type *typ
         return spmd_spell_scalar(emitter, type, 0);
     if (type->kind == TYPE_POINTER)
         return "NULL";
-    return FORMAT(emitter, "(%s){0}", spmd_spell_type(emitter, type));
+    return FORMAT(emitter, "(%s){0}", spmd_spell_c_type(emitter, type));
 }
 
 static bool is_zero_or_undefined(const struct spmd_op *op)
@@ -125,7 +125,7 @@ void spmd_emit_constant(struct emitter *emitter, const struct spmd_op *op)
     else if (is_byte_array(result->type, attr))
         spmd_emit_variable(
             emitter, result,
-            FORMAT(emitter, "SPMD_LOAD(%s, %s)", spmd_spell_type(emitter, result->type),
+            FORMAT(emitter, "SPMD_LOAD(%s, %s)", spmd_spell_c_type(emitter, result->type),
                    spmd_spell_string(emitter, attr->text->text, attr->text->length)));
     else
         spmd_refuse_op(emitter, "this constant of type '%s' cannot be compiled to C",

@@ -102,7 +102,7 @@ const char *spmd_spell_advanced(struct emitter *emitter, const char *pointer,
 
 const char *spmd_spell_data(struct emitter *emitter, const struct spmd_value *buffer)
 {
-    const char *text = spmd_spell_value(emitter, buffer);
+    const char *text = spmd_spell_c_value(emitter, buffer);
     return spmd_has_descriptor(buffer->type) ? FORMAT(emitter, "%s.data", text) : text;
 }
 
@@ -118,7 +118,7 @@ static struct amount member_of(struct emitter *emitter, const struct spmd_value 
                                const char *member, uint32_t axis)
 {
     return (struct amount){
-        1, FORMAT(emitter, "%s.%s%u", spmd_spell_value(emitter, memref), member, axis)};
+        1, FORMAT(emitter, "%s.%s%u", spmd_spell_c_value(emitter, memref), member, axis)};
 }
 
 struct amount spmd_held_size(struct emitter *emitter, const struct spmd_value *memref,
@@ -163,7 +163,8 @@ struct amount spmd_stride_of(struct emitter *emitter, const struct spmd_value *m
 struct amount spmd_offset_of(struct emitter *emitter, const struct spmd_value *memref)
 {
     if (needs_offset(memref->type))
-        return (struct amount){1, FORMAT(emitter, "%s.offset", spmd_spell_value(emitter, memref))};
+        return (struct amount){1,
+                               FORMAT(emitter, "%s.offset", spmd_spell_c_value(emitter, memref))};
     return constant_amount(memref->type->layout ? memref->type->layout->integer : 0);
 }
 
@@ -233,7 +234,7 @@ static struct amount rows_in(struct emitter *emitter, const struct spmd_type *ty
     if (row.factor <= 0)
         return constant_amount(0);
     return (struct amount){
-        1, FORMAT(emitter, "%s / %" PRId64, spmd_spell_value(emitter, bytes), row.factor)};
+        1, FORMAT(emitter, "%s / %" PRId64, spmd_spell_c_value(emitter, bytes), row.factor)};
 }
 
 void spmd_emit_from_pointer(struct emitter *emitter, const struct spmd_value *value,

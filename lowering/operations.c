@@ -80,10 +80,10 @@ static bool has_c_types(struct emitter *emitter, const struct spmd_op *op)
         if (!c_value_of(emitter, op_operand(op, i))->text)
             return false;
     for (uint32_t i = 0; i < op->result_count; i++)
-        spmd_spell_type(emitter, op_result(op, i)->type);
+        spmd_spell_c_type(emitter, op_result(op, i)->type);
     for (uint32_t i = 0; i < op->region_count && op_body(op, i); i++)
         for (uint32_t j = 0; j < op_body(op, i)->argument_count; j++)
-            spmd_spell_type(emitter, op_body(op, i)->arguments[j]->type);
+            spmd_spell_c_type(emitter, op_body(op, i)->arguments[j]->type);
     return emitter->last_refused != op;
 }
 

@@ -46,7 +46,7 @@ static void add_value(struct emitter *emitter, struct print *print, const struct
                        is_long           ? "(long long)"
                        : is_long_literal ? "(int)"
                                          : "",
-                       spmd_spell_value(emitter, value));
+                       spmd_spell_c_value(emitter, value));
 }
 
 void spmd_emit_print(struct emitter *emitter, const struct spmd_op *op)

@@ -119,7 +119,7 @@ static const enum integer_predicate extremes[OP_KIND_COUNT] = {
 
 const char *spmd_spell_signed(struct emitter *emitter, const struct spmd_value *value)
 {
-    const char *text = spmd_spell_value(emitter, value);
+    const char *text = spmd_spell_c_value(emitter, value);
     if (value->type->kind == TYPE_POINTER)
         return FORMAT(emitter, "(intptr_t)%s", text);
     return type_is_integer(value->type, 1) ? FORMAT(emitter, "-(int32_t)%s", text) : text;
@@ -127,7 +127,7 @@ const char *spmd_spell_signed(struct emitter *emitter, const struct spmd_value *
 
 const char *spmd_spell_unsigned(struct emitter *emitter, const struct spmd_value *value)
 {
-    const char *text = spmd_spell_value(emitter, value);
+    const char *text = spmd_spell_c_value(emitter, value);
     if (value->type->kind == TYPE_POINTER)
         return FORMAT(emitter, "(uintptr_t)%s", text);
     uint32_t width = value->type->width;
@@ -143,7 +143,7 @@ const char *spmd_spell_unsigned(struct emitter *emitter, const struct spmd_value
 const char *spmd_spell_wrapped(struct emitter *emitter, const struct spmd_type *type,
                                const char *expression)
 {
-    const char *name = spmd_spell_type(emitter, type);
+    const char *name = spmd_spell_c_type(emitter, type);
     if (type->width == 1)
         return FORMAT(emitter, "(uint32_t)(%s) & 1", expression);
     if (type->width != type->size * 8)
@@ -164,7 +164,7 @@ static const char *fill_in(struct emitter *emitter, const struct spmd_op *op, ch
         return spmd_spell_unsigned(emitter, op_operand(op, (uint32_t)(letter - 'A')));
     const struct spmd_value *operand = op_operand(op, (uint32_t)(letter - '0'));
     return operand->type->kind == TYPE_POINTER ? spmd_spell_unsigned(emitter, operand)
-                                               : spmd_spell_value(emitter, operand);
+                                               : spmd_spell_c_value(emitter, operand);
 }
 
 static const char *expand(struct emitter *emitter, const struct spmd_op *op, const char *pattern)
@@ -215,8 +215,8 @@ static const char *bitcast_pattern(struct emitter *emitter, const struct scalar_
     if (scalar->operand_type->kind == scalar->result_type->kind)
         return "$0";
     return FORMAT(emitter, "SPMD_LOAD(%s, &(%s){$0})",
-                  spmd_spell_type(emitter, scalar->result_type),
-                  spmd_spell_type(emitter, scalar->operand_type));
+                  spmd_spell_c_type(emitter, scalar->result_type),
+                  spmd_spell_c_type(emitter, scalar->operand_type));
 }
 
 /* The pattern of an operation that has no row in the table. Its result needs no wrapping. */

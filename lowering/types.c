@@ -100,7 +100,7 @@ static const char *plain_type(const struct spmd_type *type)
     return type->kind == TYPE_POINTER ? "void *" : NULL;
 }
 
-const char *spmd_spell_type(struct emitter *emitter, const struct spmd_type *type)
+const char *spmd_spell_c_type(struct emitter *emitter, const struct spmd_type *type)
 {
     const char *name = plain_type(type);
     if (!name)
@@ -124,7 +124,7 @@ const char *spmd_spell_stored_type(struct emitter *emitter, const struct spmd_ty
 {
     if (type->kind == TYPE_MEMREF)
         return "void *";
-    return type_is_integer(type, 1) ? "uint8_t" : spmd_spell_type(emitter, type);
+    return type_is_integer(type, 1) ? "uint8_t" : spmd_spell_c_type(emitter, type);
 }
 
 void spmd_emit_from_stored(struct emitter *emitter, const struct spmd_value *value,

@@ -191,7 +191,7 @@ void spmd_emit_conversion(struct emitter *emitter, const struct spmd_op *op)
     const struct spmd_type *to = result->type;
     if (from == to ||
         (type_is_integer_like(from) && type_is_integer_like(to) && from->width == to->width))
-        spmd_emit_variable(emitter, result, spmd_spell_value(emitter, source));
+        spmd_emit_variable(emitter, result, spmd_spell_c_value(emitter, source));
     else if (op->kind == OP_LLVM_PTRTOINT)
         spmd_emit_variable(emitter, result,
                            spmd_spell_wrapped(emitter, to, spmd_spell_unsigned(emitter, source)));
