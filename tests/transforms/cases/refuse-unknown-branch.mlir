@@ -1,0 +1,6 @@
+// passes: structure
+func.func @jumps() {
+  "other.jump"()[^next] : () -> ()
+^next:
+  return
+}
