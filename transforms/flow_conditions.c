@@ -62,11 +62,75 @@ static struct flow_node *merge_with_previous(struct flow_graph *graph, struct fl
     return test;
 }
 
+static struct flow_edge *latest_incoming(const struct flow_node *node)
+{
+    struct flow_edge *latest = node->incoming;
+    for (struct flow_edge *edge = latest; edge; edge = edge->next_incoming)
+        if (edge->source->position > latest->source->position)
+            latest = edge;
+    return latest;
+}
+
+/* The edge by which the program goes on from the last test that can lead to `failure`, if the code
+ * there would otherwise nest inside all those tests. */
+static struct flow_edge *find_way_on(const struct flow_node *failure)
+{
+    struct flow_edge *edge = latest_incoming(failure);
+    uint32_t latest = edge->source->position;
+    while (edge->source->edge_count == 1 && edge->source->incoming_count == 1 &&
+           edge->source->is_doomed)
+        edge = edge->source->incoming;
+    struct flow_node *test = edge->source;
+    if (!is_two_way(test))
+        return NULL;
+    struct flow_edge *way_on = &test->edges[edge == &test->edges[0]];
+    const struct flow_node *rest = way_on->target;
+    if (rest->is_doomed || rest->incoming_count != 1 || rest->position <= latest ||
+        rest->loop != test->loop)
+        return NULL;
+    for (edge = failure->incoming; test->loop && edge; edge = edge->next_incoming)
+        if (edge->source->loop != test->loop)
+            return NULL;
+    return way_on;
+}
+
+/* For `if (a) goto fail; ... if (b) goto fail; rest`, where `fail` ends the process. */
+static void merge_failures(struct flow_graph *graph, struct flow_node *failure)
+{
+    struct flow_edge *way_on = find_way_on(failure);
+    if (!way_on)
+        return;
+    struct flow_node *test = spmd_add_flow_node(graph, way_on->source, 2);
+    test->tested = spmd_add_selector(graph, 1, "failed");
+    test->edges[0].target = failure;
+    test->edges[1].target = way_on->target;
+    for (struct flow_edge *edge = failure->incoming; edge; edge = edge->next_incoming)
+        spmd_divert_edge(graph, edge, test, test->tested, true);
+    spmd_divert_edge(graph, way_on, test, test->tested, false);
+    failure->stamp = graph->stamp;
+}
+
+/* A merged failure moves to later in the order, with all that follows it. Those nodes are stamped
+ * and left alone, since their positions no longer show that no cycle would form. */
+static void merge_all_failures(struct flow_graph *graph)
+{
+    graph->stamp++;
+    for (size_t i = 0; i < graph->order.count; i++) {
+        struct flow_node *node = graph->order.items[i];
+        if (node->is_doomed && node->incoming_count > 1 && node->stamp != graph->stamp)
+            merge_failures(graph, node);
+        for (uint32_t j = 0; node->stamp == graph->stamp && j < node->edge_count; j++)
+            node->edges[j].target->stamp = graph->stamp;
+    }
+}
+
 void spmd_merge_conditions(struct flow_graph *graph)
 {
     find_postdominators(graph, NEW(graph->arena, struct tree_link));
     for (size_t i = 0; i < graph->order.count; i++)
         for (struct flow_node *node = graph->order.items[i]; node;)
             node = merge_with_previous(graph, node);
+    spmd_order_nodes(graph);
+    merge_all_failures(graph);
     spmd_order_nodes(graph);
 }

@@ -48,10 +48,11 @@ struct handover {
 };
 
 enum placement {
-    PLACED_AFTER,   /* Follows its host, in the same block. */
-    PLACED_GUARDED, /* Follows its host, under a flag that its incoming edges set. */
-    PLACED_IN_ARM,  /* Inside its host's conditional. */
-    PLACED_IN_LOOP, /* Starts one of the regions of its host's scf.while. */
+    PLACED_AFTER,     /* Follows its host, in the same block. */
+    PLACED_GUARDED,   /* Follows its host, under a flag that its incoming edges set. */
+    PLACED_OTHERWISE, /* The `else` of the guarded follower before it. */
+    PLACED_IN_ARM,    /* Inside its host's conditional. */
+    PLACED_IN_LOOP,   /* Starts one of the regions of its host's scf.while. */
 };
 
 /* A node runs its block, hands over values, sets its variable and takes an edge, in this order. */
@@ -90,7 +91,7 @@ struct flow_node {
     /* The tree in which the nodes are written out. */
     struct flow_node *host;
     enum placement placement;
-    struct flow_node *first_follower; /* Those placed after it or guarded, in order. */
+    struct flow_node *first_follower; /* Those that come after it, in order. */
     struct flow_node *next_follower;
     struct flow_node *heaviest; /* The largest subtree that it hosts, outside its loop. */
     int64_t leaving;            /* Edges from its subtree to other nodes. */
@@ -117,7 +118,8 @@ struct flow_graph {
 bool spmd_build_flow_graph(struct flow_graph *graph);
 /* Gives each loop one start and one latch. Returns false if loops nest too deeply. */
 bool spmd_find_loops(struct flow_graph *graph);
-/* Makes one test of each `&&` and `||` whose parts could not simply nest. */
+/* Makes one test of each `&&` and `||` whose parts could not simply nest, and of the ways to each
+ * block that ends the process. */
 void spmd_merge_conditions(struct flow_graph *graph);
 /* Decides where each node goes. Returns how deeply the new regions will nest. */
 uint32_t spmd_place_nodes(struct flow_graph *graph);

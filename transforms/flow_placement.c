@@ -138,7 +138,7 @@ static void fill_arms(const struct flow_graph *graph, const struct flow_node *no
 
 static bool follows_host(const struct flow_node *node)
 {
-    return node->placement == PLACED_AFTER || node->placement == PLACED_GUARDED;
+    return node->placement != PLACED_IN_ARM && node->placement != PLACED_IN_LOOP;
 }
 
 /* Sinks come last among their host's followers, whatever their position. */
@@ -156,7 +156,16 @@ static void list_followers(struct flow_graph *graph)
         }
 }
 
-/* A follower needs no flag if every edge that is on its way leads to it. */
+static bool may_lead_to(struct flow_node *from, const struct flow_node *to)
+{
+    for (const struct flow_edge *edge = to->incoming; edge; edge = edge->next_incoming)
+        if (spmd_common_ancestor(&from->dominator, &edge->source->dominator) == &from->dominator)
+            return true;
+    return false;
+}
+
+/* A follower needs no flag if every edge that is on its way leads to it. Two need only one if
+ * each such edge leads to either, and neither leads to the other. */
 static void choose_guards(struct flow_graph *graph)
 {
     measure_subtrees(graph);
@@ -166,9 +175,16 @@ static void choose_guards(struct flow_graph *graph)
         int64_t on_their_way = host->leaving;
         for (const struct flow_node *node = host->first_follower; node; node = node->next_follower)
             on_their_way -= node->leaving - node->incoming_count;
+        bool is_alternative = false;
         for (struct flow_node *node = host->first_follower; node; node = node->next_follower) {
-            node->placement = on_their_way == node->incoming_count ? PLACED_AFTER : PLACED_GUARDED;
-            on_their_way += node->leaving - node->incoming_count;
+            const struct flow_node *next = node->next_follower;
+            int64_t passing = on_their_way - node->incoming_count;
+            node->placement = passing ? PLACED_GUARDED : PLACED_AFTER;
+            if (passing && is_alternative)
+                node->placement = PLACED_OTHERWISE;
+            is_alternative = node->placement == PLACED_GUARDED && next &&
+                             passing == next->incoming_count && !may_lead_to(node, next);
+            on_their_way = passing + node->leaving;
         }
     }
 }

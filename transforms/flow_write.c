@@ -292,9 +292,12 @@ static void write_guarded(struct writer *writer, struct flow_node *node, struct 
     struct variable *flag = add_flag(writer, node, node->host->new_block, "reached");
     struct spmd_value *condition = read_variable(writer, &builder, flag);
     struct op_parts parts = {.operands = &condition, .operand_count = 1, .region_count = 2};
-    struct spmd_block *arm = add_region_block(writer, spmd_build(&builder, OP_IF, &parts), 0);
-    write_subtree(writer, node, arm);
-    finish_block(writer, arm, NULL);
+    struct spmd_op *op = spmd_build(&builder, OP_IF, &parts);
+    for (uint32_t i = 0; i == 0 || (node && node->placement == PLACED_OTHERWISE); i++) {
+        write_subtree(writer, node, add_region_block(writer, op, i));
+        finish_block(writer, op_body(op, i), NULL);
+        node = node->next_follower;
+    }
 }
 
 /* Recurses only where a region is opened. */
@@ -310,7 +313,7 @@ static void write_subtree(struct writer *writer, struct flow_node *root, struct 
         PUSH(writer->arena, writer->waiting, node->next_follower);
         if (node->placement == PLACED_GUARDED) {
             write_guarded(writer, node, block);
-        } else {
+        } else if (node->placement == PLACED_AFTER) {
             write_node(writer, node, block);
             PUSH(writer->arena, writer->waiting, node->first_follower);
         }

@@ -227,7 +227,7 @@ static void emit_terminator(struct generator *generator, const struct planned_bl
         EMIT(generator, "%s %%v%u : i32\n", exit, any_value(generator));
         return;
     }
-    if (!below(generator, count ? 40 : 2))
+    if (!below(generator, count ? 20 : 2))
         EMIT(generator, "func.call @exit(%%v1) {site = %u} : (i32) -> ()\n", ++generator->names);
     if (count == 0)
         EMIT(generator, "llvm.unreachable");

@@ -51,6 +51,26 @@ llvm.func @in_loop(%c: i1, %a: i32, %b: i32) -> i32 {
   llvm.unreachable
 }
 
+// if (c) goto fail; while (ask()) {} if (ask()) { work(b); goto fail; } work(a);
+llvm.func @shared_failure(%c: i1, %a: i32, %b: i32) {
+  cf.cond_br %c, ^fail, ^loop
+^loop:
+  %more = llvm.call @ask() : () -> i1
+  cf.cond_br %more, ^loop, ^check
+^check:
+  %d = llvm.call @ask() : () -> i1
+  cf.cond_br %d, ^complain, ^rest
+^complain:
+  llvm.call @work(%b) : (i32) -> ()
+  cf.br ^fail
+^rest:
+  llvm.call @work(%a) : (i32) -> ()
+  llvm.return
+^fail:
+  llvm.call @exit(%a) : (i32) -> ()
+  llvm.unreachable
+}
+
 llvm.func @one_block() -> i32 {
   llvm.unreachable
 }
