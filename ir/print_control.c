@@ -74,7 +74,7 @@ void spmd_print_switch(struct printer *printer, const struct spmd_op *op)
         passed = (struct operand_range){passed.first + passed.count, (uint32_t)sizes->integers[i]};
         put(printer, ",");
         spmd_start_line(printer);
-        spmd_append_integer(&printer->out, values->integers[values->count == 1 ? 0 : i]);
+        spmd_append_integer(&printer->out, values->integers[i]);
         put(printer, ": ");
         spmd_print_label(printer, op_successors(op)[i + 1]);
         print_passed_values(printer, op, passed);

@@ -236,12 +236,6 @@ static void print_short_form(struct printer *printer, const struct spmd_op *op)
     }
 }
 
-static void print_select(struct printer *printer, const struct spmd_op *op)
-{
-    bool has_one_condition = type_is_integer(op_operand(op, 0)->type, 1);
-    print_pattern(printer, op, has_one_condition ? " $O0$a : $r" : " $O0$a : $t0, $r");
-}
-
 static void print_alloc(struct printer *printer, const struct spmd_op *op)
 {
     struct operand_range symbols = spmd_operand_segment(op, 1);
@@ -311,7 +305,7 @@ static const struct form {
     [SYNTAX_FLOAT_BINARY] = {" $O0$f$a : $r", .shown = "fastmath"},
     [SYNTAX_FLOAT_UNARY] = {" $o0$f$a : $r", .shown = "fastmath"},
     [SYNTAX_COMPARE] = {" $p, $O0$f$a : $t0", .shown = "predicate fastmath"},
-    [SYNTAX_SELECT] = {.print = print_select},
+    [SYNTAX_SELECT] = {.pattern = " $O0$a : $r"},
     [SYNTAX_CAST] = {" $o0$f$a : $t0 to $r", .shown = ARITHMETIC_FLAGS},
     [SYNTAX_FLOAT_TERNARY] = {" $O0$f$a : $r", .shown = "fastmath"},
     [SYNTAX_CLAMP] = {" $o0 to [$O1]$f$a : $r", .shown = "fastmath"},
@@ -391,16 +385,28 @@ void spmd_print_attributes(struct printer *printer, const struct spmd_op *op, co
 
 bool spmd_has_custom_form(const struct spmd_op *op)
 {
-    if (op->kind == OP_GLOBAL) {
+    switch (spmd_op_table[op->kind].syntax) {
+    case SYNTAX_GENERIC:
+        return false;
+    case SYNTAX_GLOBAL: {
         const struct spmd_attr *value = op_attr(op, "initial_value");
         return !value || value->kind != ATTR_OPAQUE;
     }
-    /* The dictionary of an empty scf.reduce would be read as a region. */
-    if (op->kind == OP_SCF_REDUCE)
+    case SYNTAX_REDUCE:
+        /* With no region before it, the dictionary would be read as one. */
         return op->region_count > 0 || !op->attributes;
-    if (op->kind == OP_CONVERSION_CAST)
-        return op->result_count > 0;
-    return spmd_op_table[op->kind].syntax != SYNTAX_GENERIC;
+    /* For vectors and tensors, these forms need a type to be derived from an opaque one. */
+    case SYNTAX_CONSTANT:
+        return op_attr(op, "value")->kind != ATTR_DENSE;
+    case SYNTAX_SELECT:
+        return type_is_integer(op_operand(op, 0)->type, 1);
+    case SYNTAX_COMPARE:
+    case SYNTAX_LLVM_COMPARE:
+    case SYNTAX_FLOAT_TEST:
+        return type_is_integer(op_result(op, 0)->type, 1);
+    default:
+        return true;
+    }
 }
 
 /* Directly in a module or a function, the name of that one's own dialect goes without saying. */

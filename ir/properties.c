@@ -42,6 +42,8 @@ static const struct property_rule rules[] = {
     {"name", REQUIRED(SYMBOL)},
     {"noWrapFlags", DEFAULTED(NUMBER), .width = 32, .largest = 7},
     {"no_inline", OPTIONAL(UNIT)},
+    {"nontemporal", OP_LLVM_LOAD, OPTIONAL(UNIT)},
+    {"nontemporal", OP_LLVM_STORE, OPTIONAL(UNIT)},
     {"nontemporal", OPTIONAL(BOOL)},
     {"op_bundle_sizes", DEFAULTED(I32_ARRAY)},
     {"operandSegmentSizes", OP_LLVM_CALL, OPTIONAL(I32_ARRAY)},

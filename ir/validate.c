@@ -74,8 +74,10 @@ const char *spmd_spell_value(struct validator *validator, const struct spmd_valu
 
 const char *spmd_spell_count(struct validator *validator, uint64_t count, const char *noun)
 {
-    const char *ending = noun[strlen(noun) - 1] == 'x' ? "es" : "s";
-    return spmd_format(validator->arena, "%llu %s%s", (unsigned long long)count, noun,
+    const char *index = count == 1 ? NULL : strstr(noun, "index");
+    int stem = (int)(index ? (size_t)(index - noun) : strlen(noun));
+    const char *ending = index ? "indices" : "s";
+    return spmd_format(validator->arena, "%llu %.*s%s", (unsigned long long)count, stem, noun,
                        count == 1 ? "" : ending);
 }
 

@@ -81,9 +81,8 @@ bool spmd_check_function(struct validator *validator, const struct spmd_op *op)
 
 static bool refuse_place(struct validator *validator, const struct spmd_op *op, const char *place)
 {
-    spmd_refuse(validator, op, "must stand directly in %s, not in '%s'", place,
-                op_name(op_parent(op)));
-    return false;
+    return spmd_refuse(validator, op, "must stand directly in %s, not in '%s'", place,
+                       op_name(op_parent(op)));
 }
 
 bool spmd_check_yield(struct validator *validator, const struct spmd_op *op)
@@ -234,9 +233,8 @@ bool spmd_check_switch(struct validator *validator, const struct spmd_op *op)
         !spmd_check_sizes(validator, op, "case_operand_segments", cases,
                           spmd_operand_segment(op, 2).count))
         return false;
-    /* One value stands for all, so that readers would have to know two encodings. */
-    if (values && values->count != cases)
-        return spmd_refuse(validator, op, "needs each of its 'case_values' written out");
+    if (values && values->count < cases)
+        return spmd_refuse(validator, op, "has the same value for all its cases");
     struct operand_range passed = spmd_operand_segment(op, 1);
     for (uint32_t i = 0; check_successor(validator, op, i, passed); i++) {
         if (i == cases)

@@ -335,6 +335,8 @@ bool spmd_check_gep(struct validator *validator, const struct spmd_op *op)
     const struct spmd_attr *indices = op_attr(op, "rawConstantIndices");
     const struct spmd_attr *flags = op_attr(op, "noWrapFlags");
     const struct spmd_type *type = op_attr(op, "elem_type")->type;
+    if (!indices->count)
+        return spmd_refuse(validator, op, "needs at least one index");
     if (flags && (flags->integer & 3) == 1)
         return spmd_refuse(validator, op, "has 'noWrapFlags' that say inbounds but not nusw");
     if (!spmd_expect_count(validator, op, "dynamic index", op->operand_count - 1,
