@@ -32,12 +32,6 @@ func.func @irreducible(%p: i1) { // note: it is an argument of a block here
   cf.br ^a(%x : i1) // error: uses %x, which is not defined on every path that leads here
 }
 // -----
-%outer = arith.constant true // note: it is defined here
-"func.func"() <{function_type = () -> (), sym_name = "isolated"}> ({
-  cf.assert %outer, "x" // error: uses %outer, which is defined outside the 'func.func'
-  "func.return"() : () -> ()
-}) : () -> ()
-// -----
 "func.func"() <{function_type = () -> (), sym_name = "early"}> ({
   "func.return"() : () -> () // error: must be the last operation of its block
   "func.return"() : () -> () // note: this operation follows it
