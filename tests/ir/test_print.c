@@ -90,8 +90,8 @@ static void assert_floats_read_back(struct spmd_context *context)
 static void floats_read_back_exactly(void **state)
 {
     assert_floats_read_back(*state);
-    /* Most machines have no locale with a decimal comma, so this part is a bonus. */
-    if (setlocale(LC_NUMERIC, "de_DE.UTF-8"))
+    /* The user's locale may have a decimal comma. */
+    if (setlocale(LC_NUMERIC, ""))
         assert_floats_read_back(*state);
     assert_non_null(setlocale(LC_NUMERIC, "C"));
 }
