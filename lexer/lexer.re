@@ -10,7 +10,7 @@
     re2c:define:YYMARKER = marker;
 
     blank = [ \t\r\n];
-    comment = "//" [^\n\x00]*;
+    comment = "//" [^\r\n\x00]*;
     digits = [0-9]+;
     hex = [0-9a-fA-F];
     word = [a-zA-Z_] [a-zA-Z0-9_$.]*;
@@ -82,6 +82,8 @@ struct token spmd_scan_token(struct lexer *lexer)
             "-"? (digits | "0x" hex+) { return take(lexer, start, cursor, TOKEN_INTEGER); }
             "-"? digits "." [0-9]* ([eE] [+-]? digits)?
                                       { return take(lexer, start, cursor, TOKEN_FLOAT); }
+            "-"? digits [eE] [+-]? digits
+                { return refuse(lexer, start, "this number needs a decimal point, as in 1.0e5"); }
             string                    { return take(lexer, start, cursor, TOKEN_STRING); }
             "memref" blank* "<" dimension*
                                       { return take(lexer, start, cursor, TOKEN_MEMREF); }
@@ -111,7 +113,7 @@ struct token spmd_scan_piece(struct lexer *lexer)
     const unsigned char *cursor = start;
     const unsigned char *marker = NULL;
     /*!re2c
-        (blank | comment "\n")+ { return take(lexer, start, cursor, ' '); }
+        (blank | comment [\r\n])+ { return take(lexer, start, cursor, ' '); }
         [a-zA-Z0-9_$.]+         { return take(lexer, start, cursor, TOKEN_WORD); }
         "#" alias               { return take(lexer, start, cursor, TOKEN_HASH_NAME); }
         "!" alias               { return take(lexer, start, cursor, TOKEN_BANG_NAME); }

@@ -3,6 +3,7 @@
 
 #include "parser/errors.h"
 #include "parser/literals.h"
+#include "parser/words.h"
 #include "support/limits.h"
 
 static const struct spmd_attr *within_limit(struct parser *parser, const struct spmd_attr *attr)
@@ -69,7 +70,9 @@ const struct spmd_attr *spmd_read_strided(struct parser *parser, uint32_t mark, 
 
 void spmd_read_entry(struct parser *parser, struct token key, const struct spmd_attr *value)
 {
-    const struct spmd_string *name = spmd_read_name(parser, key);
+    const struct spmd_string *name = key.kind == TOKEN_WORD
+                                         ? spmd_find_word(parser, key.text, key.length)->string
+                                         : spmd_read_name(parser, key);
     if (!name->length)
         spmd_reject(parser, key.text, "the name of an attribute cannot be empty");
     PUSH(parser->arena, parser->entries, (struct spmd_named_attr){name, value});

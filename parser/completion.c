@@ -3,6 +3,7 @@
 
 #include "ir/spmd_ops.h"
 #include "parser/attributes.h"
+#include "parser/dense.h"
 #include "parser/errors.h"
 #include "parser/literals.h"
 #include "parser/modifiers.h"
@@ -157,7 +158,7 @@ void spmd_complete_switch(struct parser *parser)
         PUSH(parser->arena, parser->integers, size);
         parser->integers.items[first + (i - first) / 2] = parser->integers.items[i];
     }
-    spmd_add_integers(parser, "case_operand_segments", 32, end);
+    spmd_add_integers(parser, "case_operand_segments", parser->i32_type, end);
     spmd_type_first_operand(parser, flag);
     if (!cases)
         return;
@@ -217,7 +218,7 @@ void spmd_complete_parallel(struct parser *parser, struct span results)
 void spmd_complete_index_switch(struct parser *parser, uint32_t cases)
 {
     spmd_type_first_operand(parser, parser->index_type);
-    spmd_add_integers(parser, "cases", 64, cases);
+    spmd_add_integers(parser, "cases", parser->i64_type, cases);
     /* The default is written last, but is the first region. */
     struct span default_region = LAST(parser->regions);
     uint32_t first = current_draft(parser)->base.regions;
@@ -228,12 +229,12 @@ void spmd_complete_index_switch(struct parser *parser, uint32_t cases)
 
 void spmd_complete_constant(struct parser *parser, const struct spmd_attr *value)
 {
-    if (value->kind == ATTR_DENSE)
-        reject_draft(parser, "of a tensor is not supported");
+
     if (!value->type || value->kind == ATTR_TYPE || value->kind == ATTR_DENSE_ARRAY)
         reject_draft(parser, "needs a number and its type");
     spmd_add_attribute(parser, "value", value);
-    PUSH(parser->arena, parser->results, value->type);
+    PUSH(parser->arena, parser->results,
+         value->kind == ATTR_DENSE ? spmd_tensor_like(parser, value->type) : value->type);
 }
 
 void spmd_complete_global(struct parser *parser, const struct spmd_type *type,
@@ -258,7 +259,7 @@ void spmd_complete_llvm_call(struct parser *parser, struct span arguments,
     /* The second group would hold the operands of bundles. */
     spmd_end_segment(parser);
     spmd_end_segment(parser);
-    spmd_add_integers(parser, "op_bundle_sizes", 32, HEIGHT(parser->integers));
+    spmd_add_integers(parser, "op_bundle_sizes", parser->i32_type, HEIGHT(parser->integers));
 }
 
 void spmd_complete_llvm_global(struct parser *parser, const struct spmd_type *type)
@@ -284,7 +285,7 @@ void spmd_complete_gep(struct parser *parser, uint32_t indices, const struct spm
         if (parser->integers.items[i] == DYNAMIC)
             parser->integers.items[i] = INT32_MIN;
     }
-    spmd_add_integers(parser, "rawConstantIndices", 32, indices);
+    spmd_add_integers(parser, "rawConstantIndices", parser->i32_type, indices);
     spmd_apply_function_type(parser, draft_operands(parser), type);
 }
 
@@ -305,7 +306,7 @@ void spmd_complete_member_access(struct parser *parser, uint32_t position,
     const struct spmd_type *member = aggregate;
     for (size_t i = position; i < parser->integers.count; i++)
         member = member_at(parser, member, parser->integers.items[i]);
-    spmd_add_integers(parser, "position", 64, position);
+    spmd_add_integers(parser, "position", parser->i64_type, position);
     struct operand *operands = parser->operands.items + draft_operands(parser).first;
     bool inserts = current_draft(parser)->kind == OP_LLVM_INSERTVALUE;
     if (inserts) {

@@ -85,7 +85,8 @@ static void read_bytes(struct dense_reader *reader)
     bool is_packed = element->width == 1 && bytes == (count + 7) / 8;
     if (!is_packed && bytes != size && (bytes % size || bytes / size != count))
         spmd_reject(parser, reader->token.text,
-                    "this string has %zu byte%s, which its type has not", bytes, plural(bytes));
+                    "a string of %zu byte%s does not fit this constant's type", bytes,
+                    plural(bytes));
     count = is_packed ? count : bytes / size;
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = is_packed ? read_little_endian(reader, digits + i / 8 * 2, 1) >> i % 8
@@ -154,12 +155,8 @@ const struct spmd_attr *spmd_read_dense(struct parser *parser, struct token text
     return spmd_read_opaque_attribute(parser, text, type);
 }
 
-const struct spmd_attr *spmd_read_initial_value(struct parser *parser, struct token text,
-                                                const struct spmd_type *memref)
+const struct spmd_type *spmd_tensor_like(struct parser *parser, const struct spmd_type *memref)
 {
-    if (memref->kind != TYPE_MEMREF || memref->is_unranked ||
-        spmd_memref_elements(memref) == DYNAMIC)
-        spmd_reject(parser, text.text, "an initial value needs a memref type of known size");
     struct spmd_text *spelling = &parser->buffer;
     spelling->length = 0;
     append_string(spelling, "tensor<");
@@ -172,7 +169,16 @@ const struct spmd_attr *spmd_read_initial_value(struct parser *parser, struct to
     struct spmd_type tensor = {.kind = TYPE_OPAQUE,
                                .text =
                                    spmd_intern(parser->context, spelling->bytes, spelling->length)};
-    return spmd_read_dense(parser, text, spmd_make_type(parser, &tensor));
+    return spmd_make_type(parser, &tensor);
+}
+
+const struct spmd_attr *spmd_read_initial_value(struct parser *parser, struct token text,
+                                                const struct spmd_type *memref)
+{
+    if (memref->kind != TYPE_MEMREF || memref->is_unranked ||
+        spmd_memref_elements(memref) == DYNAMIC)
+        spmd_reject(parser, text.text, "an initial value needs a memref type of known size");
+    return spmd_read_dense(parser, text, spmd_tensor_like(parser, memref));
 }
 
 const struct spmd_attr *spmd_decode_dense_vector(struct parser *parser,

@@ -40,6 +40,7 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser);
 #define YYMAXDEPTH (32 * (MAX_REGION_DEPTH + MAX_TYPE_DEPTH))
 
 #define ADD(stack, ...) PUSH(parser->arena, parser->stack, __VA_ARGS__)
+#define ADD_OPERAND(name) ADD(operands, (struct operand){(name), NULL})
 #define NO_ITEMS(stack) ((struct span){HEIGHT(parser->stack), 0})
 #define ONE_MORE(list) ((struct span){(list).first, (list).count + 1})
 #define LAST_ITEM(stack) ((struct span){HEIGHT(parser->stack) - 1, 1})
@@ -189,11 +190,11 @@ block
 
 operations: %empty | operations operation;
 
-operand: VALUE                                  { ADD(operands, (struct operand){$1, NULL}); };
+operand: VALUE                                  { ADD_OPERAND($1); };
 
 operands
-    : operand                                   { $$ = LAST_ITEM(operands); }
-    | operands ',' operand                      { $$ = ONE_MORE($1); }
+    : VALUE                                     { ADD_OPERAND($1); $$ = LAST_ITEM(operands); }
+    | operands ',' VALUE                        { ADD_OPERAND($3); $$ = ONE_MORE($1); }
     ;
 
 optional_operands
@@ -340,7 +341,7 @@ destination: successor | successor '(' typed_operands ')';
 branch_weights
     : %empty
     | WEIGHTS '(' integer_mark '[' integers ']' ')'
-        { spmd_add_integers(parser, "branch_weights", 32, $3); }
+        { spmd_add_integers(parser, "branch_weights", parser->i32_type, $3); }
     ;
 
 switch_cases
@@ -445,11 +446,11 @@ layout_symbols: %empty | indices;
 indices: '[' optional_operands ']';
 
 offsets: integer_mark mixed_list segment
-        { spmd_add_integers(parser, "static_offsets", 64, $1); };
+        { spmd_add_integers(parser, "static_offsets", parser->i64_type, $1); };
 sizes: integer_mark mixed_list segment
-        { spmd_add_integers(parser, "static_sizes", 64, $1); };
+        { spmd_add_integers(parser, "static_sizes", parser->i64_type, $1); };
 strides: integer_mark mixed_list segment
-        { spmd_add_integers(parser, "static_strides", 64, $1); };
+        { spmd_add_integers(parser, "static_strides", parser->i64_type, $1); };
 
 mixed_list: '[' ']' | '[' mixed_entries ']';
 mixed_entries: mixed_entry | mixed_entries ',' mixed_entry;
@@ -649,7 +650,8 @@ symbol_reference: SYMBOL symbol_path            { $$ = spmd_read_symbol(parser, 
 symbol_path
     : %empty                                    { $$ = NO_ITEMS(elements); }
     | symbol_path SCOPE SYMBOL
-        { ADD(elements, spmd_symbol_attr(parser->context, spmd_read_name(parser, $3))); $$ = ONE_MORE($1); }
+        { ADD(elements, spmd_symbol_attr(parser->context, spmd_read_name(parser, $3)));
+          $$ = ONE_MORE($1); }
     ;
 
 attribute_list

@@ -222,8 +222,7 @@ const struct spmd_attr *spmd_read_number(struct parser *parser, struct token tok
                                          const struct spmd_type *type)
 {
     if (!type)
-        type = token.kind == TOKEN_FLOAT ? spmd_float_type(parser->context, 64)
-                                         : spmd_integer_type(parser->context, 64);
+        type = token.kind == TOKEN_FLOAT ? spmd_float_type(parser->context, 64) : parser->i64_type;
     if (!spmd_is_encodable(type))
         return read_wide_number(parser, token, type);
     struct spmd_attr attr = {.kind = type->kind == TYPE_FLOAT ? ATTR_FLOAT : ATTR_INTEGER,

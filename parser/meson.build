@@ -20,4 +20,5 @@ library_sources += files(
   'parse.c',
   'tokens.c',
   'types.c',
+  'words.c',
 )

@@ -95,11 +95,6 @@ static _Noreturn void reject_word(struct parser *parser, struct token word)
     spmd_reject(parser, word.text, "'%s' does not take '%.*s'", draft_name(parser), SHOWN(word));
 }
 
-static const struct spmd_attr *integer(struct parser *parser, uint32_t width, int64_t value)
-{
-    return spmd_integer_attr(parser->context, spmd_integer_type(parser->context, width), value);
-}
-
 static const struct spmd_attr *buffered_attribute(struct parser *parser)
 {
     struct spmd_attr attr = {
@@ -112,9 +107,11 @@ static void add_bits(struct parser *parser, const char *property, int bits)
 {
     struct spmd_named_attr *entry = spmd_find_attribute(parser, property);
     if (entry)
-        entry->value = integer(parser, 32, entry->value->integer | bits);
+        entry->value =
+            spmd_integer_attr(parser->context, parser->i32_type, entry->value->integer | bits);
     else
-        spmd_add_attribute(parser, property, integer(parser, 32, bits));
+        spmd_add_attribute(parser, property,
+                           spmd_integer_attr(parser->context, parser->i32_type, bits));
 }
 
 static void add_property(struct parser *parser, const struct modifier *modifier, struct token word,
@@ -130,10 +127,12 @@ static void add_property(struct parser *parser, const struct modifier *modifier,
         spmd_add_string(parser, modifier->property, word);
         break;
     case AS_POSITION_I32:
-        spmd_add_attribute(parser, modifier->property, integer(parser, 32, position));
+        spmd_add_attribute(parser, modifier->property,
+                           spmd_integer_attr(parser->context, parser->i32_type, position));
         break;
     case AS_POSITION_I64:
-        spmd_add_attribute(parser, modifier->property, integer(parser, 64, position));
+        spmd_add_attribute(parser, modifier->property,
+                           spmd_integer_attr(parser->context, parser->i64_type, position));
         break;
     case AS_BITS:
         add_bits(parser, modifier->property, position);
@@ -182,7 +181,8 @@ void spmd_add_predicate(struct parser *parser, struct token word)
     const char *list =
         current_draft(parser)->kind == OP_CMPF ? float_predicates : integer_predicates;
     spmd_add_attribute(parser, "predicate",
-                       integer(parser, 64, required_position(parser, list, word)));
+                       spmd_integer_attr(parser->context, parser->i64_type,
+                                         required_position(parser, list, word)));
 }
 
 static uint32_t all_flags(const struct flag_group *group)

@@ -5,17 +5,8 @@
 #include "parser/errors.h"
 #include "parser/literals.h"
 #include "parser/operations.h"
+#include "parser/words.h"
 #include "support/limits.h"
-
-static struct name_record *record_of(struct parser *parser, const struct spmd_string *name)
-{
-    struct name_record *record = spmd_map_get(&parser->name_records, address_key(name));
-    if (!record) {
-        record = NEW(parser->arena, struct name_record);
-        spmd_map_put(parser->arena, &parser->name_records, address_key(name), record);
-    }
-    return record;
-}
 
 /* The token without its `#1`, whose number goes to `index`. */
 static struct token split_index(struct token name, int64_t *index)
@@ -31,16 +22,15 @@ static struct token split_index(struct token name, int64_t *index)
     return name;
 }
 
-static const struct spmd_string *without_mark(struct parser *parser, struct token name)
+static struct word *word_of(struct parser *parser, struct token name)
 {
-    return spmd_intern(parser->context, name.text + 1, name.length - 1);
+    return spmd_find_word(parser, name.text + 1, name.length - 1);
 }
 
-static const struct binding *visible_binding(struct parser *parser,
-                                             const struct name_record *record)
+static const struct binding *visible_binding(struct parser *parser, const struct word *word)
 {
-    return record->binding > LAST(parser->scopes).first_visible
-               ? &parser->bindings.items[record->binding - 1]
+    return word->binding > LAST(parser->scopes).first_visible
+               ? &parser->bindings.items[word->binding - 1]
                : NULL;
 }
 
@@ -49,7 +39,7 @@ static struct spmd_value *bound_value(struct parser *parser, const struct bindin
 {
     if (index >= binding->count)
         spmd_reject(parser, name.text, "there is no '%.*s': '%%%s' has %u value%s", SHOWN(name),
-                    binding->name->text, binding->count, plural(binding->count));
+                    binding->name->string->text, binding->count, plural(binding->count));
     return binding->first + index;
 }
 
@@ -57,7 +47,7 @@ struct spmd_value *spmd_find_value(struct parser *parser, struct token name)
 {
     int64_t index = 0;
     const struct binding *binding =
-        visible_binding(parser, record_of(parser, without_mark(parser, split_index(name, &index))));
+        visible_binding(parser, word_of(parser, split_index(name, &index)));
     return binding ? bound_value(parser, binding, name, index) : NULL;
 }
 
@@ -80,21 +70,20 @@ void spmd_resolve_operand(struct parser *parser, struct spmd_op *op, uint32_t in
         return;
     }
     int64_t unused = 0;
-    struct name_record *record =
-        record_of(parser, without_mark(parser, split_index(operand.name, &unused)));
+    struct word *word = word_of(parser, split_index(operand.name, &unused));
     PUSH(parser->arena, parser->forward_uses,
-         (struct forward_use){operand, op, index, record->forward_use});
-    record->forward_use = HEIGHT(parser->forward_uses);
+         (struct forward_use){operand, op, index, word->forward_use});
+    word->forward_use = HEIGHT(parser->forward_uses);
 }
 
-static void resolve_forward_uses(struct parser *parser, struct name_record *record)
+static void resolve_forward_uses(struct parser *parser, struct word *word)
 {
-    while (record->forward_use > LAST(parser->scopes).first_forward_use) {
-        struct forward_use *use = &parser->forward_uses.items[record->forward_use - 1];
+    while (word->forward_use > LAST(parser->scopes).first_forward_use) {
+        struct forward_use *use = &parser->forward_uses.items[word->forward_use - 1];
         connect(parser, use->op, use->index, use->operand,
                 spmd_find_value(parser, use->operand.name));
         use->op = NULL;
-        record->forward_use = use->earlier;
+        word->forward_use = use->earlier;
     }
 }
 
@@ -103,17 +92,16 @@ void spmd_define_values(struct parser *parser, struct token name, struct spmd_va
 {
     if (memchr(name.text, '#', name.length))
         spmd_reject(parser, name.text, "a definition cannot have a '#' in its name");
-    const struct spmd_string *key = without_mark(parser, name);
-    struct name_record *record = record_of(parser, key);
-    const struct binding *earlier = visible_binding(parser, record);
+    struct word *word = word_of(parser, name);
+    const struct binding *earlier = visible_binding(parser, word);
     if (earlier)
         spmd_reject_redefinition(parser, name, earlier->at);
     for (uint32_t i = 0; i < count; i++)
-        first[i].name = key;
+        first[i].name = word->string;
     PUSH(parser->arena, parser->bindings,
-         (struct binding){key, first, count, record->binding, name.text});
-    record->binding = HEIGHT(parser->bindings);
-    resolve_forward_uses(parser, record);
+         (struct binding){word, first, count, word->binding, name.text});
+    word->binding = HEIGHT(parser->bindings);
+    resolve_forward_uses(parser, word);
 }
 
 void spmd_define_argument(struct parser *parser, struct token name, const struct spmd_type *type)
@@ -137,15 +125,15 @@ struct spmd_block *spmd_current_block(struct parser *parser)
 
 static struct label *label_named(struct parser *parser, struct token name)
 {
-    const struct spmd_string *key = without_mark(parser, name);
-    struct name_record *record = record_of(parser, key);
-    if (record->label <= LAST(parser->scopes).first_label) {
+    struct word *word = word_of(parser, name);
+    if (word->label <= LAST(parser->scopes).first_label) {
         struct spmd_block *block = spmd_create_block(parser->module);
-        block->name = key;
-        PUSH(parser->arena, parser->labels, (struct label){block, name.text, record->label, false});
-        record->label = HEIGHT(parser->labels);
+        block->name = word->string;
+        PUSH(parser->arena, parser->labels,
+             (struct label){word, block, name.text, word->label, false});
+        word->label = HEIGHT(parser->labels);
     }
-    return &parser->labels.items[record->label - 1];
+    return &parser->labels.items[word->label - 1];
 }
 
 void spmd_define_label(struct parser *parser, struct token name)
@@ -205,12 +193,12 @@ static struct scope close_scope(struct parser *parser, bool is_isolated)
         if (!label->is_defined)
             spmd_reject(parser, label->at, "the block '^%s' is not defined in this region",
                         label->block->name->text);
-        record_of(parser, label->block->name)->label = label->hidden;
+        label->name->label = label->hidden;
     }
     parser->labels.count = scope.first_label;
     while (parser->bindings.count > scope.first_binding) {
         struct binding binding = POP(parser->bindings);
-        record_of(parser, binding.name)->binding = binding.hidden;
+        binding.name->binding = binding.hidden;
     }
     if (is_isolated)
         check_forward_uses(parser, scope.first_forward_use);

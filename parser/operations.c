@@ -9,6 +9,7 @@
 #include "parser/locations.h"
 #include "parser/names.h"
 #include "parser/tokens.h"
+#include "parser/words.h"
 
 void spmd_add_result_name(struct parser *parser, struct token name, struct token count)
 {
@@ -21,24 +22,27 @@ void spmd_add_result_name(struct parser *parser, struct token name, struct token
 void spmd_begin_operation(struct parser *parser, struct token name)
 {
     struct span outer = parser->drafts.count ? current_draft(parser)->names : (struct span){0};
-    struct draft draft = {
-        .kind = (enum op_kind)name.kind,
-        .at = name.text,
-        .location = spmd_locate(parser, name.text),
-        .names = SPAN_FROM(parser->names, outer.first + outer.count),
-        .base = {.operands = HEIGHT(parser->operands),
-                 .types = HEIGHT(parser->types),
-                 .results = HEIGHT(parser->results),
-                 .entries = HEIGHT(parser->entries),
-                 .parameters = HEIGHT(parser->parameters),
-                 .integers = HEIGHT(parser->integers),
-                 .successors = HEIGHT(parser->successors),
-                 .regions = HEIGHT(parser->regions)},
-    };
     /* The block that holds the operation lies below those of its regions. */
     spmd_current_block(parser);
-    draft.base.blocks = HEIGHT(parser->blocks);
-    PUSH(parser->arena, parser->drafts, draft);
+    RESERVE(parser->arena, parser->drafts, parser->drafts.count + 1);
+    struct draft *draft = &parser->drafts.items[parser->drafts.count++];
+    draft->kind = (enum op_kind)name.kind;
+    draft->at = name.text;
+    draft->location = spmd_locate(parser, name.text);
+    draft->name = NULL;
+    draft->properties = NULL;
+    draft->names = SPAN_FROM(parser->names, outer.first + outer.count);
+    draft->segment_count = 0;
+    draft->is_generic = draft->is_variadic = false;
+    draft->base = (struct marks){.operands = HEIGHT(parser->operands),
+                                 .types = HEIGHT(parser->types),
+                                 .results = HEIGHT(parser->results),
+                                 .entries = HEIGHT(parser->entries),
+                                 .parameters = HEIGHT(parser->parameters),
+                                 .integers = HEIGHT(parser->integers),
+                                 .successors = HEIGHT(parser->successors),
+                                 .regions = HEIGHT(parser->regions),
+                                 .blocks = HEIGHT(parser->blocks)};
 }
 
 void spmd_begin_generic_operation(struct parser *parser, struct token name)
@@ -66,7 +70,7 @@ void spmd_set_properties(struct parser *parser, struct span entries)
 void spmd_add_attribute(struct parser *parser, const char *name, const struct spmd_attr *value)
 {
     PUSH(parser->arena, parser->entries,
-         (struct spmd_named_attr){intern_string(parser->context, name), value});
+         (struct spmd_named_attr){spmd_find_word(parser, name, strlen(name))->string, value});
 }
 
 void spmd_add_string(struct parser *parser, const char *name, struct token text)
@@ -79,14 +83,14 @@ void spmd_add_type(struct parser *parser, const char *name, const struct spmd_ty
     spmd_add_attribute(parser, name, spmd_read_type_attribute(parser, type));
 }
 
-void spmd_add_integers(struct parser *parser, const char *name, uint32_t width, uint32_t mark)
+void spmd_add_integers(struct parser *parser, const char *name, const struct spmd_type *type,
+                       uint32_t mark)
 {
     for (size_t i = mark; i < parser->integers.count; i++)
-        if (parser->integers.items[i] != sign_extend(parser->integers.items[i], width))
+        if (parser->integers.items[i] != sign_extend(parser->integers.items[i], type->width))
             spmd_reject(parser, current_draft(parser)->at, "%lld does not fit in i%u",
-                        (long long)parser->integers.items[i], width);
-    struct spmd_attr array = {.kind = ATTR_DENSE_ARRAY,
-                              .type = spmd_integer_type(parser->context, width)};
+                        (long long)parser->integers.items[i], type->width);
+    struct spmd_attr array = {.kind = ATTR_DENSE_ARRAY, .type = type};
     spmd_add_attribute(parser, name, spmd_make_with_integers(parser, array, mark));
 }
 
@@ -185,10 +189,10 @@ static void normalise_attributes(struct parser *parser, const struct draft *draf
 static const struct spmd_attr *take_attributes(struct parser *parser, const struct draft *draft)
 {
     if (draft->segment_count) {
-        const struct spmd_type *i32 = spmd_integer_type(parser->context, 32);
-        spmd_add_attribute(
-            parser, "operandSegmentSizes",
-            spmd_dense_array_attr(parser->context, i32, draft->segments, draft->segment_count));
+
+        spmd_add_attribute(parser, "operandSegmentSizes",
+                           spmd_dense_array_attr(parser->context, parser->i32_type, draft->segments,
+                                                 draft->segment_count));
     }
     if (draft->kind != OP_UNKNOWN)
         normalise_attributes(parser, draft);

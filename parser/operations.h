@@ -17,7 +17,8 @@ void spmd_add_attribute(struct parser *parser, const char *name, const struct sp
 void spmd_add_string(struct parser *parser, const char *name, struct token text);
 void spmd_add_type(struct parser *parser, const char *name, const struct spmd_type *type);
 /* Pops the integers from `mark` on into an `array<...>`. */
-void spmd_add_integers(struct parser *parser, const char *name, uint32_t width, uint32_t mark);
+void spmd_add_integers(struct parser *parser, const char *name, const struct spmd_type *type,
+                       uint32_t mark);
 /* The draft's entry of that name, or NULL. */
 struct spmd_named_attr *spmd_find_attribute(struct parser *parser, const char *name);
 

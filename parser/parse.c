@@ -32,6 +32,8 @@ static struct parser *create_parser(struct spmd_context *context, const char *te
     parser->line = 1;
     parser->goal = goal;
     parser->index_type = spmd_index_type(context);
+    parser->i32_type = spmd_integer_type(context, 32);
+    parser->i64_type = spmd_integer_type(context, 64);
     parser->flag_type = spmd_integer_type(context, 1);
     /* Empty lists point into these stacks too, so none of them may be NULL. */
     RESERVE(arena, parser->names, 1);

@@ -11,6 +11,8 @@
 
 #include <setjmp.h>
 
+struct word;
+
 /* A part of one of the stacks. */
 struct span {
     uint32_t first;
@@ -49,7 +51,8 @@ struct marks {
 };
 
 enum {
-    MAX_SEGMENTS = 4
+    MAX_SEGMENTS = 4,
+    RECENT_WORDS = 1024,
 };
 
 /* An operation whose text is being read. */
@@ -69,7 +72,7 @@ struct draft {
 
 /* What the name of a value means, until its region ends. */
 struct binding {
-    const struct spmd_string *name;
+    struct word *name;
     struct spmd_value *first; /* A group's other values are the results that follow it. */
     uint32_t count;
     uint32_t hidden; /* The number of the binding of this name in an outer function, or 0. */
@@ -85,17 +88,18 @@ struct forward_use {
 };
 
 struct label {
+    struct word *name;
     struct spmd_block *block;
     const char *at;
     uint32_t hidden;
     bool is_defined;
 };
 
-/* The numbers, counted from 1, of the newest entries for a name. */
-struct name_record {
-    uint32_t binding;
-    uint32_t forward_use;
-    uint32_t label;
+struct recent_word {
+    uint64_t head;
+    uint64_t tail;
+    size_t length;
+    struct word *word;
 };
 
 /* A region that is open. */
@@ -127,7 +131,8 @@ struct parser {
     struct token previous;
     int goal;        /* The grammar's token that is to come first, or 0. */
     bool key_is_due; /* The next word is a dictionary's key, even if it is a keyword. */
-    struct spmd_map meanings;
+    struct spmd_map words;
+    struct recent_word recent_words[RECENT_WORDS];
 
     /* The last place that was located. */
     const char *located;
@@ -152,7 +157,6 @@ struct parser {
     VECTOR(struct binding) bindings;
     VECTOR(struct forward_use) forward_uses;
     VECTOR(struct label) labels;
-    struct spmd_map name_records;
 
     struct spmd_map aliases;
     size_t expanded_bytes;
@@ -160,6 +164,8 @@ struct parser {
     struct spmd_text buffer; /* For one function at a time. */
 
     const struct spmd_type *index_type;
+    const struct spmd_type *i32_type;
+    const struct spmd_type *i64_type;
     const struct spmd_type *flag_type;
     const struct spmd_attr *fragment; /* What was read, if the goal is a type or an attribute. */
 };

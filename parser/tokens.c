@@ -6,13 +6,7 @@
 #include "parser/grammar.h"
 #include "parser/opaque.h"
 #include "parser/types.h"
-
-struct meaning {
-    int token;
-    char body; /* The bracket that opens a body which is part of the token, or 0. */
-    enum op_kind op;
-    const struct spmd_type *type;
-};
+#include "parser/words.h"
 
 static const struct keyword {
     const char *word;
@@ -105,20 +99,16 @@ static struct meaning find_meaning(struct parser *parser, const struct spmd_stri
     return (struct meaning){.token = type ? T_TYPE : T_WORD, .type = type};
 }
 
-static const struct meaning *meaning_of(struct parser *parser, const struct spmd_string *word)
+static const struct meaning *meaning_of(struct parser *parser, struct word *word)
 {
-    struct meaning *meaning = spmd_map_get(&parser->meanings, address_key(word));
-    if (!meaning) {
-        meaning = NEW(parser->arena, struct meaning);
-        *meaning = find_meaning(parser, word);
-        spmd_map_put(parser->arena, &parser->meanings, address_key(word), meaning);
-    }
-    return meaning;
+    if (!word->meaning.token)
+        word->meaning = find_meaning(parser, word->string);
+    return &word->meaning;
 }
 
 enum op_kind spmd_operation_named(struct parser *parser, const struct spmd_string *name)
 {
-    enum op_kind kind = meaning_of(parser, name)->op;
+    enum op_kind kind = meaning_of(parser, spmd_find_word(parser, name->text, name->length))->op;
     return string_is(name, spmd_op_table[kind].name) ? kind : OP_UNKNOWN;
 }
 
@@ -145,7 +135,7 @@ static int classify_marked_name(struct parser *parser, int dialect_token, int al
 static int classify_word(struct parser *parser, SPMD_YYSTYPE *value)
 {
     const struct meaning *meaning =
-        meaning_of(parser, spmd_intern(parser->context, parser->token.text, parser->token.length));
+        meaning_of(parser, spmd_find_word(parser, parser->token.text, parser->token.length));
     int token = meaning->token;
     if (token == T_TYPE) {
         value->type = meaning->type;
@@ -157,9 +147,7 @@ static int classify_word(struct parser *parser, SPMD_YYSTYPE *value)
         take_body(parser, meaning->body);
     if (meaning->body == '[') /* distinct[0]<...> */
         take_body(parser, '<');
-    value->token = parser->token;
-    if (meaning->op != OP_UNKNOWN)
-        value->token.kind = (int)meaning->op;
+    value->token = (struct token){parser->token.text, parser->token.length, (int)meaning->op};
     return token;
 }
 
@@ -173,8 +161,9 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser)
     bool key_is_due = parser->key_is_due;
     parser->key_is_due = false;
     parser->previous = parser->token;
-    value->token = parser->token = spmd_scan_token(&parser->lexer);
-    int kind = parser->token.kind;
+    struct token next = spmd_scan_token(&parser->lexer);
+    value->token = parser->token = next;
+    int kind = next.kind;
     if (kind < TOKEN_WORD)
         return kind;
     if (key_is_due && (kind == TOKEN_WORD || kind == TOKEN_STRING))
