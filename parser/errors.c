@@ -5,6 +5,7 @@
 #include "support/limits.h"
 
 enum {
+    SHORTEST_COMPARED = 4,
     LONGEST_COMPARED = 48,
     MOST_LISTED = 6,
 };
@@ -99,20 +100,34 @@ static size_t edit_distance(struct token word, const char *other, size_t length)
     return rows[word.length % 3][length];
 }
 
+/* Whether the shorter text is the longer with letters left out, as `bcast` is of `broadcast`. */
+static bool abbreviates(const char *first, size_t first_length, const char *second,
+                        size_t second_length)
+{
+    const char *shorter = first_length < second_length ? first : second;
+    const char *longer = first_length < second_length ? second : first;
+    size_t wanted = least(first_length, second_length);
+    size_t matched = 0;
+    for (size_t i = 0; i < first_length + second_length - wanted && matched < wanted; i++)
+        matched += folded(longer[i]) == folded(shorter[matched]);
+    return matched == wanted;
+}
+
 void spmd_consider(struct suggestion *suggestion, const char *candidate)
 {
     struct token word = suggestion->word;
     size_t length = strlen(candidate);
-    if (length > LONGEST_COMPARED || word.length > LONGEST_COMPARED)
+    if (length > LONGEST_COMPARED || word.length > LONGEST_COMPARED ||
+        word.length < SHORTEST_COMPARED)
         return;
     size_t distance = edit_distance(word, candidate, length);
     /* A dialect's name is in many candidates, so it earns no allowance. */
     const char *dot = strchr(candidate, '.');
-    size_t allowed = (dot ? strlen(dot) : length) / 3;
-    bool is_start = dot && word.length > (size_t)(dot - candidate) + 4 && word.length <= length &&
-                    !memcmp(word.text, candidate, word.length);
-    if ((distance <= allowed || is_start) &&
-        (!suggestion->best || distance < suggestion->distance)) {
+    size_t dialect = dot ? (size_t)(dot - candidate) + 1 : 0;
+    bool is_near = distance <= (length - dialect + 1) / 3 ||
+                   (dot && least(word.length, length) >= dialect + SHORTEST_COMPARED &&
+                    abbreviates(word.text, word.length, candidate, length));
+    if (is_near && (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }
@@ -149,6 +164,9 @@ _Noreturn void spmd_reject_operation(struct parser *parser, const char *at, stru
     if (token_starts_with(name, "mpi."))
         spmd_reject(parser, at,
                     "'%.*s' is not supported: write the 'mpi' dialect's operations as 'spmd' ones",
+                    SHOWN(name));
+    if (spmd_op_kind_named(name.text, name.length) != OP_UNKNOWN)
+        spmd_reject(parser, at, "'%.*s' has only a generic form, with its name in quotes",
                     SHOWN(name));
     bool has_dialect = memchr(name.text, '.', name.length) != NULL;
     struct suggestion suggestion = {.word = name};
@@ -230,15 +248,19 @@ static void reject_if_after_terminator(struct parser *parser, bool block_may_end
 _Noreturn void spmd_reject_syntax(struct parser *parser, const char *const *expected, size_t count)
 {
     struct token found = parser->token;
-    const char *wanted = expectation(parser, expected, count);
     const char *gap = token_end(parser->previous);
+    /* Between operations, the grammar has closed its list of them before it finds the error. */
+    bool is_in_block = count > 1 && is_among("a block label", expected, count);
+    bool is_at_top = parser->module && is_among("the end of the text", expected, count);
+    const char *wanted = is_in_block ? "an operation or '}'"
+                         : is_at_top ? "an operation"
+                                     : expectation(parser, expected, count);
     if (found.kind == TOKEN_END)
-        spmd_reject(parser, gap, "expected %s, but the text ends here", wanted);
-    bool is_between_operations = is_among("a block label", expected, count) && count > 1;
-    reject_if_after_terminator(parser, is_between_operations);
+        spmd_reject(parser, gap, "expected %s, but the text ends here",
+                    is_in_block ? "'}'" : wanted);
+    reject_if_after_terminator(parser, is_in_block);
     /* What is missing at the end of a line is shown there, not at the next line's first word. */
-    bool is_cut_short = !is_between_operations && !is_among("an operation", expected, count) &&
-                        memchr(gap, '\n', (size_t)(found.text - gap));
+    bool is_cut_short = !is_in_block && !is_at_top && memchr(gap, '\n', (size_t)(found.text - gap));
     if (is_cut_short)
         spmd_reject(parser, gap, "expected %s after '%.*s'", wanted, SHOWN(parser->previous));
     spmd_reject(parser, found.text, "expected %s, found '%.*s'", wanted, SHOWN(found));

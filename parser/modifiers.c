@@ -92,7 +92,9 @@ static bool has_property(const struct parser *parser, const char *name)
 
 static _Noreturn void reject_word(struct parser *parser, struct token word)
 {
-    spmd_reject(parser, word.text, "'%s' does not take '%.*s'", draft_name(parser), SHOWN(word));
+    bool may_be_name = spmd_op_table[current_draft(parser)->kind].traits & (SYMBOL | CALLS);
+    spmd_reject(parser, word.text, "'%s' does not take '%.*s'%s", draft_name(parser), SHOWN(word),
+                may_be_name ? "; the name of a symbol starts with '@'" : "");
 }
 
 static const struct spmd_attr *buffered_attribute(struct parser *parser)

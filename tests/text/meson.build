@@ -1,0 +1,54 @@
+test(
+  'parser',
+  executable('test_parser', 'test_parser.c', dependencies: [cmocka, internal_dependency]),
+  suite: 'text',
+)
+
+check_text = files('check_text.py')
+
+foreach name : ['generic', 'locations', 'short_form']
+  test(
+    'print-' + name,
+    python,
+    args: [check_text, 'print', spmdc, files(name + '.mlir', name + '.expected')],
+    suite: 'text',
+  )
+endforeach
+
+foreach name : ['generic', 'locations', 'short_form', 'standard']
+  test(
+    'round-trip-' + name,
+    python,
+    args: [check_text, 'round-trip', spmdc, files(name + '.mlir')],
+    suite: 'text',
+  )
+endforeach
+
+foreach name : ['generic', 'locations', 'standard']
+  test(
+    'mlir-opt-' + name,
+    python,
+    args: [check_text, 'mlir-opt', spmdc, files(name + '.mlir')],
+    suite: 'text',
+  )
+endforeach
+
+test(
+  'every-standard-operation',
+  python,
+  args: [check_text, 'coverage', spmdc, files('standard.mlir', '../../ir/ops.def')],
+  suite: 'text',
+)
+test(
+  'every-operation-documented',
+  python,
+  args: [check_text, 'documented', spmdc, files('../../docs/ir.md', '../../ir/ops.def')],
+  suite: 'text',
+)
+test(
+  'syntax-errors',
+  python,
+  args: [check_text, 'errors', spmdc, files('errors.txt')],
+  suite: 'text',
+  timeout: 120,
+)

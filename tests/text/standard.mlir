@@ -23,15 +23,15 @@ module @standard attributes {spmd.link = ["m"]} {
   llvm.func internal @stop() {
     llvm.unreachable
   }
-  func.func private @external(i32 {test.a}, f64) -> (i32 {test.b = 1 : i8}, f64) attributes {no_inline}
+  func.func private @external(i32 {demo.a}, f64) -> (i32 {demo.b = 1 : i8}, f64) attributes {no_inline}
   func.func nested @"quoted name"() -> ((i32) -> i32)
-  func.func @calls(%a: i32 {test.a}, %x: f64) -> i32 {
+  func.func @calls(%a: i32 {demo.a}, %x: f64) -> i32 {
     %r:2 = call @external(%a, %x) {no_inline} : (i32, f64) -> (i32, f64)
     %f = constant @calls : (i32, f64) -> i32
     %s = call_indirect %f(%r#0, %r#1) : (i32, f64) -> i32
-    %t, %u = builtin.unrealized_conversion_cast %s, %x : i32, f64 to i64, f32 {test.a}
+    %t, %u = builtin.unrealized_conversion_cast %s, %x : i32, f64 to i64, f32 {demo.a}
     %none = builtin.unrealized_conversion_cast to i8
-    return {test.a} %s : i32
+    return {demo.a} %s : i32
   }
   func.func @branches(%c: i1, %a: i32) {
     cf.assert %c, "must \"hold\""
@@ -55,7 +55,7 @@ module @standard attributes {spmd.link = ["m"]} {
   }
   func.func @structured(%c: i1, %n: index, %a: i32, %x: f32) {
     scf.if %c {
-    } {test.a}
+    } {demo.a}
     %r:2 = scf.if %c -> (i32, f32) {
       scf.yield %a, %x : i32, f32
     } else {
@@ -71,13 +71,13 @@ module @standard attributes {spmd.link = ["m"]} {
     } do {
     ^body(%y: f32):
       scf.yield %a : i32
-    } attributes {test.a}
+    } attributes {demo.a}
     scf.while : () -> () {
       scf.condition(%c)
     } do {
       scf.yield
     }
-    %picked = scf.index_switch %n {test.a} -> i32
+    %picked = scf.index_switch %n {demo.a} -> i32
     case 2 {
       scf.yield %a : i32
     }
@@ -151,11 +151,11 @@ module @standard attributes {spmd.link = ["m"]} {
     %least = arith.constant -9223372036854775808 : i64
     %all = arith.constant 0xFF : i8
     %tenth = arith.constant 0.1 : f32
-    %half = arith.constant {test.a} 0.1 : f16
+    %half = arith.constant {demo.a} 0.1 : f16
     %nan = arith.constant 0x7FF8000000000000 : f64
     %wrapped = arith.addi %a, %a overflow<nuw, nsw> : i32
     %exact = arith.divsi %a, %a exact : i32
-    %fast = arith.mulf %x, %x fastmath<ninf, nnan> {test.a} : f32
+    %fast = arith.mulf %x, %x fastmath<ninf, nnan> {demo.a} : f32
     %less = arith.cmpi slt, %a, %a : i32
     %unordered = arith.cmpf uno, %x, %x fastmath<fast> : f32
     %chosen = arith.select %c, %a, %a : i32

@@ -1,0 +1,120 @@
+"""Checks of the text format through `spmdc opt`: check_text.py CHECK SPMDC FILE..."""
+
+import difflib
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+SKIP = 77
+FORMS = ([], ["--generic"])
+MLIR_OPT = "mlir-opt-22"
+# A stock mlir-opt does not have these dialects.
+OWN_DIALECTS = ("spmd.", "polygeist.", "printf.")
+
+
+def run(command, text):
+    return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
+
+
+def output(command, text):
+    result = run(command, text)
+    if result.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{result.stderr}")
+    return result.stdout
+
+
+def opt(spmdc, text, form=()):
+    return output([spmdc, "opt", *form, "-"], text)
+
+
+def mlir_opt(text, *options):
+    return output([MLIR_OPT, "--allow-unregistered-dialect", *options], text)
+
+
+def require_equal(what, expected, actual):
+    if expected != actual:
+        lines = difflib.unified_diff(expected.splitlines(), actual.splitlines(), lineterm="")
+        sys.exit(f"{what}:\n" + "\n".join(lines))
+
+
+def require_none(what, names):
+    if names:
+        sys.exit(f"{what}: {', '.join(names)}")
+
+
+def operation_names(table):
+    return re.findall(r'^(?:SPMD_)?OP\(\w+, "([^"]+)"', table, re.MULTILINE)
+
+
+def check_print(spmdc, text, expected):
+    require_equal("the custom form", expected, opt(spmdc, text))
+
+
+def check_round_trip(spmdc, text):
+    """Either form, when read, prints as it was."""
+    custom, generic = (opt(spmdc, text, form) for form in FORMS)
+    require_equal("the custom form again", custom, opt(spmdc, custom))
+    require_equal("the generic form again", generic, opt(spmdc, generic, ["--generic"]))
+    require_equal("the custom form of the generic one", custom, opt(spmdc, generic))
+
+
+def check_mlir_opt(spmdc, text):
+    """Each tool reads both forms of the other, and MLIR finds the module unchanged."""
+    if not shutil.which(MLIR_OPT):
+        print(f"{MLIR_OPT} is not installed")
+        sys.exit(SKIP)
+    generic = "--mlir-print-op-generic"
+    reference = mlir_opt(text, generic)
+    sources = [text, reference, mlir_opt(text), mlir_opt(text, "--mlir-print-debuginfo")]
+    for source in sources:
+        for form in FORMS:
+            require_equal("MLIR's reading", reference, mlir_opt(opt(spmdc, source, form), generic))
+
+
+def check_coverage(spmdc, text, table):
+    printed = opt(spmdc, text, ["--generic"])
+    names = [name for name in operation_names(table) if not name.startswith(OWN_DIALECTS)]
+    require_none("not used", [name for name in names if f'"{name}"(' not in printed])
+
+
+def check_documented(spmdc, page, table):
+    """The page names every operation in the row of its dialect, and its examples are valid."""
+    missing = []
+    for name in operation_names(table):
+        dialect, short = name.split(".", 1)
+        row = re.search(rf"^\| `{dialect}` \|.*", page, re.MULTILINE)
+        if f"`{short}`" not in (row[0] if row else page):
+            missing.append(name)
+    require_none("not documented", missing)
+    for example in re.findall(r"```mlir\n(.*?)```", page, re.DOTALL):
+        opt(spmdc, example)
+
+
+def check_errors(spmdc, cases):
+    """A case is some lines of input, then `==> line:column: message`."""
+    expected = re.findall(r"(.*?)^==> ([^\n]*)\n+", cases, re.DOTALL | re.MULTILINE)
+    require_equal("the number of cases", str(cases.count("==> ")), str(len(expected)))
+    failures = []
+    for text, message in expected:
+        result = run([spmdc, "opt", "-"], text)
+        found = re.search(r":(\d+:\d+): error: (.*)", result.stderr)
+        if result.returncode != 2 or not found or f"{found[1]}: {found[2]}" != message:
+            failures.append(f"{text}expected {message}\nexit {result.returncode}: {result.stderr}")
+    if failures:
+        sys.exit("\n".join(failures))
+
+
+CHECKS = {
+    "print": check_print,
+    "round-trip": check_round_trip,
+    "mlir-opt": check_mlir_opt,
+    "coverage": check_coverage,
+    "documented": check_documented,
+    "errors": check_errors,
+}
+
+if __name__ == "__main__":
+    texts = [Path(path).read_text(encoding="utf-8") for path in sys.argv[3:]]
+    CHECKS[sys.argv[1]](sys.argv[2], *texts)
