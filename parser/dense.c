@@ -18,7 +18,11 @@ struct dense_reader {
 
 static void advance(struct dense_reader *reader)
 {
+    const char *before = reader->lexer.cursor;
     reader->token = spmd_scan_token(&reader->lexer);
+    /* File metadata that opens in the constant can take the lexer past its end. */
+    if (before < reader->lexer.end && reader->lexer.cursor > reader->lexer.end)
+        spmd_reject(reader->parser, before, "this dense constant is cut short");
 }
 
 static void expect(struct dense_reader *reader, int mark)

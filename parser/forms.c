@@ -117,6 +117,17 @@ static void check_count(struct parser *parser, const char *noun, size_t wanted, 
                     draft_name(parser), wanted, noun, plural(wanted), written);
 }
 
+/* Where the written type is a vector or a tensor, the result would have to be one too. */
+static void check_scalar(struct parser *parser)
+{
+    const struct spmd_type *type = type_for(parser, '0');
+    if (type->kind == TYPE_OPAQUE && (!strncmp(type->text->text, "vector", strlen("vector")) ||
+                                      !strncmp(type->text->text, "tensor", strlen("tensor"))))
+        spmd_reject(parser, current_draft(parser)->at,
+                    "'%s' on a vector or a tensor can be read only in its generic form",
+                    draft_name(parser));
+}
+
 void spmd_apply_form(struct parser *parser)
 {
     const struct draft *draft = current_draft(parser);
@@ -124,6 +135,8 @@ void spmd_apply_form(struct parser *parser)
     if (!form->operands)
         return;
     struct span operands = draft_operands(parser);
+    if (form->results[0] == 'b')
+        check_scalar(parser);
     check_count(parser, "type", form->written_types, parser->types.count - draft->base.types);
     if (!strchr(form->operands, '*'))
         check_count(parser, "operand", strlen(form->operands), operands.count);

@@ -46,12 +46,16 @@ static struct position find_position(struct token text)
     return (struct position){0};
 }
 
-static void attach(struct parser *parser, struct spmd_op *op, struct token text)
+static void attach(struct parser *parser, struct spmd_op *op, struct token text, bool is_expanded)
 {
     struct position position = find_position(text);
     if (!position.is_whole || !position.line) {
-        const struct spmd_attr *location = spmd_read_opaque_attribute(parser, text, NULL);
-        spmd_ensure_extra(parser->module, op)->location = location;
+        struct spmd_attr location = {
+            .kind = ATTR_OPAQUE,
+            .text = is_expanded ? spmd_intern(parser->context, text.text, text.length)
+                                : spmd_intern_expanded(parser, text)};
+        spmd_ensure_extra(parser->module, op)->location =
+            spmd_intern_attr(parser->context, &location);
     }
     if (!position.line)
         return;
@@ -67,7 +71,7 @@ void spmd_attach_location(struct parser *parser, struct spmd_op *op, struct toke
     if (memchr(text.text, '#', text.length) || memchr(text.text, '!', text.length))
         PUSH(parser->arena, parser->late_locations, (struct late_location){op, text});
     else if (op)
-        attach(parser, op, text);
+        attach(parser, op, text, false);
 }
 
 void spmd_attach_late_locations(struct parser *parser)
@@ -81,6 +85,6 @@ void spmd_attach_late_locations(struct parser *parser)
         append_bytes(&copy, text.text, text.length);
         text.text = spmd_finish_text(&copy);
         if (late.op)
-            attach(parser, late.op, text);
+            attach(parser, late.op, text, true);
     }
 }

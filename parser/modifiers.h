@@ -15,4 +15,8 @@ uint32_t spmd_first_flag(struct parser *parser, struct token group, struct token
 uint32_t spmd_next_flag(struct parser *parser, uint32_t flags, struct token flag);
 void spmd_add_flags(struct parser *parser, uint32_t flags);
 
+/* The entry's value. One such as `#arith.overflow<nuw,nsw>` is checked and gets MLIR's spelling;
+ * flags of which none is set give NULL. */
+const struct spmd_attr *spmd_respell_keywords(struct parser *parser, struct spmd_named_attr entry);
+
 #endif

@@ -7,6 +7,7 @@
 #include "parser/forms.h"
 #include "parser/literals.h"
 #include "parser/locations.h"
+#include "parser/modifiers.h"
 #include "parser/names.h"
 #include "parser/tokens.h"
 #include "parser/words.h"
@@ -161,15 +162,6 @@ void spmd_add_implicit_terminator(struct parser *parser, struct spmd_block *bloc
     spmd_insert_op(block, NULL, op);
 }
 
-static bool is_default_flags(struct spmd_named_attr entry)
-{
-    return entry.value->kind == ATTR_OPAQUE &&
-           ((string_is(entry.name, "overflowFlags") &&
-             string_is(entry.value->text, "#arith.overflow<none>")) ||
-            (string_is(entry.name, "fastmath") &&
-             string_is(entry.value->text, "#arith.fastmath<none>")));
-}
-
 /* Brings the attributes of a known operation to the one spelling that the library uses. */
 static void normalise_attributes(struct parser *parser, const struct draft *draft)
 {
@@ -180,7 +172,8 @@ static void normalise_attributes(struct parser *parser, const struct draft *draf
             entry.name = intern_string(parser->context, "operandSegmentSizes");
         if (draft->kind == OP_SWITCH && string_is(entry.name, "case_values"))
             entry.value = spmd_decode_dense_vector(parser, entry.value);
-        if (!is_default_flags(entry))
+        entry.value = spmd_respell_keywords(parser, entry);
+        if (entry.value)
             parser->entries.items[kept++] = entry;
     }
     parser->entries.count = kept;

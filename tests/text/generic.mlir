@@ -19,7 +19,7 @@ func.func @"a \"quoted\" name\0A"(%a: i32, %m: memref<4 x ? x !element, 2>) {
     big = 170141183460469231731687303715884105727 : i128,
     brain = 1.5 : bf16,
     byte = 255 : ui8,
-    extended = 0x3FFF8000000000000001 : f80,
+    extended = 0x7FFF8000000000000000 : f80,
     half = 0x7C01 : f16,
     plain = [1, -2.5e-3, true, unit, "grüße", 0x10],
     signed = -128 : si8,
@@ -40,6 +40,7 @@ func.func @"a \"quoted\" name\0A"(%a: i32, %m: memref<4 x ? x !element, 2>) {
     types = [!demo.handle, !demo.box<{a}>, memref<4xf32, #map>, memref<*xi8, "fast">, tensor<?x!element>, none]
   } : () -> ()
   %sum = "arith.addi"(%a, %a) <{overflowFlags = #arith.overflow<none>}> : (i32, i32) -> i32
+  %flagged = "arith.addi"(%a, %a) <{overflowFlags = #arith.overflow<nuw,nsw>}> : (i32, i32) -> i32
   %old = "memref.alloca"() {operand_segment_sizes = array<i32: 0, 0>} : () -> memref<2xi8, affine_map<(d0) -> (d0)>>
   %tensor = arith.constant dense<[1, 2]> : tensor<2xi32>
   %opaque = llvm.mlir.undef : !llvm.struct<(struct<"hidden", opaque>, array<2 x ptr>)>

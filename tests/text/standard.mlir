@@ -130,12 +130,13 @@ module @standard attributes {spmd.link = ["m"]} {
     %poison = llvm.mlir.poison : !llvm.struct<"pair", packed (i8, ptr<1>)>
     %null = llvm.mlir.zero : !llvm.ptr
     %slot = llvm.alloca %one x !llvm.struct<(i32, array<2 x i32>)> {alignment = 8 : i64} : (i64) -> !llvm.ptr
+    %argument = llvm.alloca inalloca %one x i8 : (i64) -> !llvm.ptr
     %field = llvm.getelementptr inbounds|nuw %slot[0, 1, %a] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.struct<(i32, array<2 x i32>)>
     %next = llvm.getelementptr %p[-1] : (!llvm.ptr) -> !llvm.ptr, i8
     llvm.store %a, %field : i32, !llvm.ptr
     llvm.store volatile %a, %field atomic release {alignment = 4 : i64} : i32, !llvm.ptr
-    %b = llvm.load %field : !llvm.ptr -> i32
-    %c = llvm.load volatile %field atomic seq_cst {alignment = 4 : i64} : !llvm.ptr -> i32
+    %b = llvm.load %field invariant : !llvm.ptr -> i32
+    %c = llvm.load volatile %field atomic syncscope("agent") seq_cst {alignment = 4 : i64} : !llvm.ptr -> i32
     %same = llvm.icmp "ule" %p, %null : !llvm.ptr
     %bits = llvm.ptrtoint %p : !llvm.ptr to i64
     %back = llvm.inttoptr %bits : i64 to !llvm.ptr
