@@ -18,7 +18,7 @@ MOST_DIFFERENCES = 20
 
 # Target: the commands that it needs, and the variables that name the C compiler behind them.
 TARGETS = {
-    "mpi": (("mpicc", "mpirun"), ("OMPI_CC", "MPICH_CC")),
+    "mpi": (("mpicc", "mpiexec"), ("OMPI_CC", "MPICH_CC")),
 }
 
 
