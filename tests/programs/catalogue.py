@@ -22,6 +22,7 @@ PROGRAMS = {
     "operators": make_operators,
     "messages": make_messages,
     "communicators": make_communicators,
+    "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
     "abort": lambda: read_program("abort.mlir", process_counts=(3,), status=7),
     "integers": make_integers,
     "floats": make_floats,

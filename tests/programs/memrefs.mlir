@@ -179,6 +179,40 @@ func.func private @double_buffer(%c0: index, %c1: index, %steps: index) {
   return
 }
 
+// Each trip allocates anew, so the cell of the trip before keeps its value.
+func.func private @fresh_cells(%c1: index, %end: index) {
+  %first = memref.alloca() : memref<index>
+  memref.store %end, %first[] : memref<index>
+  %r:2 = scf.for %i = %c1 to %end step %c1 iter_args(%before = %first, %sum = %c1)
+      -> (memref<index>, index) {
+    %cell = memref.alloca() : memref<index>
+    memref.store %i, %cell[] : memref<index>
+    %old = memref.load %before[] : memref<index>
+    %more = arith.addi %sum, %old : index
+    scf.yield %cell, %more : memref<index>, index
+  }
+  printf.print_format "fresh cells {}\n", %r#1 : index
+  // PRINTS: fresh cells 17
+  return
+}
+
+// A local that is written through another name must not be taken for a plain value.
+func.func private @aliased_local(%c1: index, %c2: index) {
+  %one = memref.alloca() : memref<index>
+  %other = memref.alloca() : memref<index>
+  memref.store %c1, %one[] : memref<index>
+  memref.store %c1, %other[] : memref<index>
+  %is_less = arith.cmpi slt, %c1, %c2 : index
+  %chosen = arith.select %is_less, %one, %other : memref<index>
+  %before = memref.load %one[] : memref<index>
+  memref.store %c2, %chosen[] : memref<index>
+  %after = memref.load %one[] : memref<index>
+  %kept = memref.load %other[] : memref<index>
+  printf.print_format "aliased {} {} {}\n", %before : index, %after : index, %kept : index
+  // PRINTS: aliased 1 2 1
+  return
+}
+
 func.func @main() {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -188,5 +222,7 @@ func.func @main() {
   call @bytes(%c0) : (index) -> ()
   call @globals(%c1, %c2) : (index, index) -> ()
   call @double_buffer(%c0, %c1, %c6) : (index, index, index) -> ()
+  call @fresh_cells(%c1, %c6) : (index, index) -> ()
+  call @aliased_local(%c1, %c2) : (index, index) -> ()
   return
 }

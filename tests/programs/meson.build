@@ -6,6 +6,7 @@ test_programs = {
   'operators': every_target,
   'messages': every_target,
   'communicators': every_target,
+  'mixed_forms': every_target,
   'abort': every_target,
   'integers': every_target,
   'floats': every_target,
