@@ -27,11 +27,14 @@ static struct word *word_of(struct parser *parser, struct token name)
     return spmd_find_word(parser, name.text + 1, name.length - 1);
 }
 
-static const struct binding *visible_binding(struct parser *parser, const struct word *word)
+static bool is_visible(const struct parser *parser, const struct word *word)
 {
-    return word->binding > LAST(parser->scopes).first_visible
-               ? &parser->bindings.items[word->binding - 1]
-               : NULL;
+    return word->binding > LAST(parser->scopes).first_visible;
+}
+
+static const struct binding *binding_of(const struct parser *parser, const struct word *word)
+{
+    return &parser->bindings.items[word->binding - 1];
 }
 
 static struct spmd_value *bound_value(struct parser *parser, const struct binding *binding,
@@ -46,9 +49,9 @@ static struct spmd_value *bound_value(struct parser *parser, const struct bindin
 struct spmd_value *spmd_find_value(struct parser *parser, struct token name)
 {
     int64_t index = 0;
-    const struct binding *binding =
-        visible_binding(parser, word_of(parser, split_index(name, &index)));
-    return binding ? bound_value(parser, binding, name, index) : NULL;
+    const struct word *word = word_of(parser, split_index(name, &index));
+    return is_visible(parser, word) ? bound_value(parser, binding_of(parser, word), name, index)
+                                    : NULL;
 }
 
 static void connect(struct parser *parser, struct spmd_op *op, uint32_t index,
@@ -93,9 +96,8 @@ void spmd_define_values(struct parser *parser, struct token name, struct spmd_va
     if (memchr(name.text, '#', name.length))
         spmd_reject(parser, name.text, "a definition cannot have a '#' in its name");
     struct word *word = word_of(parser, name);
-    const struct binding *earlier = visible_binding(parser, word);
-    if (earlier)
-        spmd_reject_redefinition(parser, name, earlier->at);
+    if (is_visible(parser, word))
+        spmd_reject_redefinition(parser, name, binding_of(parser, word)->at);
     for (uint32_t i = 0; i < count; i++)
         first[i].name = word->string;
     PUSH(parser->arena, parser->bindings,
