@@ -20,9 +20,16 @@ static const char *spell_path(struct emitter *emitter, const struct spmd_op *op)
 void spmd_emit_aggregate_access(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_value *result = op_result(op, 0);
+    bool is_extracting = op->kind == OP_LLVM_EXTRACTVALUE;
+    if ((is_extracting ? result : op_operand(op, 1))->type->size == 0) {
+        spmd_emit_variable(emitter, result,
+                           is_extracting ? spmd_spell_zero(emitter, result->type)
+                                         : spell_operand(emitter, op, 0));
+        return;
+    }
     const char *aggregate = spell_operand(emitter, op, 0);
     const char *path = spell_path(emitter, op);
-    if (op->kind == OP_LLVM_EXTRACTVALUE) {
+    if (is_extracting) {
         spmd_emit_from_stored(emitter, result, FORMAT(emitter, "%s%s", aggregate, path));
         return;
     }

@@ -11,7 +11,6 @@
 enum {
     LARGEST_ARRAY = 256 * 1024,
     LARGEST_FRAME = 1024 * 1024,
-    MALLOC_ALIGNMENT = 16,
     LONGEST_VIEW_CHAIN = 8,
 };
 
@@ -44,13 +43,20 @@ static bool may_escape(const struct spmd_value *address, int views_left)
     return false;
 }
 
-static int64_t alignment_of(const struct emitter *emitter, const struct spmd_op *op)
+int64_t spmd_wanted_alignment(const struct spmd_op *op, int64_t least)
 {
     const struct spmd_attr *written = op_attr(op, "alignment");
-    int64_t alignment = emitter->puns_types ? MALLOC_ALIGNMENT : 1;
+    int64_t alignment = least;
     while (written && alignment < written->integer && alignment < INT32_MAX)
         alignment *= 2;
     return alignment;
+}
+
+static int64_t alignment_of(const struct emitter *emitter, const struct spmd_op *op)
+{
+    bool holds_any_type =
+        emitter->puns_types || op->kind == OP_LLVM_ALLOCA || op_attr(op, "alignment");
+    return holds_any_type ? spmd_wanted_alignment(op, MALLOC_ALIGNMENT) : 1;
 }
 
 /* Returns false where the alloca cannot be an array. Zeroed, so that no compiler warns of a read.
@@ -67,8 +73,6 @@ static bool emit_array(struct emitter *emitter, const struct spmd_op *op, const 
         return false;
     function->stack_bytes += bytes;
     int64_t alignment = alignment_of(emitter, op);
-    if (alignment > 1 && result->type->element && alignment < result->type->element->alignment)
-        alignment = result->type->element->alignment;
     const char *line =
         FORMAT(emitter, "%s%s[%" PRId64 "] = {0};",
                alignment > 1 ? FORMAT(emitter, "_Alignas(%" PRId64 ") ", alignment) : "",
@@ -86,9 +90,9 @@ static const char *spell_heap_memory(struct emitter *emitter, const struct spmd_
 {
     int64_t alignment = alignment_of(emitter, op);
     const char *memory = alignment > MALLOC_ALIGNMENT
-                             ? FORMAT(emitter, "spmd_allocate_aligned(%s, %s, %" PRId64 ")", count,
+                             ? FORMAT(emitter, "spmd_new_aligned(%s, %s, %" PRId64 ")", count,
                                       element_size, alignment)
-                             : FORMAT(emitter, "spmd_allocate(%s, %s)", count, element_size);
+                             : FORMAT(emitter, "spmd_new(%s, %s)", count, element_size);
     if (op->kind == OP_ALLOC)
         return memory;
     struct c_function *function = &emitter->function;

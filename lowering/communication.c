@@ -1,9 +1,9 @@
 /* `spmd` operations as calls of a target's run time.
  *
  * The arguments follow the operation's roles, with three changes: a buffer carries its count and
- * datatype, streams and configurations are left out, and an operation that may be non-blocking ends
- * with its form. The first result is returned and the others come back through pointers. A failure
- * stops the program, so every error result is 0. */
+ * datatype, configurations are left out as are streams where the target has none, and an operation
+ * that may be non-blocking ends with its form. The first result is returned and the others come
+ * back through pointers. A failure stops the program, so every error result is 0. */
 #include "lowering/memref.h"
 
 #include <inttypes.h>
@@ -115,8 +115,8 @@ static const char *spell_role(struct emitter *emitter, const struct spmd_op *op,
     case ROLE_DATATYPE:
     case ROLE_RECV_COUNT:
     case ROLE_RECV_DATATYPE:
-    case ROLE_STREAM:
     case ROLE_CONFIG:
+    case ROLE_STREAM:
         return NULL;
     case ROLE_REQUESTS:
     case ROLE_STATUSES:
@@ -156,6 +156,11 @@ static void append_arguments(struct emitter *emitter, const struct spmd_op *op,
         if (argument)
             spmd_append_item(arguments, argument);
     }
+    if (emitter->targets[model]->has_streams &&
+        strchr(spmd_op_table[op->kind].operand_roles, ROLE_STREAM)) {
+        const struct spmd_value *stream = spmd_operand_for(op, ROLE_STREAM);
+        spmd_append_item(arguments, stream ? spmd_spell_c_value(emitter, stream) : "NULL");
+    }
     for (uint32_t i = 1; i < op->result_count; i++) {
         if (spmd_result_role(op, i) == ROLE_ERROR)
             continue;
@@ -165,33 +170,52 @@ static void append_arguments(struct emitter *emitter, const struct spmd_op *op,
     }
 }
 
+static bool has_two_forms(const struct spmd_op *op)
+{
+    return op_has_trait(op, COLLECTIVE | MESSAGE) &&
+           spmd_op_table[op->kind].result_roles[0] == ROLE_REQUEST;
+}
+
+/* Whether only a stream could complete the operation, on a target that has none. */
+static bool is_left_to_stream(const struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct spmd_value *request = spmd_result_for(op, ROLE_REQUEST);
+    return request && !request->first_use && spmd_operand_for(op, ROLE_STREAM) &&
+           !emitter->targets[spmd_model_of(op)]->has_streams;
+}
+
+/* Under NCCL's rules the two forms of a collective match, so both must become the same one. */
+static bool starts_then_waits(const struct emitter *emitter, const struct spmd_op *op)
+{
+    uint32_t model = spmd_model_of(op);
+    return is_left_to_stream(emitter, op) ||
+           (has_two_forms(op) && op_has_trait(op, COLLECTIVE) && spmd_is_blocking(op) &&
+            emitter->targets[model]->separates_forms && emitter->rules[model] == RULES_NCCL);
+}
+
 static const char *spell_call(struct emitter *emitter, const struct spmd_op *op)
 {
     uint32_t model = spmd_model_of(op);
     const struct target *target = emitter->targets[model];
     struct spmd_text arguments = {.arena = emitter->arena};
     append_arguments(emitter, op, &arguments);
-    bool starts_then_waits = false;
-    if (op_has_trait(op, COLLECTIVE | MESSAGE) &&
-        spmd_op_table[op->kind].result_roles[0] == ROLE_REQUEST) {
-        /* Under NCCL's rules the two forms match, so both must become the same one. */
-        starts_then_waits = spmd_is_blocking(op) && op_has_trait(op, COLLECTIVE) &&
-                            target->separates_forms && emitter->rules[model] == RULES_NCCL;
-        spmd_append_item(&arguments, spmd_is_blocking(op) && !starts_then_waits
-                                         ? "SPMD_BLOCKING"
-                                         : "SPMD_NONBLOCKING");
-    }
+    bool waits = starts_then_waits(emitter, op);
+    if (has_two_forms(op))
+        spmd_append_item(&arguments,
+                         spmd_is_blocking(op) && !waits ? "SPMD_BLOCKING" : "SPMD_NONBLOCKING");
     const struct spmd_attr *buffered = op->kind == OP_SEND ? op_attr(op, "isBuffered") : NULL;
     const char *call =
         FORMAT(emitter, "spmd_%s_%s%s(%s)", target->name, function_names[op->kind],
                buffered && buffered->integer ? "_buffered" : "", spmd_finish_text(&arguments));
-    return starts_then_waits ? FORMAT(emitter, "spmd_%s_wait(%s)", target->name, call) : call;
+    return waits ? FORMAT(emitter, "spmd_%s_wait(%s)", target->name, call) : call;
 }
 
 static void emit_call(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct target *target = emitter->targets[spmd_model_of(op)];
     const char *refusal = target->refusal ? target->refusal(op) : NULL;
+    if (op_has_trait(op, MESSAGE) && is_left_to_stream(emitter, op))
+        refusal = "it has no streams, so the request must be waited for";
     if (refusal || !function_names[op->kind]) {
         spmd_refuse_op(emitter, "the %s target cannot run '%s'%s%s", target->name, op_name(op),
                        refusal ? ": " : "", refusal ? refusal : "");

@@ -12,6 +12,11 @@
 #include "lowering/target.h"
 #include "support/limits.h"
 
+/* What malloc gives, and so enough for any type. */
+enum {
+    MALLOC_ALIGNMENT = 16
+};
+
 /* A memref that was made from a bare pointer lacks a dynamic first size. */
 enum first_size {
     SIZE_MAYBE_LOST, /* It came through a call or a region: the program checks. */
@@ -148,14 +153,21 @@ void spmd_emit_for(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_while(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_parallel(struct emitter *emitter, const struct spmd_op *op);
 
-/* functions.c */
+/* symbols.c */
 
-/* The symbol that the operation refers to, and its C name. */
+/* Also finds the entry. */
+void spmd_name_symbols(struct emitter *emitter);
+bool spmd_is_defined_here(const struct spmd_op *symbol);
+bool spmd_is_file_local(const struct emitter *emitter, const struct spmd_op *symbol);
+/* The symbol that the operation refers to, or NULL. */
 const struct spmd_op *spmd_find_referenced(const struct emitter *emitter, const struct spmd_op *op);
 struct c_symbol *spmd_find_c_symbol(const struct emitter *emitter, const struct spmd_op *symbol);
-/* What stands before and after the declarator of a function or a global. */
+/* Completes the declarator of a function or a global with its linkage. */
 const char *spmd_spell_linkage(struct emitter *emitter, const struct spmd_op *symbol,
-                               bool is_defined, const char *declarator);
+                               const char *declarator);
+
+/* functions.c */
+
 void spmd_begin_c_function(struct emitter *emitter);
 /* Closes the function's variables and releases its blocks, ahead of a return. */
 void spmd_leave_c_function(struct emitter *emitter);
@@ -165,11 +177,13 @@ void spmd_emit_entry(struct emitter *emitter);
 void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_symbol_address(struct emitter *emitter, const struct spmd_op *op);
 
-/* One for each remaining file or class of operations. */
+/* The other files each emit one class of operations. */
 
 void spmd_emit_global(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_get_global(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_allocation(struct emitter *emitter, const struct spmd_op *op);
+/* In bytes: what the operation asks for, but at least `least`, as a power of two. */
+int64_t spmd_wanted_alignment(const struct spmd_op *op, int64_t least);
 void spmd_emit_deallocation(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_load(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_store(struct emitter *emitter, const struct spmd_op *op);

@@ -5,50 +5,6 @@
  * symbol, so its declaration never meets a header's. */
 #include "lowering/memref.h"
 
-const struct spmd_op *spmd_find_referenced(const struct emitter *emitter, const struct spmd_op *op)
-{
-    const struct spmd_string *name = spmd_referenced_name(op);
-    return name ? spmd_find_symbol(emitter->module, name) : NULL;
-}
-
-struct c_symbol *spmd_find_c_symbol(const struct emitter *emitter, const struct spmd_op *symbol)
-{
-    return spmd_map_get(&emitter->symbols, address_key(symbol));
-}
-
-/* The name goes to the assembler, for which other characters have a meaning. */
-static bool is_linker_name(const struct spmd_string *name)
-{
-    for (size_t i = 0; i < name->length; i++)
-        if (!is_word_character(name->text[i]) && (i == 0 || name->text[i] != '.'))
-            return false;
-    return name->length && !(name->text[0] >= '0' && name->text[0] <= '9');
-}
-
-/* A whole program exports nothing, lest one of its functions replace one of libc's. */
-static bool is_file_local(const struct emitter *emitter, const struct spmd_op *symbol)
-{
-    return emitter->entry || !spmd_symbol_is_public(symbol) ||
-           !is_linker_name(spmd_symbol_name(symbol));
-}
-
-const char *spmd_spell_linkage(struct emitter *emitter, const struct spmd_op *symbol,
-                               bool is_defined, const char *declarator)
-{
-    const struct c_symbol *known = spmd_find_c_symbol(emitter, symbol);
-    const struct spmd_string *name = spmd_symbol_name(symbol);
-    if (is_defined && is_file_local(emitter, symbol))
-        return FORMAT(emitter, "%sstatic %s", known->is_referenced ? "" : "SPMD_UNUSED ",
-                      declarator);
-    if (!is_linker_name(name))
-        spmd_refuse_op(emitter,
-                       "the name of an external symbol may hold only letters, digits, '_' and '.'");
-    if (is_defined && string_is(name, known->name))
-        return declarator;
-    return FORMAT(emitter, "%s%s SPMD_SYMBOL(\"%s\")", is_defined ? "" : "extern ", declarator,
-                  name->text);
-}
-
 static const char *passed_type(struct emitter *emitter, const struct spmd_type *type,
                                bool is_external)
 {
@@ -66,6 +22,8 @@ static const char *spell_signature(struct emitter *emitter, const struct spmd_ty
     for (uint32_t i = 0; i < type->member_count; i++) {
         if (i == inputs)
             continue;
+        if (is_external && type->members[i]->size == 0)
+            spmd_refuse_op(emitter, "an external function cannot take an empty aggregate by value");
         const char *parameter = passed_type(emitter, type->members[i], is_external);
         if (i > inputs)
             parameter = spmd_spell_pointer_to(emitter, parameter);
@@ -133,7 +91,7 @@ static void emit_definition(struct emitter *emitter, const struct spmd_op *op, c
                    : i + 1 < type->member_count
                        ? spmd_claim_c_name(&emitter->names, SCOPE_FUNCTION, "result")
                        : NULL;
-    const char *heading = FORMAT(emitter, "%s%s", is_file_local(emitter, op) ? "static " : "",
+    const char *heading = FORMAT(emitter, "%s%s", spmd_is_file_local(emitter, op) ? "static " : "",
                                  spell_signature(emitter, type, name, names, false));
     spmd_emit_operations(emitter, body);
     emit_return(emitter, body->last, names + body->argument_count);
@@ -148,7 +106,7 @@ void spmd_emit_function(struct emitter *emitter, const struct spmd_op *op)
         return;
     const char *signature =
         spell_signature(emitter, function_type(op), symbol->name, NULL, !is_defined);
-    const char *declaration = spmd_spell_linkage(emitter, op, is_defined, signature);
+    const char *declaration = spmd_spell_linkage(emitter, op, signature);
     spmd_append_format(&emitter->declarations, "%s;\n", declaration);
     if (is_defined && emitter->last_refused != op)
         emit_definition(emitter, op, symbol->name);

@@ -4,15 +4,13 @@
 #include <inttypes.h>
 
 enum {
-    VALUES_PER_LINE = 8,
-    PUNNED_ALIGNMENT = 16,
+    VALUES_PER_LINE = 8
 };
 
 struct c_array {
     const char *element;
     int64_t length;
     const char *initialiser; /* NULL for zeros. */
-    bool is_defined;
 };
 
 static const char *spell_values(struct emitter *emitter, const struct spmd_type *element,
@@ -55,7 +53,8 @@ static void compute_at_start(struct emitter *emitter, const struct spmd_op *op, 
     const struct spmd_block *block = op_body(op, 0);
     const struct spmd_value *value = op_operand(block->last, 0);
     const struct spmd_op *origin = defining_op(value);
-    if (origin && spmd_op_table[origin->kind].syntax == SYNTAX_TYPED_NULLARY)
+    if (!value->type->size ||
+        (origin && spmd_op_table[origin->kind].syntax == SYNTAX_TYPED_NULLARY))
         return;
     const char *heading = begin_constructor(emitter, name);
     spmd_emit_operations(emitter, block);
@@ -71,7 +70,7 @@ static struct c_array array_of_numbers(struct emitter *emitter, const char *name
                                        const struct spmd_type *element, int64_t length,
                                        const struct spmd_attr *value)
 {
-    struct c_array array = {spmd_spell_stored_type(emitter, element), length, NULL, true};
+    struct c_array array = {spmd_spell_stored_type(emitter, element), length, NULL};
     bool is_scalar = value->kind == ATTR_INTEGER || value->kind == ATTR_FLOAT;
     if (!is_scalar && value->kind != ATTR_DENSE) {
         spmd_refuse_op(emitter, "this initial value cannot be compiled to C");
@@ -101,8 +100,7 @@ static struct c_array array_of_memref(struct emitter *emitter, const struct spmd
         spmd_refuse_op(emitter, "a global needs a static shape and a layout without gaps");
     if (value && value->kind != ATTR_UNIT)
         return array_of_numbers(emitter, name, type->element, length, value);
-    return (struct c_array){spmd_spell_stored_type(emitter, type->element), length, NULL,
-                            value != NULL};
+    return (struct c_array){spmd_spell_stored_type(emitter, type->element), length, NULL};
 }
 
 static struct c_array array_of_llvm(struct emitter *emitter, const struct spmd_op *op,
@@ -111,8 +109,8 @@ static struct c_array array_of_llvm(struct emitter *emitter, const struct spmd_o
     const struct spmd_type *type = op_attr(op, "global_type")->type;
     const struct spmd_attr *value = op_attr(op, "value");
     const struct spmd_block *block = op->region_count ? op_body(op, 0) : NULL;
-    struct c_array bytes = {"char", type->size, NULL, value || block || !spmd_symbol_is_public(op)};
-    if (type->size < 0 && bytes.is_defined) {
+    struct c_array bytes = {"char", type->size, NULL};
+    if (type->size < 0 && spmd_is_defined_here(op)) {
         spmd_refuse_op(emitter, "the size of '%s' is unknown", spmd_spell_ir_type(emitter, type));
     } else if (block) {
         compute_at_start(emitter, op, name);
@@ -139,15 +137,13 @@ void spmd_emit_global(struct emitter *emitter, const struct spmd_op *op)
     const char *declarator = FORMAT(
         emitter, "%s%s[%" PRId64 "]", op_attr(op, "thread_local_") ? "_Thread_local " : "",
         spmd_spell_declaration(emitter, array.element, name), array.length > 0 ? array.length : 1);
-    const struct spmd_attr *written = op_attr(op, "alignment");
-    int64_t alignment = PUNNED_ALIGNMENT;
-    while (written && alignment < written->integer && alignment < INT32_MAX)
-        alignment *= 2;
-    if (array.is_defined && (written || emitter->puns_types))
-        declarator = FORMAT(emitter, "_Alignas(%" PRId64 ") %s", alignment, declarator);
+    if (spmd_is_defined_here(op) &&
+        (op->kind == OP_LLVM_GLOBAL || emitter->puns_types || op_attr(op, "alignment")))
+        declarator = FORMAT(emitter, "_Alignas(%" PRId64 ") %s",
+                            spmd_wanted_alignment(op, MALLOC_ALIGNMENT), declarator);
     spmd_append_format(&emitter->declarations, "%s%s%s;\n",
-                       spmd_spell_linkage(emitter, op, array.is_defined, declarator),
-                       array.initialiser ? " = " : "", array.initialiser ? array.initialiser : "");
+                       spmd_spell_linkage(emitter, op, declarator), array.initialiser ? " = " : "",
+                       array.initialiser ? array.initialiser : "");
 }
 
 void spmd_emit_get_global(struct emitter *emitter, const struct spmd_op *op)

@@ -4,11 +4,15 @@
 #include "lowering/memref.h"
 #include "lowering/runtime.h"
 
+/* The llvm dialect's own accesses need no such care: they always go through memcpy. */
 static bool can_pun_types(const struct spmd_op *op)
 {
+    if (op->kind == OP_LLVM_LOAD || op->kind == OP_LLVM_EXTRACTVALUE)
+        return op_result(op, 0)->type->kind == TYPE_MEMREF;
+    if (op->kind == OP_REALLOC)
+        return op_result(op, 0)->type->element != spmd_operand_for(op, ROLE_BUFFER)->type->element;
     return op->kind == OP_VIEW || op->kind == OP_POINTER_TO_MEMREF ||
-           op->kind == OP_CONVERSION_CAST || op->kind == OP_LLVM_LOAD ||
-           op->kind == OP_LLVM_STORE || op->kind == OP_LLVM_ALLOCA || op->kind == OP_LLVM_GLOBAL;
+           op->kind == OP_MEMREF_TO_POINTER || op->kind == OP_CONVERSION_CAST;
 }
 
 static bool can_lose_size(const struct emitter *emitter, const struct spmd_op *op)
@@ -22,29 +26,8 @@ static bool can_lose_size(const struct emitter *emitter, const struct spmd_op *o
            op->kind == OP_LLVM_EXTRACTVALUE;
 }
 
-static void name_symbols(struct emitter *emitter)
-{
-    FOR_EACH_OP (op, module_body(emitter->module)) {
-        const struct spmd_string *name = spmd_symbol_name(op);
-        if (!name)
-            continue;
-        struct c_symbol *symbol = NEW(emitter->arena, struct c_symbol);
-        const char *hint = name->text;
-        if (op_is_function(op) && !op_body(op, 0)) {
-            hint = FORMAT(emitter, "c_%s", hint);
-        } else if (op_is_function(op) && string_is(name, "main")) {
-            emitter->entry = op;
-            symbol->is_referenced = true;
-            hint = "program_main";
-        }
-        symbol->name = spmd_claim_c_name(&emitter->names, SCOPE_FILE, hint);
-        spmd_map_put(emitter->arena, &emitter->symbols, address_key(op), symbol);
-    }
-}
-
 static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
 {
-    emitter->puns_types |= can_pun_types(symbol);
     FOR_EACH_NESTED_OP (op, symbol) {
         emitter->puns_types |= can_pun_types(op);
         emitter->loses_sizes |= can_lose_size(emitter, op);
@@ -110,7 +93,7 @@ bool spmd_lower_module(const struct spmd_module *module, const struct lowering_o
     emitter.values = NEW_ARRAY(arena, struct c_value, module->value_count);
     spmd_find_model_rules(module, emitter.rules);
     spmd_reserve_c_names(&emitter.names);
-    name_symbols(&emitter);
+    spmd_name_symbols(&emitter);
     FOR_EACH_OP (op, module_body(module))
         survey_symbol(&emitter, op);
     emit_symbols(&emitter);

@@ -40,6 +40,10 @@ static struct place place_of(struct emitter *emitter, const struct spmd_op *op, 
 void spmd_emit_load(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_value *result = op_result(op, 0);
+    if (result->type->size == 0) {
+        spmd_emit_variable(emitter, result, spmd_spell_zero(emitter, result->type));
+        return;
+    }
     const char *type = spmd_spell_stored_type(emitter, result->type);
     struct place place = place_of(emitter, op, 0, type);
     spmd_emit_from_stored(emitter, result,
@@ -49,6 +53,8 @@ void spmd_emit_load(struct emitter *emitter, const struct spmd_op *op)
 
 void spmd_emit_store(struct emitter *emitter, const struct spmd_op *op)
 {
+    if (op_operand(op, 0)->type->size == 0)
+        return;
     /* To a compiler, an array that is only stored to is unused. */
     struct c_value *buffer = c_value_of(emitter, op_operand(op, 1));
     bool was_read = buffer->is_read;
@@ -82,7 +88,7 @@ void spmd_emit_copy(struct emitter *emitter, const struct spmd_op *op)
         spmd_emit_line(emitter, "memmove(%s, %s, %s);", spmd_spell_data(emitter, to),
                        spmd_spell_data(emitter, from), count);
     else
-        spmd_emit_line(emitter, "spmd_copy(%s, %s);",
+        spmd_emit_line(emitter, "spmd_copy_buffer(%s, %s);",
                        spmd_spell_buffer(emitter, from, count, "SPMD_I8"),
                        spmd_spell_buffer(emitter, to, count, "SPMD_I8"));
 }

@@ -15,6 +15,7 @@ library_sources += files(
   'print.c',
   'runtime.c',
   'scalar.c',
+  'symbols.c',
   'target.c',
   'types.c',
   'views.c',

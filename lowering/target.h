@@ -15,6 +15,8 @@ struct target {
     const char *const *runtime;
     /* Whether a blocking collective fails to match the non-blocking form on another process. */
     bool separates_forms;
+    /* Whether its functions take a stream, NULL if there is none, wherever the operation may. */
+    bool has_streams;
     /* Why the target cannot run the operation, or NULL. The hook itself may be NULL. */
     const char *(*refusal)(const struct spmd_op *op);
 };

@@ -72,17 +72,27 @@ static const char *declare_memref(struct emitter *emitter, const struct spmd_typ
 
 static const char *declare_aggregate(struct emitter *emitter, const struct spmd_type *type)
 {
-    if (type->size <= 0)
+    if (type->size < 0)
         return refuse_type(emitter, type);
     struct spmd_text members = {.arena = emitter->arena};
+    if (type->size == 0) {
+        /* C has no empty struct. Nothing reads or writes this byte in the program's memory. */
+        add_member(emitter, &members, "char", "nothing");
+        return declare_struct(emitter, "empty", &members, false);
+    }
     if (type->kind == TYPE_ARRAY) {
         add_member(emitter, &members, spmd_spell_stored_type(emitter, type->element),
                    FORMAT(emitter, "items[%" PRId64 "]", type->length));
         return declare_struct(emitter, "array", &members, false);
     }
-    for (uint32_t i = 0; i < type->member_count; i++)
-        add_member(emitter, &members, spmd_spell_stored_type(emitter, type->members[i]),
-                   FORMAT(emitter, "member%u", i));
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const struct spmd_type *member = type->members[i];
+        if (member->size)
+            add_member(emitter, &members, spmd_spell_stored_type(emitter, member),
+                       FORMAT(emitter, "member%u", i));
+        else if (member->alignment > 1 && !type->is_packed)
+            return refuse_type(emitter, type);
+    }
     return declare_struct(emitter, "record", &members, type->is_packed);
 }
 

@@ -64,13 +64,13 @@ static inline void *spmd_allocated(void *memory)
     return memory;
 }
 
-static inline void *spmd_allocate(int64_t count, int64_t size)
+static inline void *spmd_new(int64_t count, int64_t size)
 {
     size_t bytes = (size_t)spmd_product(count, size);
     return spmd_allocated(malloc(bytes ? bytes : 1));
 }
 
-static inline void *spmd_allocate_aligned(int64_t count, int64_t size, size_t alignment)
+static inline void *spmd_new_aligned(int64_t count, int64_t size, size_t alignment)
 {
     size_t units = (size_t)spmd_product(count, size) / alignment + 1;
     return spmd_allocated(aligned_alloc(alignment, units * alignment));
@@ -84,7 +84,7 @@ typedef struct spmd_block {
 
 static inline void *spmd_keep_block(spmd_blocks *blocks, void *memory)
 {
-    struct spmd_block *block = spmd_allocate(1, sizeof *block);
+    struct spmd_block *block = spmd_new(1, sizeof *block);
     *block = (struct spmd_block){*blocks, memory};
     *blocks = block;
     return memory;
@@ -120,7 +120,7 @@ static inline void spmd_print(const char *format, ...)
     if (length < 0)
         spmd_stop("a text is too long to print");
     if ((size_t)length >= sizeof line) {
-        text = spmd_allocate((int64_t)length + 1, 1);
+        text = spmd_new((int64_t)length + 1, 1);
         va_start(arguments, format);
         vsnprintf(text, (size_t)length + 1, format, arguments);
         va_end(arguments);

@@ -155,12 +155,12 @@ static inline void spmd_transfer(spmd_buffer buffer, void *dense, int64_t bytes,
 /* A dense copy of the buffer's first bytes, which the caller frees. */
 static inline void *spmd_pack(spmd_buffer buffer, int64_t bytes)
 {
-    void *packed = spmd_allocate(bytes, 1);
+    void *packed = spmd_new(bytes, 1);
     spmd_transfer(buffer, packed, bytes, true);
     return packed;
 }
 
-static inline void spmd_copy(spmd_buffer from, spmd_buffer to)
+static inline void spmd_copy_buffer(spmd_buffer from, spmd_buffer to)
 {
     int64_t bytes = spmd_bytes_of(from);
     void *packed = from.layout || to.layout ? spmd_pack(from, bytes) : NULL;
@@ -172,7 +172,7 @@ static inline void spmd_copy(spmd_buffer from, spmd_buffer to)
 static inline spmd_layout *spmd_copy_layout(const spmd_layout *layout)
 {
     size_t bytes = (size_t)layout->rank * sizeof *layout->axes;
-    spmd_layout *copy = spmd_allocate(1, (int64_t)(sizeof *copy + bytes));
+    spmd_layout *copy = spmd_new(1, (int64_t)(sizeof *copy + bytes));
     *copy =
         (spmd_layout){layout->rank, layout->element_bytes, memcpy(copy + 1, layout->axes, bytes)};
     return copy;

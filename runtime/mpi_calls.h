@@ -83,7 +83,7 @@ static inline void spmd_mpi_unstage(spmd_mpi_call *call)
 static inline spmd_request spmd_mpi_started(spmd_mpi_call *call, enum spmd_form form)
 {
     if (form == SPMD_NONBLOCKING)
-        return memcpy(spmd_allocate(1, sizeof *call), call, sizeof *call);
+        return memcpy(spmd_new(1, sizeof *call), call, sizeof *call);
     spmd_mpi_unstage(call);
     return NULL;
 }
@@ -134,7 +134,7 @@ typedef struct {
 static inline spmd_mpi_batch spmd_mpi_batch_of(int count, const spmd_request *requests)
 {
     spmd_mpi_batch batch;
-    batch.statuses = spmd_allocate((int64_t)spmd_mpi_int(count) + 1, sizeof(MPI_Status));
+    batch.statuses = spmd_new((int64_t)spmd_mpi_int(count) + 1, sizeof(MPI_Status));
     batch.requests = spmd_allocated(calloc((size_t)count + 1, sizeof(MPI_Request)));
     for (int i = 0; i < count; i++)
         batch.requests[i] =

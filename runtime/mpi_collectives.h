@@ -5,47 +5,72 @@
 
 #include "runtime/mpi_calls.h"
 
-/* Defines a function that gives a user-defined operator. */
-#define SPMD_MPI_DEFINE_OPERATOR(name, type, result)                                               \
-    static inline void name##_apply(void *in, void *inout, int *count, MPI_Datatype *datatype)     \
-    {                                                                                              \
-        (void)datatype;                                                                            \
-        for (int i = 0; i < *count; i++) {                                                         \
-            type left = ((type *)in)[i];                                                           \
-            type right = ((type *)inout)[i];                                                       \
-            ((type *)inout)[i] = (type)(result);                                                   \
-        }                                                                                          \
-    }                                                                                              \
-    static inline MPI_Op name(void)                                                                \
-    {                                                                                              \
-        static MPI_Op made;                                                                        \
-        if (!made)                                                                                 \
-            MPI_Op_create(name##_apply, 1, &made);                                                 \
-        return made;                                                                               \
+/* Open MPI 4.1's vector code saturates the sums of 8 and 16 bits, which must wrap. */
+static inline void spmd_mpi_add_narrow(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    bool are_bytes = *type == MPI_INT8_T || *type == MPI_UINT8_T;
+    for (int i = 0, end = *count; i < end; i++) {
+        if (are_bytes)
+            ((uint8_t *)inout)[i] += ((uint8_t *)in)[i];
+        else
+            ((uint16_t *)inout)[i] += ((uint16_t *)in)[i];
     }
+}
 
-/* Open MPI's vector code saturates the sums of narrow integers, which must wrap. */
-SPMD_MPI_DEFINE_OPERATOR(spmd_mpi_sum8, uint8_t, left + right)
-SPMD_MPI_DEFINE_OPERATOR(spmd_mpi_sum16, uint16_t, left + right)
+/* MPICH 4.0 compares unsigned numbers as signed ones. */
+static inline void spmd_mpi_keep_extreme(const char *in, char *inout, int count, MPI_Datatype type,
+                                         bool greater)
+{
+    int size = 0;
+    MPI_Type_size(type, &size);
+    for (int i = 0; i < count; i++, in += size, inout += size) {
+        uint64_t offered = 0;
+        uint64_t kept = 0;
+        memcpy(&offered, in, (size_t)size);
+        memcpy(&kept, inout, (size_t)size);
+        if ((offered > kept) == greater)
+            memcpy(inout, in, (size_t)size);
+    }
+}
+
+static inline void spmd_mpi_keep_least(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    spmd_mpi_keep_extreme(in, inout, *count, *type, false);
+}
+
+static inline void spmd_mpi_keep_greatest(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    spmd_mpi_keep_extreme(in, inout, *count, *type, true);
+}
+
+/* Stands in for one of MPI's own operators. */
+static inline MPI_Op spmd_mpi_replacement(spmd_reduction reduction, MPI_User_function *function)
+{
+    static MPI_Op made[SPMD_MAX + 1];
+    if (!made[reduction])
+        MPI_Op_create(function, 1, &made[reduction]);
+    return made[reduction];
+}
 
 static inline MPI_Op spmd_mpi_operator(spmd_reduction reduction, spmd_datatype type)
 {
-    int64_t class = type % SPMD_CLASSES;
-    if (class == SPMD_OPAQUE || (class == SPMD_FLOAT && reduction > SPMD_MAX))
+    int64_t kind = type % SPMD_CLASSES;
+    if (kind == SPMD_OPAQUE || (kind == SPMD_FLOAT && reduction > SPMD_MAX))
         spmd_stop("a reduction's operator does not apply to its datatype");
     switch (reduction) {
     case SPMD_SUM:
-        if (class == SPMD_BOOL)
+        if (kind == SPMD_BOOL)
             return MPI_BXOR;
-        if (spmd_size_of(type) <= 2)
-            return spmd_size_of(type) == 1 ? spmd_mpi_sum8() : spmd_mpi_sum16();
-        return MPI_SUM;
+        return spmd_size_of(type) <= 2 ? spmd_mpi_replacement(reduction, spmd_mpi_add_narrow)
+                                       : MPI_SUM;
     case SPMD_PROD:
         return MPI_PROD;
     case SPMD_MIN:
-        return MPI_MIN;
+        return kind == SPMD_UNSIGNED ? spmd_mpi_replacement(reduction, spmd_mpi_keep_least)
+                                     : MPI_MIN;
     case SPMD_MAX:
-        return MPI_MAX;
+        return kind == SPMD_UNSIGNED ? spmd_mpi_replacement(reduction, spmd_mpi_keep_greatest)
+                                     : MPI_MAX;
     case SPMD_LAND:
         return MPI_LAND;
     case SPMD_LOR:
@@ -86,10 +111,12 @@ static inline void spmd_mpi_prepare(spmd_mpi_exchange *exchange, spmd_comm comm,
     exchange->to = spmd_mpi_side_of(&exchange->call.recv, recv, received, true);
 }
 
-/* The argument lists of MPI's reductions, and of its collectives that only move data. */
+/* The arguments that MPI's reductions share. */
 #define SPMD_MPI_REDUCING(exchange, reduction, datatype)                                           \
     (exchange).from.data, (exchange).to.data, (exchange).from.count, (exchange).from.type,         \
         spmd_mpi_operator(reduction, datatype)
+
+/* The arguments that its other collectives with two buffers share. */
 #define SPMD_MPI_MOVING(exchange)                                                                  \
     (exchange).from.data, (exchange).from.count, (exchange).from.type, (exchange).to.data,         \
         (exchange).to.count, (exchange).to.type
@@ -108,7 +135,7 @@ static inline spmd_request spmd_mpi_bcast(spmd_comm comm, spmd_buffer send, spmd
     spmd_mpi_call call = {0};
     spmd_mpi_int(recv.count);
     if (own->rank == root && (send.data != recv.data || send.layout || recv.layout))
-        spmd_copy(send, recv);
+        spmd_copy_buffer(send, recv);
     spmd_mpi_side to = spmd_mpi_side_of(&call.recv, recv, 1, own->rank != root);
     SPMD_MPI_START(call, form, MPI_Bcast, MPI_Ibcast, to.data, to.count, to.type, root,
                    own->handle);

@@ -131,7 +131,7 @@ static inline spmd_comm spmd_mpi_adopt(MPI_Comm handle)
 {
     if (handle == MPI_COMM_NULL)
         return NULL;
-    spmd_mpi_comm *comm = spmd_allocate(1, sizeof *comm);
+    spmd_mpi_comm *comm = spmd_new(1, sizeof *comm);
     *comm = spmd_mpi_describe(handle, false);
     return comm;
 }
@@ -173,7 +173,7 @@ static inline void spmd_mpi_destroy(spmd_comm comm)
 static inline void *spmd_mpi_malloc(spmd_comm comm, int64_t bytes)
 {
     spmd_mpi_open(comm);
-    return spmd_allocate(bytes, 1);
+    return spmd_new(bytes, 1);
 }
 
 static inline void *spmd_mpi_realloc(spmd_comm comm, void *memory, int64_t bytes)
