@@ -50,8 +50,8 @@ static const char *spell_datatype(struct emitter *emitter, const struct spmd_typ
     if (type_is_integer(type, 1))
         return "SPMD_I1";
     if (is_arithmetic(type)) {
-        const char *class = type->signedness == UNSIGNED ? "U" : "I";
-        return FORMAT(emitter, "SPMD_%s%" PRId64, type->kind == TYPE_FLOAT ? "F" : class,
+        const char *prefix = type->signedness == UNSIGNED ? "U" : "I";
+        return FORMAT(emitter, "SPMD_%s%" PRId64, type->kind == TYPE_FLOAT ? "F" : prefix,
                       type->size * 8);
     }
     if (type->size <= 0 || type->size > INT32_MAX)

@@ -17,7 +17,7 @@
 /* Binds a declaration to a linker symbol, so that it cannot clash with a header's prototype. */
 #define SPMD_QUOTE_TOKEN(token) #token
 #define SPMD_QUOTE(macro) SPMD_QUOTE_TOKEN(macro)
-#define SPMD_SYMBOL(name) __asm__(SPMD_QUOTE(__USER_LABEL_PREFIX__) name)
+#define SPMD_SYMBOL(...) __asm__(SPMD_QUOTE(__USER_LABEL_PREFIX__) __VA_ARGS__)
 
 /* Accesses that are defined whatever type and alignment the memory has. */
 #define SPMD_LOAD(type, ...)                                                                       \
@@ -77,15 +77,15 @@ static inline void *spmd_new_aligned(int64_t count, int64_t size, size_t alignme
 }
 
 /* The blocks of one alloca that cannot be a C array. They last until their function returns. */
-typedef struct spmd_block {
-    struct spmd_block *next;
+typedef struct spmd_kept_block {
+    struct spmd_kept_block *next;
     void *memory;
 } * spmd_blocks;
 
 static inline void *spmd_keep_block(spmd_blocks *blocks, void *memory)
 {
-    struct spmd_block *block = spmd_new(1, sizeof *block);
-    *block = (struct spmd_block){*blocks, memory};
+    struct spmd_kept_block *block = spmd_new(1, sizeof *block);
+    *block = (struct spmd_kept_block){*blocks, memory};
     *blocks = block;
     return memory;
 }
@@ -93,7 +93,7 @@ static inline void *spmd_keep_block(spmd_blocks *blocks, void *memory)
 static inline void spmd_release_blocks(spmd_blocks *blocks)
 {
     while (*blocks) {
-        struct spmd_block *block = *blocks;
+        struct spmd_kept_block *block = *blocks;
         *blocks = block->next;
         free(block->memory);
         free(block);
