@@ -26,6 +26,17 @@ char spmd_external_argument(const struct external *function, uint32_t index)
     return function->arguments[index < count ? index : count - 1];
 }
 
+bool spmd_external_fits(const struct external *function, uint32_t argument_count)
+{
+    enum external_kind kind = function->kind;
+    size_t letters = strlen(function->arguments);
+    /* The last letter may stand for no argument, unless the function is nothing without it. */
+    bool needs_last =
+        kind == EXTERNAL_EXIT || kind == EXTERNAL_OPEN || function->arguments[letters - 1] == 'n' ||
+        (letters == 1 && (kind == EXTERNAL_FREE || function->flags & RETURNS_ARGUMENT));
+    return argument_count + !needs_last >= letters;
+}
+
 bool spmd_external_never_returns(const struct spmd_string *name)
 {
     const struct external *row = spmd_find_external(name);

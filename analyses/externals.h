@@ -10,7 +10,7 @@ enum external_kind {
     EXTERNAL_INPUT,    /* Also of the environment or of files, which all processes share. */
     EXTERNAL_VARYING,  /* Its outputs may differ between processes: clocks, ids, standard input. */
     EXTERNAL_OUTPUT,   /* Prints. What it returns may differ. */
-    EXTERNAL_STREAM,   /* As EXTERNAL_INPUT, from a stream that may be standard input. */
+    EXTERNAL_OPEN,     /* Gives a file, which is input if its second argument says to read it. */
     EXTERNAL_ALLOCATE, /* Gives a new object: as its result, or through its 'p' argument. */
     EXTERNAL_ALLOCATE_ZEROED,
     EXTERNAL_REALLOCATE,
@@ -50,6 +50,8 @@ struct external {
 const struct external *spmd_find_external(const struct spmd_string *name);
 /* The letter of one argument. */
 char spmd_external_argument(const struct external *function, uint32_t index);
+/* Whether a call has the arguments that the row speaks of; if not, it is another function. */
+bool spmd_external_fits(const struct external *function, uint32_t argument_count);
 /* Whether a call of the function ends the process. */
 bool spmd_external_never_returns(const struct spmd_string *name);
 /* Whether the name is one of MPI, OpenSHMEM or NCCL. */

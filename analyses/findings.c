@@ -1,5 +1,7 @@
 #include "analyses/findings.h"
 
+#include "ir/query.h"
+
 const char *spmd_name_of_rule(enum rule rule)
 {
     static const char *const names[] = {
@@ -8,6 +10,12 @@ const char *spmd_name_of_rule(enum rule rule)
 #undef X
     };
     return names[rule];
+}
+
+const char *spmd_display_name(const struct spmd_op *op)
+{
+    const struct spmd_string *callee = spmd_referenced_name(op);
+    return callee ? callee->text : op_name(op);
 }
 
 struct spmd_diagnostic *spmd_add_finding(struct check_result *result, enum rule rule,

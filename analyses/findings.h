@@ -36,6 +36,9 @@ enum rule {
 
 const char *spmd_name_of_rule(enum rule rule);
 
+/* What to call an operation in a message. */
+const char *spmd_display_name(const struct spmd_op *op);
+
 struct check_options {
     const char *entry;              /* NULL for `main`, or without one every public function. */
     const uint32_t *process_counts; /* None means any count. */

@@ -1,0 +1,108 @@
+#include "analyses/analysis.h"
+
+#include "analyses/proof/explain.h"
+#include "ir/query.h"
+
+/* One following of the program, with its proof. */
+struct study {
+    struct flow_result *flow;
+    struct proof *proof;
+};
+
+struct spmd_analysis {
+    struct spmd_arena *arena;
+    const struct spmd_module *module;
+    const struct spmd_op *entry;
+    struct check_options options;
+    /* Each is made when first needed. Recording every value costs time that a check can spare. */
+    struct study plain;
+    struct study recorded;
+};
+
+static struct study *study_of(struct spmd_analysis *analysis, bool records)
+{
+    struct study *study = records ? &analysis->recorded : &analysis->plain;
+    if (!study->proof) {
+        study->flow = spmd_follow_program(analysis->arena, analysis->module, analysis->entry,
+                                          analysis->options.strict, records);
+        study->proof =
+            spmd_prove(analysis->arena, analysis->module, study->flow, &analysis->options);
+    }
+    return study;
+}
+
+struct spmd_analysis *spmd_analyse(struct spmd_arena *arena, const struct spmd_module *module,
+                                   const struct check_options *options)
+{
+    const char *name = options->entry ? options->entry : "main";
+    const struct spmd_op *entry = spmd_find_symbol(module, intern_string(module->context, name));
+    if (entry && (!op_is_function(entry) || !op_body(entry, 0)))
+        entry = NULL;
+    if (!entry && options->entry) {
+        spmd_error(module->context, (struct spmd_location){0},
+                   "the entry '%s' is not a function that the program defines", name);
+        return NULL;
+    }
+    struct spmd_analysis *analysis = NEW(arena, struct spmd_analysis);
+    *analysis = (struct spmd_analysis){arena, module, entry, *options, {0}, {0}};
+    analysis->options.entry = NULL;
+    analysis->options.process_counts =
+        spmd_copy(arena, options->process_counts, options->process_count_count * sizeof(uint32_t));
+    return analysis;
+}
+
+static bool may_differ(struct study *study, struct expr *expr)
+{
+    return !expr || !spmd_is_single(&study->proof->uniformity, expr, &study->flow->comms.world);
+}
+
+bool spmd_is_multi_valued(struct spmd_analysis *analysis, const struct spmd_value *value)
+{
+    struct study *study = study_of(analysis, true);
+    return may_differ(study, study->flow->values[value->id]);
+}
+
+bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct spmd_op *op)
+{
+    struct study *study = study_of(analysis, true);
+    return may_differ(study, study->flow->controls[op->id]);
+}
+
+static void list_assumptions(const struct spmd_analysis *analysis, struct check_result *result)
+{
+    struct spmd_arena *arena = result->findings.arena;
+    PUSH(arena, result->assumptions, "the program has no undefined behaviour");
+    PUSH(arena, result->assumptions, "communication calls and allocations succeed");
+    PUSH(arena, result->assumptions, "an allreduce gives every member the same bits");
+    if (!analysis->options.strict)
+        PUSH(arena, result->assumptions,
+             "all processes see the same arguments, environment and input files");
+    if (!analysis->entry || !string_is(spmd_symbol_name(analysis->entry), "main"))
+        PUSH(arena, result->assumptions,
+             "all processes call each entry, with equal arguments and globals");
+}
+
+void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result)
+{
+    struct study *study = study_of(analysis, false);
+    struct proof *proof = study->proof;
+    struct spmd_map reported = {0};
+    for (size_t i = 0; i < proof->doubts.count; i++) {
+        const struct spmd_op *cause = spmd_cause_of(&proof->doubts.items[i]);
+        if (spmd_map_get(&reported, cause->id))
+            continue;
+        spmd_map_put(analysis->arena, &reported, cause->id, cause);
+        spmd_report_doubt(proof, &proof->doubts.items[i], result);
+    }
+    for (size_t i = 0; i < study->flow->gaps.count; i++) {
+        const struct gap *gap = &study->flow->gaps.items[i];
+        spmd_explain_calls(spmd_add_finding(result, RULE_INCOMPLETE, SEVERITY_WARNING,
+                                            gap->op->location, "%s", gap->message),
+                           gap->site);
+    }
+    for (uint32_t i = 0; i < analysis->module->op_count; i++) {
+        result->collective_sites += proof->sites[i] != SITE_UNREACHED;
+        result->proved_sites += proof->sites[i] == SITE_PROVED;
+    }
+    list_assumptions(analysis, result);
+}

@@ -1,0 +1,186 @@
+#include "analyses/call_graph.h"
+
+#include "analyses/externals.h"
+#include "ir/query.h"
+
+struct function_node *spmd_function_node(const struct call_graph *graph,
+                                         const struct spmd_op *function)
+{
+    return function ? spmd_map_get(&graph->by_op, function->id) : NULL;
+}
+
+static struct function_node *named_function(const struct call_graph *graph,
+                                            const struct spmd_op *op)
+{
+    const struct spmd_string *name = spmd_referenced_name(op);
+    return name ? spmd_function_node(graph, spmd_find_symbol(graph->module, name)) : NULL;
+}
+
+static bool is_comm(const struct spmd_type *type)
+{
+    while (type->kind == TYPE_MEMREF)
+        type = type->element;
+    return type_is_handle(type, HANDLE_COMM);
+}
+
+static unsigned effects_of_declaration(const struct spmd_op *function)
+{
+    const struct spmd_string *name = spmd_symbol_name(function);
+    const struct external *known = spmd_find_external(name);
+    if (known)
+        return known->kind == EXTERNAL_EXIT ? MAY_EXIT : 0;
+    const struct spmd_type *type = function_type(function);
+    for (uint32_t i = 0; i < type->member_count; i++)
+        if (is_comm(type->members[i]))
+            return MAY_COMMUNICATE;
+    return spmd_is_communication_name(name) ? MAY_COMMUNICATE : 0;
+}
+
+static unsigned effects_of_unknown(const struct spmd_op *op)
+{
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        if (is_comm(op_operand(op, i)->type))
+            return MAY_COMMUNICATE;
+    return spmd_is_communication_name(op->extra->name) ? MAY_COMMUNICATE : 0;
+}
+
+static bool is_failure_exit(const struct spmd_op *call, const struct function_node *callee)
+{
+    int64_t status = 0;
+    return !op_body(callee->op, 0) && callee->effects == MAY_EXIT && call->operand_count &&
+           spmd_constant_integer(op_operand(call, 0), &status) && (status & 0xff);
+}
+
+/* The node whose effects the operation has, or NULL. */
+static const struct function_node *callee_of(const struct call_graph *graph,
+                                             const struct spmd_op *op)
+{
+    if (!op_has_trait(op, CALLS))
+        return NULL;
+    const struct function_node *callee = named_function(graph, op);
+    if (!callee)
+        return &graph->any_target;
+    return is_failure_exit(op, callee) ? NULL : callee;
+}
+
+unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *op)
+{
+    const struct function_node *callee = callee_of(graph, op);
+    if (callee)
+        return callee->effects;
+    if (op->kind == OP_UNKNOWN)
+        return effects_of_unknown(op);
+    if (op->kind == OP_COMM_SPLIT || op->kind == OP_COMM_SPLIT_STRIDED || op->kind == OP_COMM_DUP)
+        return MAY_COMMUNICATE | MAY_MAKE_COMM;
+    return op_has_trait(op, COLLECTIVE | MESSAGE | COMPLETES) ? MAY_COMMUNICATE : 0;
+}
+
+static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const struct spmd_op *top)
+{
+    struct function_node *caller = spmd_function_node(graph, top);
+    FOR_EACH_NESTED_OP (op, top) {
+        struct function_node *callee = (struct function_node *)callee_of(graph, op);
+        struct function_node *taken = op_has_trait(op, PURE) ? named_function(graph, op) : NULL;
+        if (taken)
+            PUSH(arena, graph->any_target.callees, taken);
+        if (caller && callee)
+            PUSH(arena, caller->callees, callee);
+        else if (caller)
+            caller->effects |= spmd_effects_of(graph, op);
+    }
+}
+
+/* Tarjan's search for strongly connected components, with its own stack. */
+struct visit {
+    uint32_t order; /* 0 before the visit. */
+    uint32_t lowest;
+    size_t next_callee;
+    bool is_open;
+};
+
+struct component_search {
+    struct spmd_arena *arena;
+    struct visit *visits;
+    uint32_t visited;
+    VECTOR(struct function_node *) path;
+    VECTOR(struct function_node *) open;
+};
+
+static void enter(struct component_search *search, struct function_node *node)
+{
+    search->visited++;
+    search->visits[node->index] = (struct visit){search->visited, search->visited, 0, true};
+    PUSH(search->arena, search->path, node);
+    PUSH(search->arena, search->open, node);
+}
+
+static void close_component(struct component_search *search, const struct function_node *root)
+{
+    size_t first = search->open.count;
+    unsigned effects = 0;
+    bool is_cycle = false;
+    do {
+        const struct function_node *member = search->open.items[--first];
+        effects |= member->effects;
+        for (size_t i = 0; i < member->callees.count; i++) {
+            effects |= member->callees.items[i]->effects;
+            is_cycle |= member->callees.items[i] == root;
+        }
+    } while (search->open.items[first] != root);
+    while (search->open.count > first) {
+        struct function_node *member = POP(search->open);
+        member->effects = effects;
+        member->is_recursive = is_cycle;
+        search->visits[member->index].is_open = false;
+    }
+}
+
+static void search_from(struct component_search *search, struct function_node *root)
+{
+    if (!search->visits[root->index].order)
+        enter(search, root);
+    while (search->path.count) {
+        struct function_node *node = LAST(search->path);
+        struct visit *visit = &search->visits[node->index];
+        if (visit->next_callee == node->callees.count) {
+            search->path.count--;
+            if (visit->lowest == visit->order)
+                close_component(search, node);
+            continue;
+        }
+        struct function_node *callee = node->callees.items[visit->next_callee];
+        const struct visit *reached = &search->visits[callee->index];
+        if (!reached->order) {
+            enter(search, callee);
+            continue;
+        }
+        if (reached->is_open && reached->lowest < visit->lowest)
+            visit->lowest = reached->lowest;
+        visit->next_callee++;
+    }
+}
+
+struct call_graph *spmd_build_call_graph(struct spmd_arena *arena, const struct spmd_module *module)
+{
+    struct call_graph *graph = NEW(arena, struct call_graph);
+    graph->module = module;
+    FOR_EACH_OP (op, module_body(module)) {
+        if (!op_is_function(op))
+            continue;
+        struct function_node *node = NEW(arena, struct function_node);
+        node->op = op;
+        node->index = (uint32_t)graph->functions.count;
+        node->effects = op_body(op, 0) ? 0 : effects_of_declaration(op);
+        PUSH(arena, graph->functions, node);
+        spmd_map_put(arena, &graph->by_op, op->id, node);
+    }
+    graph->any_target.index = (uint32_t)graph->functions.count;
+    FOR_EACH_OP (op, module_body(module))
+        add_edges(arena, graph, op);
+    struct component_search search = {
+        .arena = arena, .visits = NEW_ARRAY(arena, struct visit, graph->functions.count + 1)};
+    for (size_t i = 0; i < graph->functions.count; i++)
+        search_from(&search, graph->functions.items[i]);
+    search_from(&search, &graph->any_target);
+    return graph;
+}

@@ -1,0 +1,36 @@
+/* Who may call whom. A call through a pointer may reach any function whose address is taken. */
+#ifndef SPMD_ANALYSES_CALL_GRAPH_H
+#define SPMD_ANALYSES_CALL_GRAPH_H
+
+#include "ir/ir.h"
+
+/* What a function may do, itself or through those that it calls. */
+enum function_effect {
+    MAY_COMMUNICATE = 1 << 0, /* Also by calls that are not understood. */
+    MAY_MAKE_COMM = 1 << 1,
+    MAY_EXIT = 1 << 2, /* Ends the process without ending the job. */
+};
+
+struct function_node {
+    const struct spmd_op *op;
+    uint32_t index;
+    unsigned effects;
+    bool is_recursive;
+    VECTOR(struct function_node *) callees;
+};
+
+struct call_graph {
+    const struct spmd_module *module;
+    struct spmd_map by_op;
+    VECTOR(struct function_node *) functions; /* Declarations too, in the module's order. */
+    struct function_node any_target;          /* Calls each function whose address is taken. */
+};
+
+struct call_graph *spmd_build_call_graph(struct spmd_arena *arena,
+                                         const struct spmd_module *module);
+struct function_node *spmd_function_node(const struct call_graph *graph,
+                                         const struct spmd_op *function);
+/* What one operation may do, with the functions that it calls but not the operations in it. */
+unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *op);
+
+#endif

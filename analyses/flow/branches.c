@@ -1,0 +1,182 @@
+/* Branches: each arm is followed from the same state, and the outcomes merge into selections. */
+#include "analyses/flow/state.h"
+
+struct branch {
+    struct frame frame;
+    struct checkpoint start;
+    struct arm *arms;
+    struct outcome *outcomes;
+    uint32_t count;
+    uint32_t current;
+};
+
+struct selection {
+    struct expr_pool *pool;
+    struct expr *condition;
+};
+
+static struct expr *select_value(void *user, struct expr *first, struct expr *second)
+{
+    const struct selection *selection = user;
+    return spmd_select(selection->pool, selection->condition, first, second);
+}
+
+static struct contents *select_contents(struct selection *selection, struct contents *first,
+                                        struct contents *second)
+{
+    if (!first || !second || first == second)
+        return first ? first : second;
+    return spmd_merge_contents(selection->pool, first, second, select_value, selection);
+}
+
+/* The present state is the one that both sets of changes start from. */
+static struct changes select_changes(struct flow *flow, struct selection *selection,
+                                     const struct changes *then, const struct changes *otherwise)
+{
+    struct changes merged = {0};
+    size_t mark = spmd_mark_memory(&flow->memory);
+    uint32_t done = spmd_new_mark(flow->pool);
+    spmd_apply_changes(&flow->memory, otherwise);
+    for (size_t i = 0; i < then->count; i++) {
+        struct change change = then->items[i];
+        change.after = select_contents(selection, change.after, change.object->contents);
+        change.object->mark = done;
+        PUSH(flow->arena, merged, change);
+    }
+    spmd_undo_memory(&flow->memory, mark);
+    for (size_t i = 0; i < otherwise->count; i++) {
+        struct change change = otherwise->items[i];
+        if (change.object->mark == done)
+            continue;
+        change.after = select_contents(selection, change.before, change.after);
+        PUSH(flow->arena, merged, change);
+    }
+    return merged;
+}
+
+static struct outcome merge_outcomes(struct flow *flow, const struct spmd_op *op,
+                                     struct expr *condition, struct outcome then,
+                                     struct outcome otherwise)
+{
+    struct outcome merged = then.has_ended ? otherwise : then;
+    if (!then.has_ended && !otherwise.has_ended) {
+        struct selection selection = {flow->pool, condition};
+        for (uint32_t i = 0; i < op->result_count; i++)
+            merged.values[i] = select_value(&selection, then.values[i], otherwise.values[i]);
+        merged.history = select_value(&selection, then.history, otherwise.history);
+        merged.changes = select_changes(flow, &selection, &then.changes, &otherwise.changes);
+    }
+    if (then.trace || otherwise.trace) {
+        size_t first_item = flow->items.count;
+        struct item *item = spmd_new_item(flow, ITEM_CHOICE, op);
+        item->condition = condition;
+        item->parts[0] = then.trace;
+        item->parts[1] = otherwise.trace;
+        spmd_add_item(flow, item);
+        merged.trace = spmd_take_trace(flow, first_item);
+    }
+    return merged;
+}
+
+static void finish_branch(struct flow *flow, const struct branch *branch)
+{
+    const struct spmd_op *op = branch->frame.op;
+    uint32_t last = branch->count - 1;
+    struct outcome merged = branch->outcomes[last];
+    for (uint32_t i = last; i-- > 0;)
+        merged = merge_outcomes(flow, op, branch->arms[i].condition, branch->outcomes[i], merged);
+    spmd_add_trace(flow, merged.trace);
+    flow->has_ended = merged.has_ended;
+    if (merged.has_ended)
+        return;
+    spmd_apply_changes(&flow->memory, &merged.changes);
+    flow->history = merged.history;
+    for (uint32_t i = 0; i < last; i++)
+        if (branch->outcomes[i].has_ended)
+            spmd_assume(flow->pool, spmd_not(flow->pool, branch->arms[i].condition));
+    if (last == 1 && branch->outcomes[last].has_ended)
+        spmd_assume(flow->pool, branch->arms[0].condition);
+    spmd_bind_results(flow, op, merged.values);
+}
+
+static void enter_arm(struct flow *flow, struct branch *branch)
+{
+    const struct arm *arm = &branch->arms[branch->current];
+    if (branch->current + 1 < branch->count)
+        spmd_assume(flow->pool, arm->condition);
+    else
+        for (uint32_t i = 0; i < branch->current; i++)
+            spmd_assume(flow->pool, spmd_not(flow->pool, branch->arms[i].condition));
+    spmd_enter_block(flow, &branch->frame, arm->block, NULL);
+    if (arm->follow)
+        arm->follow(flow, branch->frame.op, arm->data);
+}
+
+static void leave_arm(struct flow *flow, struct frame *frame)
+{
+    struct branch *branch = (struct branch *)frame;
+    const struct spmd_op *op = frame->op;
+    struct expr **values = spmd_yielded(flow, frame);
+    if (!values && !flow->has_ended) {
+        values = NEW_ARRAY(flow->arena, struct expr *, op->result_count);
+        for (uint32_t i = 0; i < op->result_count; i++)
+            values[i] = spmd_expr_of(flow, op_result(op, i));
+    }
+    if (branch->count == 1) {
+        flow->frames.count--;
+        spmd_bind_results(flow, op, values);
+        return;
+    }
+    branch->outcomes[branch->current++] = spmd_rewind(flow, branch->start, values);
+    if (branch->current < branch->count) {
+        enter_arm(flow, branch);
+        return;
+    }
+    flow->frames.count--;
+    finish_branch(flow, branch);
+}
+
+void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct arm *arms,
+                      uint32_t count)
+{
+    struct branch *branch = NEW(flow->arena, struct branch);
+    branch->frame = (struct frame){.op = op, .resume = leave_arm};
+    branch->arms = NEW_ARRAY(flow->arena, struct arm, count);
+    branch->outcomes = NEW_ARRAY(flow->arena, struct outcome, count);
+    for (uint32_t i = 0; i < count; i++) {
+        enum truth truth = i + 1 < count ? spmd_truth_of(flow->pool, arms[i].condition) : NOT_KNOWN;
+        if (truth == KNOWN_TRUE)
+            branch->count = 0;
+        if (truth != KNOWN_FALSE)
+            branch->arms[branch->count++] = arms[i];
+        if (truth == KNOWN_TRUE)
+            break;
+    }
+    branch->start = spmd_checkpoint(flow);
+    spmd_push_frame(flow, &branch->frame);
+    enter_arm(flow, branch);
+}
+
+void spmd_follow_if(struct flow *flow, const struct spmd_op *op)
+{
+    struct expr *condition = spmd_number_of(flow, op_operand(op, 0), op);
+    const struct arm arms[] = {{.condition = condition, .block = op_body(op, 0)},
+                               {.block = op_body(op, 1)}};
+    spmd_record_control(flow, op, condition);
+    spmd_follow_arms(flow, op, arms, COUNT_OF(arms));
+}
+
+void spmd_follow_switch(struct flow *flow, const struct spmd_op *op)
+{
+    struct expr *selector = spmd_number_of(flow, op_operand(op, 0), op);
+    const struct spmd_attr *cases = op_attr(op, "cases");
+    struct arm *arms = NEW_ARRAY(flow->arena, struct arm, op->region_count);
+    for (uint32_t i = 0; i < cases->count; i++) {
+        arms[i].block = op_body(op, i + 1);
+        arms[i].condition = spmd_compare(flow->pool, CMP_EQ, selector,
+                                         spmd_integer_expr(flow->pool, 64, cases->integers[i]));
+    }
+    arms[cases->count].block = op_body(op, 0);
+    spmd_record_control(flow, op, selector);
+    spmd_follow_arms(flow, op, arms, op->region_count);
+}

@@ -1,0 +1,249 @@
+/* The entries, the main loop, and the operations that only compute. */
+#include "analyses/flow/state.h"
+
+struct expr *spmd_constant_expr(struct flow *flow, const struct spmd_type *type,
+                                const struct spmd_attr *value)
+{
+    if (value->kind == ATTR_INTEGER && tracked_width(type))
+        return spmd_integer_expr(flow->pool, type->width, value->integer);
+    return spmd_intern_expr(
+        flow->pool,
+        (struct expr_parts){.kind = EXPR_FUNCTION, .width = tracked_width(type), .data = value});
+}
+
+static void follow_scalar(struct flow *flow, const struct spmd_op *op)
+{
+    struct scalar_op scalar = spmd_decode_scalar(op);
+    struct expr *operands[3];
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        operands[i] = spmd_number_of(flow, op_operand(op, i), op);
+    if (scalar.operand_type->kind == TYPE_POINTER && scalar.predicate <= CMP_NE) {
+        struct expr *same = spmd_same_address(flow->pool, operands[0], operands[1]);
+        spmd_bind(flow, op_result(op, 0),
+                  scalar.predicate == CMP_EQ ? same : spmd_not(flow->pool, same));
+        return;
+    }
+    const struct spmd_attr *overflow = op_attr(op, "overflowFlags");
+    int64_t flags =
+        overflow && overflow->text && strstr(overflow->text->text, "nsw") ? SCALAR_NO_WRAP : 0;
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        scalar.result_type = op_result(op, i)->type;
+        spmd_bind(flow, op_result(op, i),
+                  spmd_apply(flow->pool, &scalar, i ? SCALAR_SECOND_RESULT : flags, operands,
+                             op->operand_count));
+    }
+}
+
+static struct expr *follow_select(struct flow *flow, const struct spmd_op *op)
+{
+    struct expr *condition = spmd_number_of(flow, op_operand(op, 0), op);
+    struct expr *then = spmd_expr_of(flow, op_operand(op, 1));
+    struct expr *otherwise = spmd_expr_of(flow, op_operand(op, 2));
+    if (condition->width == 1)
+        return spmd_select(flow->pool, condition, then, otherwise);
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .data = op,
+                                                            OPERANDS(condition, then, otherwise)});
+}
+
+/* The one result of an operation that only computes, or NULL for any other. */
+static struct expr *computed_value(struct flow *flow, const struct spmd_op *op)
+{
+    switch ((int)op->kind) {
+    case OP_CONSTANT:
+    case OP_LLVM_CONSTANT:
+        return spmd_constant_expr(flow, op_result(op, 0)->type, op_attr(op, "value"));
+    case OP_LLVM_UNDEF:
+    case OP_LLVM_POISON:
+        return flow->pool->undefined;
+    case OP_LLVM_ZERO:
+        return spmd_integer_expr(flow->pool, 0, 0);
+    case OP_SELECT:
+        return follow_select(flow, op);
+    case OP_FUNC_CONSTANT:
+    case OP_GET_GLOBAL:
+    case OP_LLVM_ADDRESSOF: {
+        const struct spmd_op *symbol = spmd_find_symbol(flow->module, spmd_referenced_name(op));
+        return symbol ? spmd_address_of_symbol(flow, symbol) : NULL;
+    }
+    case OP_LLVM_PTRTOINT:
+        return spmd_seed_expr(flow->pool, SEED_ADDRESS, op, tracked_width(op_result(op, 0)->type),
+                              spmd_expr_of(flow, op_operand(op, 0))->targets);
+    case OP_LLVM_INTTOPTR:
+        return spmd_expr_of(flow, op_operand(op, 0));
+    default:
+        return NULL;
+    }
+}
+
+static void follow_assertion(struct flow *flow, const struct spmd_op *op)
+{
+    struct expr *condition = spmd_number_of(flow, op_operand(op, 0), op);
+    if (expr_is_zero(condition))
+        spmd_end_path(flow, ITEM_ABORT, op);
+    else
+        spmd_assume(flow->pool, condition);
+}
+
+static void follow_nothing(struct flow *flow, const struct spmd_op *op)
+{
+    (void)flow;
+    (void)op;
+}
+
+void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
+{
+    static void (*const followers[OP_KIND_COUNT])(struct flow *, const struct spmd_op *) = {
+        [OP_IF] = spmd_follow_if,
+        [OP_INDEX_SWITCH] = spmd_follow_switch,
+        [OP_FOR] = spmd_follow_for,
+        [OP_WHILE] = spmd_follow_while,
+        [OP_PARALLEL] = spmd_follow_parallel,
+        [OP_CALL] = spmd_follow_call,
+        [OP_CALL_INDIRECT] = spmd_follow_call,
+        [OP_LLVM_CALL] = spmd_follow_call,
+        [OP_ASSERT] = follow_assertion,
+        [OP_PRINT] = follow_nothing,
+    };
+    if (followers[op->kind]) {
+        followers[op->kind](flow, op);
+    } else if (op_has_trait(op, SCALAR)) {
+        follow_scalar(flow, op);
+    } else if (op_is_spmd(op)) {
+        spmd_follow_spmd(flow, op);
+    } else {
+        struct expr *value = computed_value(flow, op);
+        if (value)
+            spmd_bind(flow, op_result(op, 0), value);
+        else if (!spmd_follow_access(flow, op))
+            spmd_follow_unknown(flow, op);
+    }
+}
+
+static void record_visit(struct flow *flow, const struct spmd_op *op)
+{
+    struct visit_record **visits = &flow->result->visits[op->id];
+    if (*visits && (*visits)->facts == flow->pool->facts)
+        return;
+    struct visit_record *visit = NEW(flow->arena, struct visit_record);
+    *visit = (struct visit_record){flow->pool->facts, *visits};
+    *visits = visit;
+}
+
+static void run_frames(struct flow *flow)
+{
+    while (flow->frames.count) {
+        struct frame *frame = LAST(flow->frames);
+        const struct spmd_op *op = flow->has_ended ? NULL : frame->next;
+        if (op && flow->result->visits)
+            record_visit(flow, op);
+        if (!op || op_has_trait(op, TERMINATOR)) {
+            frame->resume(flow, frame);
+            continue;
+        }
+        frame->next = op->next;
+        flow->steps++;
+        spmd_follow_op(flow, op);
+    }
+}
+
+static struct expr *entry_argument(struct flow *flow, const struct spmd_op *function,
+                                   const struct spmd_type *type)
+{
+    bool varies = flow->strict && string_is(spmd_symbol_name(function), "main");
+    struct expr *seed =
+        varies ? spmd_seed_expr(flow->pool, SEED_INPUT, function, tracked_width(type), NULL) : NULL;
+    if (type_is_buffer(type))
+        return spmd_given_memory(flow, seed);
+    return seed ? seed
+                : spmd_fresh_expr(flow->pool,
+                                  (struct expr_parts){.kind = EXPR_SYMBOL,
+                                                      .width = tracked_width(type),
+                                                      .is_handle = type->kind == TYPE_HANDLE});
+}
+
+/* A function that is not `main` may be called with anything in the globals. */
+static void forget_globals(struct flow *flow)
+{
+    for (size_t i = 0; i < flow->globals.count; i++) {
+        struct object *global = flow->globals.items[i];
+        if (global->is_constant || !global->contents)
+            continue;
+        struct expr *initial =
+            spmd_load(&flow->memory, (struct access){spmd_address_of_symbol(flow, global->op),
+                                                     UNBOUNDED, flow->pool->undefined, global->op});
+        const struct targets *targets = spmd_join_targets(flow->arena, initial->targets,
+                                                          spmd_given_memory(flow, NULL)->targets);
+        struct expr *given = spmd_fresh_expr(
+            flow->pool,
+            (struct expr_parts){.kind = EXPR_SYMBOL, .targets = targets, OPERANDS(initial)});
+        spmd_set_contents(&flow->memory, global, spmd_filled_contents(flow->pool, given));
+    }
+}
+
+static struct trace *follow_entry(struct flow *flow, const struct function_node *function)
+{
+    const struct spmd_block *body = op_body(function->op, 0);
+    struct checkpoint start = spmd_checkpoint(flow);
+    struct expr **arguments = NEW_ARRAY(flow->arena, struct expr *, body->argument_count);
+    for (uint32_t i = 0; i < body->argument_count; i++)
+        arguments[i] = entry_argument(flow, function->op, body->arguments[i]->type);
+    spmd_restart_history(flow);
+    spmd_follow_function(flow, NULL, function, arguments);
+    run_frames(flow);
+    if (!flow->has_ended)
+        spmd_end_path(flow, ITEM_EXIT, body->last);
+    return spmd_rewind(flow, start, NULL).trace;
+}
+
+static void follow_entries(struct flow *flow, const struct spmd_op *entry)
+{
+    bool is_program = entry && string_is(spmd_symbol_name(entry), "main");
+    if (!is_program)
+        forget_globals(flow);
+    for (size_t i = 0; i < flow->graph->functions.count; i++) {
+        const struct function_node *function = flow->graph->functions.items[i];
+        if (entry ? function->op != entry
+                  : !op_body(function->op, 0) || !spmd_symbol_is_public(function->op))
+            continue;
+        struct trace *trace = follow_entry(flow, function);
+        if (trace)
+            PUSH(flow->arena, flow->result->entries, trace);
+    }
+    if (is_program && flow->result->values)
+        forget_globals(flow);
+    for (size_t i = 0; flow->result->values && i < flow->graph->functions.count; i++)
+        if (!flow->functions[i].calls && op_body(flow->graph->functions.items[i]->op, 0))
+            follow_entry(flow, flow->graph->functions.items[i]);
+}
+
+struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
+                                        const struct spmd_op *entry, bool strict, bool records)
+{
+    struct flow_result *result = NEW(arena, struct flow_result);
+    spmd_open_pool(&result->pool, arena, module->context);
+    result->comms.pool = &result->pool;
+    if (records) {
+        result->values = NEW_ARRAY(arena, struct expr *, module->value_count);
+        result->controls = NEW_ARRAY(arena, struct expr *, module->op_count);
+        result->visits = NEW_ARRAY(arena, struct visit_record *, module->op_count);
+    }
+    struct flow *flow = NEW(arena, struct flow);
+    *flow = (struct flow){
+        .arena = arena,
+        .module = module,
+        .graph = spmd_build_call_graph(arena, module),
+        .strict = strict,
+        .result = result,
+        .pool = &result->pool,
+        .values = NEW_ARRAY(arena, struct expr *, module->value_count),
+        .memory = {.pool = &result->pool, .epoch = 1, .import = spmd_import_object, .user = flow},
+        .scopes_made = result->pool.scope,
+        .unrolled = 1};
+    flow->functions = NEW_ARRAY(arena, struct function_state, flow->graph->functions.count);
+    spmd_find_model_rules(module, flow->rules);
+    spmd_restart_history(flow);
+    spmd_create_globals(flow);
+    follow_entries(flow, entry);
+    return result;
+}

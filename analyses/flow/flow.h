@@ -1,0 +1,42 @@
+/* Follows a program from its entry, as one process that stands for all. It finds an expression for
+ * each value and a trace of the collectives; it does not ask what differs between processes.
+ *
+ * Both arms of a branch are followed and merged, loops and recursions are widened until they are
+ * stable, and each call is followed with its own arguments until a summary is cheaper. */
+#ifndef SPMD_ANALYSES_FLOW_FLOW_H
+#define SPMD_ANALYSES_FLOW_FLOW_H
+
+#include "analyses/findings.h"
+#include "analyses/trace.h"
+
+/* Communication that could not be followed. */
+struct gap {
+    const struct spmd_op *op;
+    const struct call_site *site;
+    const char *message;
+};
+
+/* The paths on which an operation was reached. */
+struct visit_record {
+    struct fact *facts;
+    struct visit_record *earlier;
+};
+
+struct flow_result {
+    struct expr_pool pool;
+    struct comm_table comms;
+    VECTOR(struct trace *) entries;
+    VECTOR(struct gap) gaps;
+    /* Only if recording, by id, and NULL for what was not reached: an expression that depends on
+     * all that a value stood for, the same for an operation's condition, and its visits. */
+    struct expr **values;
+    struct expr **controls;
+    struct visit_record **visits;
+};
+
+/* The function to start from, or NULL to start from every public one. Recording also follows the
+ * functions that no entry reaches. */
+struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
+                                        const struct spmd_op *entry, bool strict, bool records);
+
+#endif

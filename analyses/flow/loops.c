@@ -1,0 +1,318 @@
+/* Loops. A short counted one is unrolled; any other is followed until its head is stable. */
+#include "analyses/flow/state.h"
+#include "analyses/flow/widening.h"
+
+enum {
+    MOST_UNROLLED_TRIPS = 8,
+    MOST_UNROLLED_NESTED = 32,
+};
+
+struct loop {
+    struct frame frame;
+    struct checkpoint start;
+    struct widening *head;
+    struct expr **arguments; /* Of the body: induction variables, then what is carried. */
+    uint32_t induction_count;
+    struct expr *condition; /* Or for a counted loop the distance between its bounds. */
+    struct expr *step;
+    /* Of an unrolled loop. */
+    uint32_t trips;
+    uint32_t trips_done;
+    /* Of a while loop, at its test. */
+    struct outcome exit;
+};
+
+static struct loop *new_loop(struct flow *flow, const struct spmd_op *op, uint32_t induction_count,
+                             uint32_t first_carried)
+{
+    struct loop *loop = NEW(flow->arena, struct loop);
+    uint32_t carried = op->operand_count - first_carried;
+    loop->frame.op = op;
+    loop->induction_count = induction_count;
+    loop->arguments = NEW_ARRAY(flow->arena, struct expr *, (size_t)induction_count + carried);
+    for (uint32_t i = 0; i < carried; i++)
+        loop->arguments[induction_count + i] =
+            spmd_expr_of(flow, op_operand(op, first_carried + i));
+    spmd_push_frame(flow, &loop->frame);
+    return loop;
+}
+
+static void open_head(struct flow *flow, struct loop *loop, uint32_t carried)
+{
+    loop->start = spmd_checkpoint(flow);
+    loop->head = spmd_new_widening(&flow->memory, loop->arguments + loop->induction_count, carried);
+    uint64_t key = (uint64_t)loop->frame.op->id << 32 | (flow->site ? flow->site->id : 0);
+    const struct widening *earlier = spmd_map_get(&flow->loop_hints, key);
+    spmd_map_put(flow->arena, &flow->loop_hints, key, loop->head);
+    if (!earlier)
+        return;
+    spmd_widen_like(loop->head, earlier);
+    for (uint32_t i = 0; i < carried; i++)
+        if (earlier->values[i]->kind == EXPR_CARRIED && earlier->values[i]->data == &earlier->cycle)
+            loop->head->values[i] = spmd_carried_expr(loop->head, loop->head->values[i]);
+}
+
+static void start_pass(struct flow *flow, struct loop *loop)
+{
+    spmd_start_pass(loop->head);
+    spmd_restart_history(flow);
+    for (uint32_t i = 0; i < loop->head->count; i++)
+        loop->arguments[loop->induction_count + i] = loop->head->values[i];
+    spmd_enter_block(flow, &loop->frame, op_body(loop->frame.op, 0), loop->arguments);
+}
+
+/* Ends a pass. Returns whether it was the last. */
+static bool end_pass(struct flow *flow, struct loop *loop, struct outcome *round)
+{
+    *round = spmd_rewind(flow, loop->start, spmd_yielded(flow, &loop->frame));
+    if (!round->has_ended)
+        spmd_widen_with(loop->head, round->values, &round->changes);
+    return loop->head->is_stable;
+}
+
+static void add_loop_item(struct flow *flow, const struct loop *loop, struct trace *first,
+                          struct trace *second)
+{
+    flow->frames.count--;
+    if (!first && !second)
+        return;
+    struct item *item = spmd_new_item(flow, ITEM_LOOP, loop->frame.op);
+    item->condition = loop->condition;
+    item->step = loop->step;
+    item->cycle = &loop->head->cycle;
+    item->parts[0] = first;
+    item->parts[1] = second;
+    spmd_add_item(flow, item);
+    if (item->groups)
+        spmd_advance_history(flow, flow->pool->undefined);
+}
+
+/* A fact that is as uniform as the trip count, for whoever asks which processes run the body. */
+static void assume_running(struct flow *flow, const struct loop *loop, struct expr *control)
+{
+    spmd_assume(flow->pool, spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                                             .width = 1,
+                                                                             .data = loop,
+                                                                             OPERANDS(control)}));
+}
+
+/* The results of an scf.parallel depend on all that its reductions are given or look at. */
+static void bind_reductions(struct flow *flow, const struct loop *loop, struct expr *inputs)
+{
+    const struct spmd_op *op = loop->frame.op;
+    const struct spmd_op *reduce = op_body(op, 0)->last;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        inputs = spmd_both(flow->pool, inputs, spmd_expr_of(flow, op_operand(op, i)));
+    for (uint32_t i = 0; i < reduce->operand_count; i++)
+        inputs = spmd_both(flow->pool, inputs, flow->values[op_operand(reduce, i)->id]);
+    bool is_pure = true;
+    FOR_EACH_NESTED_OP (inner, reduce) {
+        is_pure &= op_has_trait(inner, PURE | TERMINATOR) || inner->kind == OP_IF;
+        for (uint32_t i = 0; i < inner->operand_count; i++)
+            inputs = spmd_both(flow->pool, inputs, flow->values[op_operand(inner, i)->id]);
+    }
+    for (uint32_t i = 0; i < op->result_count; i++)
+        is_pure &= !type_is_buffer(op_result(op, i)->type);
+    if (!is_pure) {
+        spmd_follow_unknown(flow, op);
+        return;
+    }
+    for (uint32_t i = 0; i < op->result_count; i++)
+        spmd_bind(flow, op_result(op, i),
+                  spmd_fresh_expr(flow->pool,
+                                  (struct expr_parts){.kind = EXPR_SYMBOL, OPERANDS(inputs)}));
+}
+
+static void end_counted_pass(struct flow *flow, struct frame *frame)
+{
+    struct loop *loop = (struct loop *)frame;
+    struct expr *control = spmd_both(flow->pool, loop->condition, loop->step);
+    struct outcome round;
+    if (!end_pass(flow, loop, &round)) {
+        start_pass(flow, loop);
+        assume_running(flow, loop, control);
+        return;
+    }
+    add_loop_item(flow, loop, round.trace, NULL);
+    for (size_t i = 0; i < loop->head->objects.count; i++)
+        spmd_set_contents_after(loop->head, loop->head->objects.items[i], control);
+    if (frame->op->kind == OP_PARALLEL)
+        bind_reductions(flow, loop, control);
+    for (uint32_t i = 0; i < loop->head->count; i++)
+        spmd_bind(flow, op_result(frame->op, i),
+                  spmd_value_after(loop->head, loop->head->values[i], control));
+}
+
+/* Operands `first`, `first + apart` and `first + 2 * apart` are the bounds and the step. */
+static struct expr *induction_variable(struct flow *flow, const struct loop *loop, uint32_t first,
+                                       uint32_t apart)
+{
+    const struct spmd_op *op = loop->frame.op;
+    struct expr *lower = spmd_number_of(flow, op_operand(op, first), op);
+    struct expr *upper = spmd_number_of(flow, op_operand(op, first + apart), op);
+    struct expr *variable = spmd_carried_expr(loop->head, lower);
+    variable->operands[1] = spmd_number_of(flow, op_operand(op, first + 2 * apart), op);
+    if (!op_attr(op, "unsignedCmp") && lower->low < upper->high) {
+        variable->low = lower->low;
+        variable->high = upper->high - 1;
+    }
+    return variable;
+}
+
+static void start_counted(struct flow *flow, struct loop *loop, uint32_t carried)
+{
+    struct expr *control = spmd_both(flow->pool, loop->condition, loop->step);
+    open_head(flow, loop, carried);
+    for (uint32_t i = 0; i < loop->induction_count; i++)
+        loop->arguments[i] = induction_variable(flow, loop, i, loop->induction_count);
+    loop->frame.resume = end_counted_pass;
+    start_pass(flow, loop);
+    assume_running(flow, loop, control);
+}
+
+/* What a round allocated and left no pointer to must not count as one of many in the next. */
+static void drop_garbage(struct flow *flow, const struct loop *loop, struct expr *const *values)
+{
+    struct changes changes = spmd_changes_since(&flow->memory, loop->start.memory);
+    uint32_t referenced =
+        spmd_mark_referenced(&flow->memory, &changes, values, loop->frame.op->result_count);
+    for (size_t i = 0; i < changes.count; i++)
+        if (!changes.items[i].before && changes.items[i].object->mark != referenced)
+            spmd_set_contents(&flow->memory, changes.items[i].object, NULL);
+}
+
+static void end_unrolled_trip(struct flow *flow, struct frame *frame)
+{
+    struct loop *loop = (struct loop *)frame;
+    struct expr **values = spmd_yielded(flow, frame);
+    if (!values || ++loop->trips_done == loop->trips) {
+        flow->frames.count--;
+        flow->unrolled /= loop->trips;
+        spmd_bind_results(flow, frame->op, values);
+        return;
+    }
+    drop_garbage(flow, loop, values);
+    loop->arguments[0] = spmd_binary(flow->pool, OP_ADDI, loop->arguments[0], loop->step);
+    memcpy(loop->arguments + 1, values, frame->op->result_count * sizeof(struct expr *));
+    spmd_enter_block(flow, frame, frame->block, loop->arguments);
+}
+
+/* The number of trips, or -1 if it is not a constant. */
+static int64_t trip_count(const struct expr *lower, const struct expr *upper,
+                          const struct expr *distance, const struct expr *step)
+{
+    if (lower->low >= upper->high && distance->width)
+        return 0;
+    if (!expr_is_integer(distance) || !expr_is_integer(step) || step->number <= 0)
+        return -1;
+    if (distance->number <= 0)
+        return lower->high < upper->low ? -1 : 0;
+    return (distance->number - 1) / step->number + 1;
+}
+
+void spmd_follow_for(struct flow *flow, const struct spmd_op *op)
+{
+    struct loop *loop = new_loop(flow, op, 1, 3);
+    struct expr *lower = spmd_number_of(flow, op_operand(op, 0), op);
+    struct expr *upper = spmd_number_of(flow, op_operand(op, 1), op);
+    bool is_signed = !op_attr(op, "unsignedCmp") || (lower->low >= 0 && upper->low >= 0);
+    loop->step = spmd_number_of(flow, op_operand(op, 2), op);
+    loop->condition =
+        is_signed ? spmd_binary(flow->pool, OP_SUBI, upper, lower)
+                  : spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                                     OPERANDS(lower, upper)});
+    spmd_record_control(flow, op, spmd_both(flow->pool, loop->condition, loop->step));
+    int64_t trips = trip_count(lower, upper, loop->condition, loop->step);
+    if (trips == 0) {
+        flow->frames.count--;
+        spmd_bind_results(flow, op, loop->arguments + 1);
+    } else if (trips > 0 && trips <= MOST_UNROLLED_TRIPS &&
+               trips * flow->unrolled <= MOST_UNROLLED_NESTED) {
+        loop->trips = (uint32_t)trips;
+        flow->unrolled *= loop->trips;
+        loop->start = spmd_checkpoint(flow);
+        loop->frame.resume = end_unrolled_trip;
+        loop->arguments[0] = lower;
+        spmd_enter_block(flow, &loop->frame, op_body(op, 0), loop->arguments);
+    } else {
+        start_counted(flow, loop, op->result_count);
+    }
+}
+
+void spmd_follow_parallel(struct flow *flow, const struct spmd_op *op)
+{
+    FOR_EACH_NESTED_OP (inner, op)
+        if (op_has_trait(inner, COLLECTIVE) ||
+            (!op_is_spmd(inner) && spmd_effects_of(flow->graph, inner)))
+            spmd_add_gap(flow, inner,
+                         "communication inside 'scf.parallel' has no defined order to check");
+    uint32_t dimensions = op_body(op, 0)->argument_count;
+    struct loop *loop = new_loop(flow, op, dimensions, op->operand_count);
+    for (uint32_t i = 0; i < 3 * dimensions; i++)
+        loop->condition =
+            spmd_both(flow->pool, loop->condition, spmd_number_of(flow, op_operand(op, i), op));
+    loop->condition = loop->step = spmd_intern_expr(
+        flow->pool,
+        (struct expr_parts){.kind = EXPR_FUNCTION, .data = op, OPERANDS(loop->condition)});
+    spmd_record_control(flow, op, loop->condition);
+    start_counted(flow, loop, 0);
+}
+
+static void reach_test(struct flow *flow, struct frame *frame);
+
+static void leave_while(struct flow *flow, struct loop *loop, struct trace *body)
+{
+    const struct spmd_op *op = loop->frame.op;
+    add_loop_item(flow, loop, loop->exit.trace, body);
+    if (loop->condition->kind == EXPR_CONSTANT && loop->condition->number) {
+        spmd_end_path(flow, ITEM_EXIT, op);
+        return;
+    }
+    struct path_mark path = spmd_mark_path(flow->pool);
+    spmd_assume(flow->pool, spmd_not(flow->pool, loop->condition));
+    for (size_t i = 0; i < loop->exit.changes.count; i++)
+        spmd_set_contents_after(loop->head, &loop->exit.changes.items[i], loop->condition);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        spmd_bind(flow, op_result(op, i),
+                  spmd_value_after(loop->head, loop->exit.values[i], loop->condition));
+    spmd_retract(flow->pool, path);
+}
+
+static void end_while_pass(struct flow *flow, struct frame *frame)
+{
+    struct loop *loop = (struct loop *)frame;
+    struct outcome round;
+    if (end_pass(flow, loop, &round)) {
+        leave_while(flow, loop, round.trace);
+        return;
+    }
+    frame->resume = reach_test;
+    start_pass(flow, loop);
+}
+
+static void reach_test(struct flow *flow, struct frame *frame)
+{
+    struct loop *loop = (struct loop *)frame;
+    if (flow->has_ended) {
+        flow->frames.count--;
+        return;
+    }
+    const struct spmd_op *test = frame->block->last;
+    loop->condition = spmd_number_of(flow, op_operand(test, 0), test);
+    spmd_record_control(flow, frame->op, loop->condition);
+    loop->exit = (struct outcome){.values = spmd_exprs_of(flow, test, 1),
+                                  .changes = spmd_changes_since(&flow->memory, loop->start.memory),
+                                  .trace = spmd_take_trace(flow, loop->start.items)};
+    frame->resume = end_while_pass;
+    flow->has_ended = expr_is_zero(loop->condition);
+    spmd_assume(flow->pool, loop->condition);
+    spmd_enter_block(flow, frame, op_body(frame->op, 1), loop->exit.values);
+}
+
+void spmd_follow_while(struct flow *flow, const struct spmd_op *op)
+{
+    struct loop *loop = new_loop(flow, op, 0, 0);
+    open_head(flow, loop, op->operand_count);
+    loop->frame.resume = reach_test;
+    start_pass(flow, loop);
+}

@@ -1,0 +1,169 @@
+/* Where objects come from: globals, allocations, and what an entry is given. */
+#include "analyses/flow/state.h"
+
+enum {
+    MOST_INITIAL_CELLS = 64,
+};
+
+static struct expr *uniform_symbol(struct flow *flow, const struct targets *targets)
+{
+    return spmd_fresh_expr(flow->pool,
+                           (struct expr_parts){.kind = EXPR_SYMBOL, .targets = targets});
+}
+
+struct expr *spmd_address_of_symbol(struct flow *flow, const struct spmd_op *symbol)
+{
+    struct expr *address = spmd_map_get(&flow->addresses, symbol->id);
+    if (address)
+        return address;
+    struct object *object = spmd_new_object(&flow->memory);
+    object->op = symbol;
+    if (op_is_function(symbol)) {
+        object->is_constant = true;
+        address = spmd_intern_expr(
+            flow->pool,
+            (struct expr_parts){.kind = EXPR_CONSTANT, .data = symbol, .targets = object->start});
+    } else {
+        address = spmd_new_address(&flow->memory, object, NULL);
+        PUSH(flow->arena, flow->globals, object);
+    }
+    spmd_map_put(flow->arena, &flow->addresses, symbol->id, address);
+    return address;
+}
+
+static struct contents *dense_contents(struct flow *flow, const struct spmd_attr *dense)
+{
+    const struct spmd_type *element = dense->type->element;
+    int64_t count = spmd_memref_elements(dense->type);
+    if (dense->count == 1 && !dense->integers[0])
+        return spmd_filled_contents(flow->pool, spmd_integer_expr(flow->pool, 0, 0));
+    struct contents *contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
+    for (int64_t i = 0; tracked_width(element) && count <= MOST_INITIAL_CELLS && i < count; i++) {
+        struct span span = {{i * element->size, 0}, element->size};
+        int64_t value = dense->integers[dense->count == 1 ? 0 : i];
+        spmd_write_contents(flow->pool, contents, span,
+                            spmd_integer_expr(flow->pool, element->width, value), NULL);
+    }
+    return contents;
+}
+
+/* The value that a global's region computes, or NULL if that is more than plain arithmetic. */
+static struct expr *computed_initialiser(struct flow *flow, const struct spmd_block *block)
+{
+    FOR_EACH_OP (op, block) {
+        if (op->kind == OP_LLVM_RETURN && op->operand_count)
+            return spmd_expr_of(flow, op_operand(op, 0));
+        if (!op_has_trait(op, PURE))
+            break;
+        spmd_follow_op(flow, op);
+    }
+    return NULL;
+}
+
+static struct contents *initial_contents(struct flow *flow, const struct spmd_op *global)
+{
+    bool is_llvm = global->kind == OP_LLVM_GLOBAL;
+    const struct spmd_attr *initial = op_attr(global, is_llvm ? "value" : "initial_value");
+    if (initial && initial->kind == ATTR_DENSE && initial->count)
+        return dense_contents(flow, initial);
+    const struct spmd_type *type = is_llvm ? op_attr(global, "global_type")->type : NULL;
+    struct expr *value = NULL;
+    if (type && initial)
+        value = spmd_constant_expr(flow, type, initial);
+    else if (type && op_body(global, 0))
+        value = computed_initialiser(flow, op_body(global, 0));
+    if (!value && !initial) {
+        struct expr *seed =
+            spmd_seed_expr(flow->pool, SEED_UNKNOWN, global, 0, flow->memory.outside->start);
+        return spmd_filled_contents(flow->pool, seed);
+    }
+    if (!value || type->size <= 0 || type->size >= UNBOUNDED)
+        return spmd_filled_contents(flow->pool,
+                                    uniform_symbol(flow, value ? value->targets : NULL));
+    struct contents *contents = spmd_filled_contents(flow->pool, flow->pool->undefined);
+    spmd_write_contents(flow->pool, contents, (struct span){{0, 0}, type->size}, value, NULL);
+    return contents;
+}
+
+void spmd_create_globals(struct flow *flow)
+{
+    struct memory *memory = &flow->memory;
+    memory->outside = spmd_new_object(memory);
+    memory->outside->start = spmd_shift_targets(flow->arena, memory->outside->start, ANY_OFFSET);
+    memory->outside->contents =
+        spmd_filled_contents(flow->pool, spmd_seed_expr(flow->pool, SEED_UNKNOWN, flow->module->op,
+                                                        0, memory->outside->start));
+    memory->outside->contents->is_many = true;
+
+    struct object *generator = spmd_new_object(memory);
+    generator->contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
+    flow->generator = spmd_new_address(memory, generator, NULL);
+
+    FOR_EACH_OP (op, module_body(flow->module)) {
+        if (op->kind != OP_GLOBAL && op->kind != OP_LLVM_GLOBAL)
+            continue;
+        struct object *object = spmd_address_of_symbol(flow, op)->targets->items[0].object;
+        object->contents = initial_contents(flow, op);
+        object->is_constant = op_attr(op, "constant") != NULL;
+    }
+}
+
+static struct object *object_for(struct flow *flow, const struct spmd_op *op, bool is_local)
+{
+    uint64_t key = hash_word(1, op->id);
+    const struct call_site *site = flow->site;
+    for (unsigned i = 0; !is_local && site && i < ALLOCATION_CALLS; i++, site = site->caller)
+        key = hash_word(key, site->op->id);
+    if (!is_local)
+        flow->named_calls = ALLOCATION_CALLS + 1;
+    struct object *object = spmd_map_get(&flow->objects, key);
+    if (!object) {
+        object = spmd_new_object(&flow->memory);
+        spmd_map_put(flow->arena, &flow->objects, key, object);
+    }
+    return object;
+}
+
+struct expr *spmd_allocate_object(struct flow *flow, const struct spmd_op *op, struct expr *size,
+                                  struct expr *fill)
+{
+    bool is_local = op->kind == OP_ALLOCA || op->kind == OP_LLVM_ALLOCA;
+    struct object *object = object_for(flow, op, is_local);
+    struct expr *address = spmd_new_address(&flow->memory, object, size);
+    const struct contents *earlier = spmd_contents_of(&flow->memory, object);
+    struct contents *contents =
+        earlier ? spmd_copy_contents(flow->pool, earlier) : spmd_filled_contents(flow->pool, fill);
+    contents->is_many = earlier != NULL;
+    if (earlier && fill->kind != EXPR_UNDEFINED)
+        spmd_write_contents(flow->pool, contents, (struct span){ANY_OFFSET, 1}, fill, address);
+    spmd_set_contents(&flow->memory, object, contents);
+    if (is_local)
+        PUSH(flow->arena, flow->locals, object);
+    return address;
+}
+
+void spmd_free_object(struct flow *flow, const struct expr *pointer)
+{
+    /* A pointer that may be null may free nothing. */
+    const struct expr *base = pointer->kind == EXPR_VIEW ? pointer->operands[0] : pointer;
+    struct object *object = spmd_sole_object(&flow->memory, pointer);
+    if (object && !object->op && base->kind == EXPR_SYMBOL && base->data)
+        spmd_set_contents(&flow->memory, object, NULL);
+}
+
+struct expr *spmd_given_memory(struct flow *flow, struct expr *seed)
+{
+    struct object *objects[] = {spmd_new_object(&flow->memory), spmd_new_object(&flow->memory)};
+    /* The second stands for all that can be reached from the first. */
+    const struct targets *deeper = spmd_shift_targets(flow->arena, objects[1]->start, ANY_OFFSET);
+    for (unsigned i = 0; i < 2; i++) {
+        struct expr *fill = spmd_fresh_expr(flow->pool, (struct expr_parts){.kind = EXPR_SYMBOL,
+                                                                            .targets = deeper,
+                                                                            .operands = &seed,
+                                                                            .count = seed != NULL});
+        struct contents *contents = spmd_filled_contents(flow->pool, fill);
+        contents->is_many = i == 1;
+        spmd_set_contents(&flow->memory, objects[i], contents);
+    }
+    return uniform_symbol(flow, objects[0]->start);
+}

@@ -1,0 +1,198 @@
+/* What the files of analyses/flow/ share. Nothing in them recurses along regions or calls: each
+ * construct pushes a frame, and is resumed when the frame's block ends. */
+#ifndef SPMD_ANALYSES_FLOW_STATE_H
+#define SPMD_ANALYSES_FLOW_STATE_H
+
+#include "analyses/call_graph.h"
+#include "analyses/flow/flow.h"
+#include "analyses/values/memory.h"
+#include "ir/query.h"
+#include "ir/spmd_ops.h"
+#include "support/limits.h"
+
+struct flow;
+struct activation;
+struct summary;
+struct summary_scope;
+
+/* The first member of each construct's own state. */
+struct frame {
+    const struct spmd_op *op;
+    const struct spmd_block *block;
+    const struct spmd_op *next;
+    void (*resume)(struct flow *flow, struct frame *frame);
+};
+
+/* A point to go back to. */
+struct checkpoint {
+    size_t memory;
+    size_t items;
+    struct path_mark path;
+    struct expr *history;
+};
+
+/* What following some code from a checkpoint came to. */
+struct outcome {
+    bool has_ended;
+    struct expr **values;
+    struct changes changes;
+    struct trace *trace;
+    struct expr *history;
+};
+
+struct function_state {
+    struct activation *active;
+    struct summary *summaries;
+    uint32_t summary_count;
+    uint32_t calls;
+    uint64_t cost;
+};
+
+/* A heap object is named by its operation and by this many calls above it. */
+enum {
+    ALLOCATION_CALLS = 3,
+};
+
+struct flow {
+    struct spmd_arena *arena;
+    const struct spmd_module *module;
+    const struct call_graph *graph;
+    enum model_rules rules[MAX_MODELS];
+    bool strict;
+    struct flow_result *result;
+    struct expr_pool *pool;
+
+    struct expr **values; /* By id. */
+    struct memory memory;
+    struct expr *history;
+    VECTOR(struct item *) items;
+    bool has_ended; /* The path being followed goes no further. */
+
+    VECTOR(struct frame *) frames;
+    const struct call_site *site;
+    struct function_state *functions; /* By the call graph's index. */
+    VECTOR(struct object *) locals;
+    VECTOR(struct summary_scope *) scopes;
+    uint32_t scopes_made;
+    /* The most steps up the stack that naming an object took: the first is to its own operation or
+     * to a call in this function, the others to the calls above. */
+    uint32_t named_calls;
+    uint32_t unrolled; /* The product of the trip counts of the unrolled loops around. */
+    uint64_t steps;
+
+    struct spmd_map sites;
+    struct spmd_map objects;
+    struct spmd_map addresses; /* Of globals and functions, by operation. */
+    VECTOR(struct object *) globals;
+    struct expr *generator; /* The address of the random number generator's state. */
+    struct spmd_map loop_hints;
+    struct spmd_map reported;
+};
+
+/* frames.c */
+struct expr *spmd_expr_of(struct flow *flow, const struct spmd_value *value);
+struct expr **spmd_exprs_of(struct flow *flow, const struct spmd_op *op, uint32_t first);
+/* The value as an integer that is used: an undefined one may be anything. */
+struct expr *spmd_number_of(struct flow *flow, const struct spmd_value *value,
+                            const struct spmd_op *user);
+void spmd_bind(struct flow *flow, const struct spmd_value *value, struct expr *expr);
+void spmd_bind_results(struct flow *flow, const struct spmd_op *op, struct expr *const *exprs);
+void spmd_record_control(struct flow *flow, const struct spmd_op *op, struct expr *control);
+void spmd_push_frame(struct flow *flow, struct frame *frame);
+/* Makes the frame follow a block, which may be NULL, with these arguments. */
+void spmd_enter_block(struct flow *flow, struct frame *frame, const struct spmd_block *block,
+                      struct expr *const *arguments);
+/* The operands of the terminator that the frame has reached, or NULL if the path has ended. */
+struct expr **spmd_yielded(struct flow *flow, const struct frame *frame);
+struct checkpoint spmd_checkpoint(struct flow *flow);
+/* Goes back to the checkpoint, and returns what happened since. */
+struct outcome spmd_rewind(struct flow *flow, struct checkpoint checkpoint, struct expr **values);
+void spmd_add_gap(struct flow *flow, const struct spmd_op *op, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* items.c */
+/* Makes an item at the present point. */
+struct item *spmd_new_item(struct flow *flow, enum item_kind kind, const struct spmd_op *op);
+/* Works out its key and groups, and appends it. A choice that needs no item gets none. */
+void spmd_add_item(struct flow *flow, struct item *item);
+void spmd_add_trace(struct flow *flow, const struct trace *trace);
+struct trace *spmd_take_trace(struct flow *flow, size_t first_item);
+const struct group_set *spmd_groups_outside(struct flow *flow, const struct group_set *groups,
+                                            const struct cycle *cycle);
+void spmd_end_path(struct flow *flow, enum item_kind kind, const struct spmd_op *op);
+void spmd_advance_history(struct flow *flow, struct expr *by);
+void spmd_restart_history(struct flow *flow);
+
+/* branches.c */
+/* One way through a branch, taken if its condition is the first that holds. The last has none. */
+struct arm {
+    struct expr *condition;
+    const struct spmd_block *block;
+    void (*follow)(struct flow *flow, const struct spmd_op *op, const void *data); /* Or this. */
+    const void *data;
+};
+/* The conditions must exclude each other. */
+void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct arm *arms,
+                      uint32_t count);
+void spmd_follow_if(struct flow *flow, const struct spmd_op *op);
+void spmd_follow_switch(struct flow *flow, const struct spmd_op *op);
+
+/* loops.c */
+void spmd_follow_for(struct flow *flow, const struct spmd_op *op);
+void spmd_follow_while(struct flow *flow, const struct spmd_op *op);
+void spmd_follow_parallel(struct flow *flow, const struct spmd_op *op);
+
+/* calls.c */
+void spmd_follow_call(struct flow *flow, const struct spmd_op *op);
+/* Follows a function with a body. `call` is NULL for an entry. */
+void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
+                          const struct function_node *function, struct expr **arguments);
+
+/* summaries.c */
+void spmd_call_summarised(struct flow *flow, const struct spmd_op *call,
+                          const struct function_node *function, struct expr **arguments);
+void spmd_import_object(void *flow, struct object *object);
+
+/* objects.c */
+void spmd_create_globals(struct flow *flow);
+struct expr *spmd_address_of_symbol(struct flow *flow, const struct spmd_op *symbol);
+/* Returns the address. `size` may be NULL. */
+struct expr *spmd_allocate_object(struct flow *flow, const struct spmd_op *op, struct expr *size,
+                                  struct expr *fill);
+void spmd_free_object(struct flow *flow, const struct expr *pointer);
+/* Memory that all processes got with equal contents, or with `seed` if that is not NULL. */
+struct expr *spmd_given_memory(struct flow *flow, struct expr *seed);
+
+/* accesses.c */
+/* Returns false if the operation is not one on memory. */
+bool spmd_follow_access(struct flow *flow, const struct spmd_op *op);
+/* The address of the first element of a memref, or a pointer itself. */
+struct expr *spmd_buffer_address(struct flow *flow, const struct spmd_value *buffer);
+struct expr *spmd_element_count(struct flow *flow, const struct spmd_value *memref);
+/* The first `bytes` of a buffer's elements, or with NULL some unknown part of them. */
+struct access spmd_buffer_access(struct flow *flow, const struct spmd_value *buffer,
+                                 struct expr *bytes, const struct spmd_op *op);
+/* A value of buffer type for `bytes` bytes at an address. */
+struct expr *spmd_buffer_at(struct flow *flow, const struct spmd_type *type, struct expr *address,
+                            struct expr *bytes);
+
+/* library_calls.c */
+void spmd_call_external(struct flow *flow, const struct spmd_op *call,
+                        const struct spmd_op *declaration);
+
+/* unknown.c */
+/* The operation gives multi-values and writes all that it can reach. */
+void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool reaches_all_globals);
+void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
+
+/* communication.c */
+void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op);
+
+/* flow.c */
+/* Follows one operation, or pushes the frame that will. */
+void spmd_follow_op(struct flow *flow, const struct spmd_op *op);
+/* The value of an attribute, taken as a constant of the type. */
+struct expr *spmd_constant_expr(struct flow *flow, const struct spmd_type *type,
+                                const struct spmd_attr *value);
+
+#endif

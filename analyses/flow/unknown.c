@@ -1,0 +1,134 @@
+/* Operations and functions of which nothing is known. */
+#include "analyses/flow/state.h"
+
+struct reach {
+    struct flow *flow;
+    const struct spmd_op *op;
+    uint32_t mark;
+    bool reaches_all_globals;
+    VECTOR(struct target) found;
+};
+
+static void add_object(struct reach *reach, struct object *object)
+{
+    if (object->mark == reach->mark)
+        return;
+    object->mark = reach->mark;
+    PUSH(reach->flow->arena, reach->found, (struct target){object, object->id, ANY_OFFSET});
+}
+
+static void add_targets(struct reach *reach, const struct expr *value)
+{
+    for (uint32_t i = 0; value && i < target_count(value->targets); i++)
+        add_object(reach, value->targets->items[i].object);
+}
+
+static void add_operands(struct reach *reach, const struct spmd_op *op)
+{
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        add_targets(reach, reach->flow->values[op_operand(op, i)->id]);
+}
+
+static void add_globals(struct reach *reach, bool private_too)
+{
+    struct flow *flow = reach->flow;
+    for (size_t i = 0; i < flow->globals.count; i++) {
+        struct object *global = flow->globals.items[i];
+        if (private_too || (!global->is_constant && spmd_symbol_is_public(global->op)))
+            add_object(reach, global);
+    }
+    reach->reaches_all_globals = private_too;
+}
+
+/* Code that is given a function may call it. */
+static void add_callback(struct reach *reach, const struct function_node *function)
+{
+    if (function->effects && !spmd_map_get(&reach->flow->reported, function->op->id)) {
+        spmd_map_put(reach->flow->arena, &reach->flow->reported, function->op->id, function);
+        spmd_add_gap(reach->flow, reach->op,
+                     "'%s', which communicates, may be called from here by code that is not in the "
+                     "program",
+                     spmd_symbol_name(function->op)->text);
+    }
+    if (!reach->reaches_all_globals && op_body(function->op, 0))
+        add_globals(reach, true);
+}
+
+static void overwrite_reachable(struct reach *reach)
+{
+    struct flow *flow = reach->flow;
+    add_object(reach, flow->memory.outside);
+    for (size_t i = 0; i < reach->found.count; i++) {
+        struct object *object = reach->found.items[i].object;
+        const struct function_node *function = spmd_function_node(flow->graph, object->op);
+        if (function)
+            add_callback(reach, function);
+        const struct contents *contents = spmd_contents_of(&flow->memory, object);
+        /* Objects that an earlier call overwrote all point to the same ones. */
+        for (size_t part = 0; part < part_count(contents); part++)
+            if (object == flow->memory.outside ||
+                part_at(contents, part)->value->targets !=
+                    spmd_contents_of(&flow->memory, flow->memory.outside)
+                        ->layers.items[0]
+                        .value->targets)
+                add_targets(reach, part_at(contents, part)->value);
+    }
+    flow->steps += reach->found.count;
+    const struct targets *targets =
+        spmd_make_targets(flow->arena, reach->found.items, reach->found.count);
+    for (uint32_t i = 0; i < targets->count; i++) {
+        struct object *object = targets->items[i].object;
+        const struct contents *old = spmd_contents_of(&flow->memory, object);
+        if (!old || object->is_constant)
+            continue;
+        struct contents *contents = spmd_filled_contents(
+            flow->pool, spmd_seed_expr(flow->pool, SEED_UNKNOWN, reach->op, 0, targets));
+        contents->is_many = old->is_many;
+        spmd_set_contents(&flow->memory, object, contents);
+    }
+    for (uint32_t i = 0; i < reach->op->result_count; i++) {
+        const struct spmd_value *result = op_result(reach->op, i);
+        bool may_point = result->type->size < 0 || result->type->size >= (int64_t)sizeof(int64_t);
+        spmd_bind(flow, result,
+                  spmd_seed_expr(flow->pool, SEED_UNKNOWN, reach->op, tracked_width(result->type),
+                                 may_point && result->type->kind != TYPE_FLOAT ? targets : NULL));
+    }
+}
+
+void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool reaches_all_globals)
+{
+    struct reach reach = {.flow = flow, .op = op, .mark = spmd_new_mark(flow->pool)};
+    add_operands(&reach, op);
+    add_globals(&reach, reaches_all_globals);
+    overwrite_reachable(&reach);
+}
+
+void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op)
+{
+    struct reach reach = {.flow = flow, .op = op, .mark = spmd_new_mark(flow->pool)};
+    add_operands(&reach, op);
+    bool names_symbols = false;
+    if (spmd_effects_of(flow->graph, op))
+        spmd_add_gap(flow, op, "'%s' may communicate, but what it does is not known", op_name(op));
+    FOR_EACH_NESTED_OP (inner, op) {
+        add_operands(&reach, inner);
+        names_symbols |= op_has_trait(inner, CALLS) || spmd_referenced_name(inner);
+        if (spmd_effects_of(flow->graph, inner))
+            spmd_add_gap(flow, inner, "this is inside '%s', whose control flow is not known",
+                         op_name(op));
+    }
+    const struct spmd_attr *dictionaries[] = {op->attributes,
+                                              op->extra ? op->extra->properties : NULL};
+    for (size_t i = 0; i < COUNT_OF(dictionaries); i++) {
+        for (uint32_t j = 0; dictionaries[i] && j < dictionaries[i]->count; j++) {
+            const struct spmd_attr *attr = dictionaries[i]->entries[j].value;
+            const struct spmd_op *symbol =
+                attr->kind == ATTR_SYMBOL ? spmd_find_symbol(flow->module, attr->text) : NULL;
+            if (symbol)
+                add_targets(&reach, spmd_address_of_symbol(flow, symbol));
+        }
+    }
+    if (names_symbols)
+        add_globals(&reach, true);
+    overwrite_reachable(&reach);
+}

@@ -1,0 +1,167 @@
+#include "analyses/flow/widening.h"
+
+struct widening *spmd_new_widening(struct memory *memory, struct expr *const *values,
+                                   uint32_t count)
+{
+    struct spmd_arena *arena = memory->pool->arena;
+    struct widening *widening = NEW(arena, struct widening);
+    widening->memory = memory;
+    widening->cycle.first_id = memory->pool->count;
+    widening->values = spmd_copy(arena, values, count * sizeof(struct expr *));
+    widening->count = count;
+    return widening;
+}
+
+static bool is_carried_by(const struct widening *widening, const struct expr *expr)
+{
+    return expr->kind == EXPR_CARRIED && expr->data == &widening->cycle;
+}
+
+static bool is_invariant(const struct widening *widening, const struct expr *expr)
+{
+    return expr->newest < widening->cycle.first_id;
+}
+
+static struct expr *new_carried(struct widening *widening, struct expr_parts parts,
+                                struct expr *first, struct expr *next)
+{
+    struct expr *operands[] = {first, next};
+    parts.kind = EXPR_CARRIED;
+    parts.data = &widening->cycle;
+    parts.number = widening->pass; /* The last pass that gave it a next value. */
+    parts.operands = operands;
+    parts.count = COUNT_OF(operands);
+    return spmd_fresh_expr(widening->memory->pool, parts);
+}
+
+struct expr *spmd_carried_expr(struct widening *widening, struct expr *first)
+{
+    return new_carried(widening, spmd_merged_parts(widening->memory->pool, first, first), first,
+                       first);
+}
+
+static struct expr *widen_value(void *user, struct expr *head, struct expr *next)
+{
+    struct widening *widening = user;
+    struct expr_pool *pool = widening->memory->pool;
+    if (head == next && is_invariant(widening, head))
+        return head;
+    struct expr_parts parts = spmd_merged_parts(pool, head, next);
+    if (!is_carried_by(widening, head)) {
+        widening->is_stable = false;
+        return new_carried(widening, parts, head, next);
+    }
+    /* A recursion may return to its head from several calls in one pass. */
+    if (head->number == widening->pass)
+        next = spmd_both(pool, head->operands[1], next);
+    if (parts.width != head->width || parts.targets != head->targets) {
+        widening->is_stable = false;
+        return new_carried(widening, parts, head->operands[0], next);
+    }
+    head->operands[1] = next;
+    head->number = widening->pass;
+    return head;
+}
+
+static struct change *add_object(struct widening *widening, struct object *object,
+                                 struct contents *contents)
+{
+    struct spmd_arena *arena = widening->memory->pool->arena;
+    struct change *head = NEW(arena, struct change);
+    *head = (struct change){object, contents, contents};
+    PUSH(arena, widening->objects, head);
+    spmd_map_put(arena, &widening->by_object, object->id, head);
+    return head;
+}
+
+struct guess {
+    struct widening *widening;
+    const struct widening *earlier;
+};
+
+static struct expr *guess_value(void *user, struct expr *present, struct expr *earlier)
+{
+    const struct guess *guess = user;
+    if (!is_carried_by(guess->earlier, earlier) || earlier->operands[1] == earlier)
+        return present;
+    struct expr_parts parts = spmd_merged_parts(guess->widening->memory->pool, present, earlier);
+    parts.targets = present->targets;
+    return new_carried(guess->widening, parts, present, present);
+}
+
+void spmd_widen_like(struct widening *widening, const struct widening *earlier)
+{
+    struct guess guess = {widening, earlier};
+    for (size_t i = 0; i < earlier->objects.count; i++) {
+        const struct change *head = earlier->objects.items[i];
+        struct contents *present = spmd_contents_of(widening->memory, head->object);
+        if (!present)
+            continue;
+        struct contents *guessed =
+            spmd_merge_contents(widening->memory->pool, present, head->after, guess_value, &guess);
+        guessed->is_many = present->is_many;
+        add_object(widening, head->object, present)->after = guessed;
+    }
+}
+
+void spmd_start_pass(struct widening *widening)
+{
+    widening->pass++;
+    widening->is_stable = true;
+    for (size_t i = 0; i < widening->objects.count; i++)
+        spmd_set_contents(widening->memory, widening->objects.items[i]->object,
+                          widening->objects.items[i]->after);
+}
+
+void spmd_widen_with(struct widening *widening, struct expr *const *values,
+                     const struct changes *changes)
+{
+    struct expr_pool *pool = widening->memory->pool;
+    for (uint32_t i = 0; i < widening->count; i++)
+        widening->values[i] = widen_value(widening, widening->values[i], values[i]);
+    uint32_t referenced = spmd_mark_referenced(widening->memory, changes, values, widening->count);
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *change = &changes->items[i];
+        struct change *head = spmd_map_get(&widening->by_object, change->object->id);
+        /* What a round allocates and leaves no pointer to is not there in the next. */
+        if (!change->after || (!head && !change->before && change->object->mark != referenced))
+            continue;
+        if (!head)
+            head = add_object(widening, change->object, change->before);
+        if (!head->after) {
+            head->after = spmd_filled_contents(pool, pool->undefined);
+            widening->is_stable = false;
+        }
+        if (change->after->is_many && !head->after->is_many)
+            widening->is_stable = false;
+        head->after = spmd_merge_contents(pool, head->after, change->after, widen_value, widening);
+    }
+}
+
+struct expr *spmd_value_after(struct widening *widening, struct expr *value, struct expr *control)
+{
+    struct expr_pool *pool = widening->memory->pool;
+    value = spmd_refine(pool, value);
+    if (is_carried_by(widening, value) && value->operands[1] == value)
+        value = value->operands[0];
+    if (is_invariant(widening, value))
+        return value;
+    struct expr_parts parts = spmd_merged_parts(pool, value, value);
+    struct expr *operands[] = {value, control};
+    parts.kind = EXPR_FUNCTION;
+    parts.tag = FUNCTION_LAST_VALUE;
+    parts.operands = operands;
+    parts.count = COUNT_OF(operands);
+    return spmd_intern_expr(pool, parts);
+}
+
+void spmd_set_contents_after(struct widening *widening, const struct change *change,
+                             struct expr *control)
+{
+    struct contents *contents =
+        change->after ? spmd_copy_contents(widening->memory->pool, change->after) : NULL;
+    for (size_t i = 0; i < part_count(contents); i++)
+        part_at(contents, i)->value =
+            spmd_value_after(widening, part_at(contents, i)->value, control);
+    spmd_set_contents(widening->memory, change->object, contents);
+}

@@ -1,0 +1,250 @@
+#include "analyses/proof/explain.h"
+
+#include "ir/query.h"
+
+enum {
+    MOST_LINKS = 4,
+    MOST_CALLS = 8,
+    MOST_BRANCHES = 3,
+};
+
+static const struct spmd_op *op_of(const struct spmd_value *value)
+{
+    return value->is_argument ? value->block->region->op : value->op;
+}
+
+static bool has_telling_name(const struct spmd_value *value)
+{
+    return value && value->name && (value->name->text[0] < '0' || value->name->text[0] > '9');
+}
+
+static void explain_seed(struct spmd_diagnostic *finding, const struct expr *seed,
+                         const char *subject)
+{
+    const struct spmd_op *op = seed->data;
+    const char *name = spmd_symbol_name(op) ? spmd_symbol_name(op)->text : spmd_display_name(op);
+    static const char *const phrases[][2] = {
+        [SEED_RECEIVED] = {"what ", " receives here"},
+        [SEED_COLLECTIVE] = {"the result of ", ", which is not the same for all members"},
+        [SEED_COMPLETION] = {"the outcome of ", ", which is each process's own"},
+        [SEED_EXTERNAL] = {"", ", whose result may differ between processes"},
+        [SEED_UNKNOWN] = {"'", "', of which nothing is known"},
+        [SEED_INPUT] = {"the input of ", ", which --strict lets differ between processes"},
+        [SEED_ADDRESS] = {"an address that ", " takes as a number"},
+        [SEED_UNINITIALISED] = {"an uninitialised value that ", " uses"},
+    };
+    spmd_add_note(finding, op->location, "%s depends on %s%s%s", subject, phrases[seed->tag][0],
+                  name, phrases[seed->tag][1]);
+}
+
+static void explain_source(struct spmd_diagnostic *finding, const struct expr *source,
+                           const char *subject)
+{
+    if (source->kind == EXPR_SEED) {
+        explain_seed(finding, source, subject);
+        return;
+    }
+    if (!source->origin) {
+        spmd_add_note(finding, finding->location, "%s depends on the rank", subject);
+        return;
+    }
+    const struct spmd_op *op = op_of(source->origin);
+    const char *name = spmd_display_name(op);
+    if (source->kind == EXPR_RANK)
+        spmd_add_note(finding, op->location, "%s depends on the rank, from %s here", subject, name);
+    else if (source->is_misaligned)
+        spmd_add_note(finding, op->location,
+                      "%s depends on the result of %s, which meets another call on some processes",
+                      subject, name);
+    else
+        spmd_add_note(finding, op->location,
+                      "%s depends on the result of %s, which is the same only within its own "
+                      "communicator",
+                      subject, name);
+}
+
+void spmd_explain_value(struct uniformity *uniformity, struct spmd_diagnostic *finding,
+                        struct expr *value, struct group *group)
+{
+    if (spmd_is_single(uniformity, value, group))
+        return;
+    const char *subject = "that";
+    const struct spmd_value *last = NULL;
+    unsigned links = 0;
+    struct dependence step = {value, group};
+    for (struct dependence next = step; spmd_follow_dependence(uniformity, &next); step = next) {
+        const struct spmd_value *origin = step.expr->origin;
+        if (!has_telling_name(origin) || origin == last || links > MOST_LINKS)
+            continue;
+        const char *name = spmd_format(finding->arena, "'%%%s'", origin->name->text);
+        if (links++)
+            spmd_add_note(finding, op_of(origin)->location, "%s depends on %s", subject, name);
+        subject = name;
+        last = origin;
+    }
+    explain_source(finding, step.expr, subject);
+}
+
+void spmd_explain_calls(struct spmd_diagnostic *finding, const struct call_site *site)
+{
+    for (unsigned i = 0; site && i < MOST_CALLS; site = site->caller, i++) {
+        const struct spmd_string *callee = spmd_referenced_name(site->op);
+        if (callee)
+            spmd_add_note(finding, site->op->location, "'%s' is called here", callee->text);
+        else
+            spmd_add_note(finding, site->op->location, "reached through this call");
+    }
+}
+
+/* The first collective in an item, or else the first thing in it that concerns others. */
+static const struct item *first_inside(const struct item *item)
+{
+    for (const struct item *inner = item; inner;) {
+        item = inner;
+        inner = NULL;
+        for (unsigned part = 0; part < 2; part++)
+            for (uint32_t i = 0; item->parts[part] && i < item->parts[part]->count; i++) {
+                const struct item *candidate = item->parts[part]->items[i];
+                if (candidate->groups && (!inner || inner->kind == ITEM_EXIT))
+                    inner = candidate;
+            }
+    }
+    return item;
+}
+
+static bool is_inside_culprit(const struct mismatch *doubt, const struct item *item)
+{
+    for (; item; item = item->parent->owner)
+        for (uint32_t i = 0; i < doubt->culprit_count; i++)
+            if (doubt->culprits[i] == item)
+                return true;
+    return false;
+}
+
+/* The collective that the finding stands at: one that the culprit controls, if there is any. */
+static const struct item *subject_of(const struct mismatch *doubt)
+{
+    const struct item *candidates[] = {
+        is_inside_culprit(doubt, doubt->heads[0]) ? doubt->heads[0] : NULL,
+        is_inside_culprit(doubt, doubt->heads[1]) ? doubt->heads[1] : NULL,
+        doubt->culprit_count ? doubt->culprits[0] : NULL, doubt->heads[0], doubt->heads[1]};
+    const struct item *fallback = NULL;
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        const struct item *item = candidates[i] ? first_inside(candidates[i]) : NULL;
+        if (item && item->collective)
+            return item;
+        fallback = fallback ? fallback : item;
+    }
+    return fallback;
+}
+
+const struct spmd_op *spmd_cause_of(const struct mismatch *doubt)
+{
+    return doubt->culprit_count ? doubt->culprits[0]->op : doubt->heads[0]->op;
+}
+
+static void explain_control(struct proof *proof, struct spmd_diagnostic *finding,
+                            const struct item *item, struct group *group)
+{
+    if (!item->condition)
+        return;
+    const char *what = "this branch may go different ways on different processes";
+    if (item->kind == ITEM_LOOP)
+        what = "processes may make different numbers of rounds through this loop";
+    else if (op_has_trait(item->op, CALLS))
+        what = "what this call does may differ between processes";
+    else if (op_has_trait(item->op, COLLECTIVE))
+        what = "processes may pass different communicators here";
+    spmd_add_note(finding, item->op->location, "%s", what);
+    spmd_explain_value(&proof->uniformity, finding,
+                       spmd_both(proof->solver.pool, item->condition, item->step), group);
+}
+
+static void explain_alternative(struct spmd_diagnostic *finding, const struct mismatch *doubt,
+                                const struct item *subject)
+{
+    const struct item *heads[2];
+    for (unsigned i = 0; i < 2; i++)
+        heads[i] = doubt->heads[i] ? first_inside(doubt->heads[i]) : NULL;
+    if (heads[0] != subject && heads[1] != subject)
+        return;
+    const struct item *other = heads[heads[0] == subject];
+    if (!other || other->op == subject->op)
+        return;
+    if (other->kind == ITEM_EXIT)
+        spmd_add_note(finding, other->op->location, "other processes may end here instead");
+    else if (doubt->kind == MISMATCH_ARGUMENT)
+        spmd_add_note(finding, other->op->location, "other processes may call it here");
+    else
+        spmd_add_note(finding, other->op->location, "other processes may call %s here instead",
+                      spmd_display_name(other->op));
+}
+
+static struct spmd_diagnostic *report_argument(struct proof *proof, const struct mismatch *doubt,
+                                               struct check_result *result)
+{
+    static const char *const names[ARGUMENT_KINDS] = {
+        [ARGUMENT_ROOT] = "root",
+        [ARGUMENT_OPERATOR] = "operator",
+        [ARGUMENT_TYPE] = "type of data",
+        [ARGUMENT_COUNT] = "amount of data",
+        [ARGUMENT_BALANCE] = "amount or type of data, between what is sent and what is received,",
+        [ARGUMENT_BYTES] = "size",
+        [ARGUMENT_START] = "start",
+        [ARGUMENT_STRIDE] = "stride",
+        [ARGUMENT_TEAM_SIZE] = "team size",
+    };
+    const struct item *item = doubt->heads[0];
+    struct spmd_diagnostic *finding =
+        spmd_add_finding(result, RULE_COLLECTIVE_ARGUMENT, SEVERITY_WARNING, item->op->location,
+                         "processes may disagree on the %s in %s", names[doubt->argument],
+                         spmd_display_name(item->op));
+    if (doubt->argument != ARGUMENT_BALANCE)
+        spmd_explain_value(&proof->uniformity, finding,
+                           item->collective->arguments[doubt->argument],
+                           item->collective->comm->group);
+    return finding;
+}
+
+/* Arguments that differ are the fault only if the two calls are meant to meet. */
+static bool is_about_arguments(const struct mismatch *doubt)
+{
+    return doubt->kind == MISMATCH_ARGUMENT &&
+           (doubt->heads[0] == doubt->heads[1] || (is_inside_culprit(doubt, doubt->heads[0]) &&
+                                                   is_inside_culprit(doubt, doubt->heads[1])));
+}
+
+static const char *order_phrase(const struct mismatch *doubt, const struct item *subject)
+{
+    if (subject->kind == ITEM_EXIT)
+        return "may end some processes while others go on";
+    if (doubt->kind == MISMATCH_TOO_HARD)
+        return "depends on the process in more ways than could be followed";
+    if (doubt->kind == MISMATCH_COMM)
+        return "may be called on different communicators by different processes";
+    if (doubt->kind == MISMATCH_TRIPS)
+        return "may be called more often by some processes than by others";
+    return "may be reached by some processes of its communicator but not by all";
+}
+
+struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mismatch *doubt,
+                                          struct check_result *result)
+{
+    const struct item *subject = is_about_arguments(doubt) ? doubt->heads[0] : subject_of(doubt);
+    struct spmd_diagnostic *finding =
+        is_about_arguments(doubt)
+            ? report_argument(proof, doubt, result)
+            : spmd_add_finding(result, RULE_COLLECTIVE_ORDER, SEVERITY_WARNING,
+                               subject->op->location, "%s %s", spmd_display_name(subject->op),
+                               order_phrase(doubt, subject));
+    if (doubt->kind == MISMATCH_COMM)
+        spmd_explain_value(&proof->uniformity, finding, doubt->heads[0]->collective->comm->name,
+                           proof->solver.world);
+    if (!doubt->culprit_count)
+        explain_control(proof, finding, doubt->heads[0], doubt->group);
+    for (uint32_t i = 0; i < doubt->culprit_count && i < MOST_BRANCHES; i++)
+        explain_control(proof, finding, doubt->culprits[i], doubt->group);
+    spmd_explain_calls(finding, subject->site);
+    explain_alternative(finding, doubt, subject);
+    return finding;
+}

@@ -1,0 +1,311 @@
+#include "analyses/proof/proof.h"
+
+enum {
+    LONGEST_WINDOW = 48,
+    DEEPEST_OPEN_ITEM = 24,
+    MOST_FACTS_SEEN = 64,
+};
+
+struct prover {
+    struct spmd_arena *arena;
+    struct proof *proof;
+    struct solver *solver;
+    struct flow_result *flow;
+    VECTOR(struct item *) order; /* Each after the items in it. */
+    VECTOR(struct item *) stack;
+    uint32_t doubted; /* The mark of items in doubt. */
+    bool must_restart;
+};
+
+static void push_trace(struct prover *prover, const struct trace *trace)
+{
+    for (uint32_t i = 0; trace && i < trace->count; i++)
+        PUSH(prover->arena, prover->stack, trace->items[i]);
+}
+
+/* Calls `visit` on the items on the stack and on all inside them, but for those with the mark. */
+static void visit_stack(struct prover *prover, uint32_t mark,
+                        void (*visit)(struct prover *prover, const struct item *item))
+{
+    while (prover->stack.count) {
+        struct item *item = POP(prover->stack);
+        if (item->mark == mark)
+            continue;
+        item->mark = mark;
+        visit(prover, item);
+        push_trace(prover, item->parts[0]);
+        push_trace(prover, item->parts[1]);
+    }
+}
+
+static void doubt_site(struct prover *prover, const struct item *item)
+{
+    if (item->collective)
+        prover->proof->sites[item->op->id] = SITE_DOUBTED;
+}
+
+static void distrust_result(struct prover *prover, const struct item *item)
+{
+    struct expr *result = item->collective ? item->collective->result : NULL;
+    if (result && result->kind == EXPR_SHARED && !result->is_misaligned) {
+        result->is_misaligned = true;
+        prover->must_restart = true;
+    }
+}
+
+static bool is_closed(const struct trace *trace)
+{
+    return !trace || trace->closed == trace->count;
+}
+
+static struct mismatch try_window(struct prover *prover, struct window window)
+{
+    struct mismatch mismatch = spmd_match_window(prover->solver, window);
+    if (mismatch.kind == MATCHED && mismatch.is_misaligned) {
+        for (uint32_t i = 0; i < window.count; i++)
+            PUSH(prover->arena, prover->stack, window.items[i]);
+        visit_stack(prover, spmd_new_mark(&prover->flow->pool), distrust_result);
+    }
+    return mismatch;
+}
+
+/* Closes as much of the trace as it can, and returns what stops it. */
+static struct mismatch close_trace(struct prover *prover, struct trace *trace)
+{
+    while (!is_closed(trace)) {
+        struct window window = {trace->items + trace->closed, 1};
+        struct mismatch mismatch = {.kind = MATCHED};
+        if (!window.items[0]->is_closed)
+            mismatch = try_window(prover, window);
+        while (mismatch.kind == MISMATCH_UNFINISHED && window.count < LONGEST_WINDOW &&
+               trace->closed + window.count < trace->count) {
+            window.count++;
+            struct mismatch longer = try_window(prover, window);
+            if (longer.kind == MISMATCH_TOO_HARD)
+                break;
+            mismatch = longer;
+        }
+        if (mismatch.kind != MATCHED)
+            return mismatch;
+        window.items[0]->is_closed |= window.count == 1;
+        trace->closed += window.count;
+    }
+    return (struct mismatch){.kind = MATCHED};
+}
+
+static bool agrees_in_all_groups(struct prover *prover, const struct item *item)
+{
+    for (uint32_t i = 0; i < group_count(item->groups); i++)
+        if (!spmd_is_single(prover->solver->uniformity, item->condition, item->groups->items[i]))
+            return false;
+    return true;
+}
+
+/* The cheap ways to close a choice. The trace around it tries the others. */
+static void close_choice(struct prover *prover, struct item *item)
+{
+    item->is_closed |= is_closed(item->parts[0]) && is_closed(item->parts[1]) &&
+                       ((item->parts[0] && item->parts[1] && item->key == item->parts[0]->key) ||
+                        agrees_in_all_groups(prover, item));
+}
+
+/* Takes an item as closed, and brings those around it, up to `top`, up to date. */
+static void excuse(struct prover *prover, struct item *item, const struct trace *top)
+{
+    item->is_closed = true;
+    PUSH(prover->arena, prover->stack, item);
+    visit_stack(prover, prover->doubted, doubt_site);
+    for (; item->parent != top && item->parent->owner; item = item->parent->owner) {
+        close_trace(prover, item->parent);
+        if (item->parent->owner->kind == ITEM_CHOICE)
+            close_choice(prover, item->parent->owner);
+    }
+}
+
+/* Closes the trace, with a doubt for each thing in the way. */
+static void settle(struct prover *prover, struct trace *trace)
+{
+    for (;;) {
+        struct mismatch mismatch = close_trace(prover, trace);
+        if (mismatch.kind == MATCHED)
+            return;
+        struct item *head = mismatch.heads[0];
+        bool is_own_fault = head && head == mismatch.heads[1] && !head->is_closed &&
+                            mismatch.kind != MISMATCH_TOO_HARD;
+        if (is_own_fault)
+            mismatch.culprit_count = 0;
+        else if (!mismatch.culprit_count)
+            mismatch.culprits[mismatch.culprit_count++] = trace->items[trace->closed];
+        PUSH(prover->arena, prover->proof->doubts, mismatch);
+        if (is_own_fault)
+            excuse(prover, head, trace);
+        for (uint32_t i = 0; i < mismatch.culprit_count; i++)
+            excuse(prover, mismatch.culprits[i], trace);
+    }
+}
+
+/* Whether all processes get here or none does, so that no choice around can rule out a way. */
+static bool is_reached_by_all(const struct prover *prover, const struct item *item)
+{
+    const struct fact *fact = item->facts;
+    for (unsigned seen = 0; fact && seen < MOST_FACTS_SEEN; fact = fact->outer, seen++)
+        if (!spmd_is_single(prover->solver->uniformity, fact->condition, prover->solver->world))
+            return false;
+    return !fact;
+}
+
+static void close_arm(struct prover *prover, struct item *choice, struct trace *arm)
+{
+    enum mismatch_kind kind = close_trace(prover, arm).kind;
+    if (kind == MATCHED)
+        return;
+    uint8_t depth = 0;
+    for (uint32_t i = arm->closed; i < arm->count; i++)
+        if (!arm->items[i]->is_closed && arm->items[i]->open_depth > depth)
+            depth = arm->items[i]->open_depth;
+    if (depth >= DEEPEST_OPEN_ITEM ||
+        (kind != MISMATCH_UNFINISHED && is_reached_by_all(prover, arm->items[arm->closed])))
+        settle(prover, arm);
+    else if (depth >= choice->open_depth)
+        choice->open_depth = (uint8_t)(depth + 1);
+}
+
+/* The group that must agree on a loop's trip count for a group of its body to stay together. A
+ * communicator that each round replaces by a part of itself needs only its own members. */
+static struct group *deciding_group(struct prover *prover, const struct item *loop,
+                                    struct group *group)
+{
+    for (struct group *outer = group; outer; outer = outer->parent) {
+        const struct expr *picked = outer->picked;
+        if (picked && picked->kind == EXPR_CARRIED && picked->data == loop->cycle &&
+            picked->operands[1]->kind == EXPR_COMM &&
+            spmd_is_within(spmd_comm_of(&prover->flow->comms, picked->operands[1])->group, outer))
+            return outer;
+    }
+    return spmd_group_outside(group, loop->cycle);
+}
+
+static bool close_loop(struct prover *prover, const struct item *loop)
+{
+    for (unsigned part = 0; part < 2; part++) {
+        const struct group_set *groups = loop->parts[part] ? loop->parts[part]->groups : NULL;
+        for (uint32_t i = 0; i < group_count(groups); i++)
+            if (!spmd_agree_on_control(prover->solver, loop,
+                                       deciding_group(prover, loop, groups->items[i])))
+                return false;
+    }
+    return true;
+}
+
+static void check_balance(struct prover *prover, struct item *item)
+{
+    struct expr *unbalanced = item->collective->arguments[ARGUMENT_BALANCE];
+    if (!unbalanced || expr_is_zero(unbalanced) ||
+        !spmd_process_can(prover->solver, item->facts,
+                          &(struct claim){.kind = CLAIM_TRUE, .expr = unbalanced}))
+        return;
+    PUSH(prover->arena, prover->proof->doubts,
+         (struct mismatch){.kind = MISMATCH_ARGUMENT,
+                           .group = item->collective->comm->group,
+                           .heads = {item, item},
+                           .argument = ARGUMENT_BALANCE});
+    doubt_site(prover, item);
+}
+
+static void judge(struct prover *prover, struct item *item)
+{
+    for (unsigned part = 0; part < 2; part++) {
+        if (item->kind == ITEM_CHOICE)
+            close_arm(prover, item, item->parts[part]);
+        else
+            settle(prover, item->parts[part]);
+    }
+    switch (item->kind) {
+    case ITEM_COLLECTIVE:
+        check_balance(prover, item);
+        item->is_closed = spmd_agree_on_collective(prover->solver, item);
+        break;
+    case ITEM_CHOICE:
+        close_choice(prover, item);
+        break;
+    case ITEM_LOOP:
+        item->is_closed = close_loop(prover, item);
+        break;
+    case ITEM_CALL:
+    case ITEM_EXIT:
+    case ITEM_ABORT:
+        item->is_closed = true;
+        break;
+    }
+}
+
+static void adopt(struct prover *prover, struct trace *trace, struct item *owner)
+{
+    /* The calls that share a summary share its trace. */
+    if (!trace || trace->owner)
+        return;
+    trace->owner = owner;
+    for (uint32_t i = trace->count; i-- > 0;) {
+        trace->items[i]->parent = trace;
+        PUSH(prover->arena, prover->stack, trace->items[i]);
+    }
+}
+
+static void list_items(struct prover *prover, struct trace *entry)
+{
+    uint32_t opened = spmd_new_mark(&prover->flow->pool);
+    adopt(prover, entry, NULL);
+    while (prover->stack.count) {
+        struct item *item = LAST(prover->stack);
+        if (item->mark == opened) {
+            PUSH(prover->arena, prover->order, item);
+            prover->stack.count--;
+            continue;
+        }
+        item->mark = opened;
+        adopt(prover, item->parts[1], item);
+        adopt(prover, item->parts[0], item);
+    }
+}
+
+static void start_over(struct prover *prover)
+{
+    struct proof *proof = prover->proof;
+    proof->uniformity = (struct uniformity){.arena = prover->arena};
+    proof->doubts.count = 0;
+    prover->doubted = spmd_new_mark(&prover->flow->pool);
+    prover->must_restart = false;
+    for (size_t i = 0; i < prover->order.count; i++) {
+        struct item *item = prover->order.items[i];
+        item->is_closed = false;
+        item->open_depth = 0;
+        item->parent->closed = 0;
+        if (item->collective)
+            proof->sites[item->op->id] = SITE_PROVED;
+    }
+}
+
+struct proof *spmd_prove(struct spmd_arena *arena, const struct spmd_module *module,
+                         struct flow_result *flow, const struct check_options *options)
+{
+    struct proof *proof = NEW(arena, struct proof);
+    proof->sites = NEW_ARRAY(arena, uint8_t, module->op_count);
+    proof->solver = (struct solver){.pool = &flow->pool,
+                                    .uniformity = &proof->uniformity,
+                                    .world = &flow->comms.world,
+                                    .process_counts = options->process_counts,
+                                    .process_count_count = options->process_count_count};
+    struct prover prover = {.arena = arena, .proof = proof, .solver = &proof->solver, .flow = flow};
+    for (size_t i = 0; i < flow->entries.count; i++)
+        list_items(&prover, flow->entries.items[i]);
+    /* Shared results are trusted until a match shows otherwise, which undoes what relied on them.
+     */
+    do {
+        start_over(&prover);
+        for (size_t i = 0; i < prover.order.count; i++)
+            judge(&prover, prover.order.items[i]);
+        for (size_t i = 0; i < flow->entries.count; i++)
+            settle(&prover, flow->entries.items[i]);
+    } while (prover.must_restart);
+    return proof;
+}

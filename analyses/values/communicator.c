@@ -1,0 +1,174 @@
+#include "analyses/values/communicator.h"
+
+enum {
+    MOST_GROUPS = 32,
+    MOST_FACTS = 64,
+};
+
+/* The communicator under a key, which is made with a name but no group if it is new. */
+static struct comm *comm_for(struct comm_table *table, const struct expr *key)
+{
+    struct comm *comm = spmd_map_get(&table->by_key, key->id);
+    if (comm)
+        return comm;
+    comm = NEW(table->pool->arena, struct comm);
+    comm->name = spmd_fresh_expr(
+        table->pool, (struct expr_parts){.kind = EXPR_COMM, .data = comm, .is_handle = true});
+    spmd_map_put(table->pool->arena, &table->by_key, key->id, comm);
+    return comm;
+}
+
+static struct expr *predefined(struct comm_table *table, enum comm_kind kind, uint32_t model)
+{
+    struct expr_parts key = {.kind = EXPR_HISTORY, .tag = kind, .number = model, .data = table};
+    struct comm *comm = comm_for(table, spmd_intern_expr(table->pool, key));
+    comm->kind = kind;
+    comm->group = &table->world;
+    return comm->name;
+}
+
+struct expr *spmd_world_comm(struct comm_table *table, uint32_t model)
+{
+    return predefined(table, COMM_ORDINARY, model);
+}
+
+struct expr *spmd_special_comm(struct comm_table *table, enum comm_kind kind)
+{
+    return predefined(table, kind, 0);
+}
+
+static struct group *subgroup(struct comm_table *table, struct group *parent, uint32_t id)
+{
+    struct group *group = NEW(table->pool->arena, struct group);
+    *group = (struct group){.parent = parent, .depth = parent->depth + 1, .id = id};
+    return group;
+}
+
+/* Adds the colour of one more branch, which the path tells from the earlier ones. */
+static void add_colour(struct expr_pool *pool, struct group *group, struct expr *colour)
+{
+    if (!group->colour || group->colour == colour)
+        return;
+    struct expr *path = spmd_truth_expr(pool, true);
+    const struct fact *fact = pool->facts;
+    for (unsigned i = 0; fact && i < MOST_FACTS; i++, fact = fact->outer)
+        path = spmd_and(pool, fact->condition, path);
+    group->colour = fact ? NULL : spmd_select(pool, path, colour, group->colour);
+}
+
+struct expr *spmd_child_comm(struct comm_table *table, const struct comm *parent,
+                             struct expr *history, struct expr *colour)
+{
+    struct expr_parts key = {
+        .kind = EXPR_HISTORY, .tag = colour != NULL, .data = parent, OPERANDS(history)};
+    struct comm *comm = comm_for(table, spmd_intern_expr(table->pool, key));
+    if (!colour) {
+        comm->group = parent->group;
+    } else if (comm->group) {
+        add_colour(table->pool, comm->group, colour);
+    } else {
+        comm->group = subgroup(table, parent->group, comm->name->id);
+        comm->group->colour = colour;
+    }
+    return comm->name;
+}
+
+const struct comm *spmd_comm_of(struct comm_table *table, struct expr *value)
+{
+    if (value->kind == EXPR_COMM)
+        return value->data;
+    struct comm *comm = comm_for(table, value);
+    if (!comm->group) {
+        comm->name = value;
+        comm->group = subgroup(table, &table->world, value->id);
+        comm->group->picked = value;
+    }
+    return comm;
+}
+
+struct expr *spmd_rank_in(struct expr_pool *pool, const struct group *group)
+{
+    return spmd_intern_expr(
+        pool,
+        (struct expr_parts){.kind = EXPR_RANK, .width = 32, .data = group, .newest = group->id});
+}
+
+struct expr *spmd_size_of(struct expr_pool *pool, const struct group *group)
+{
+    return spmd_intern_expr(
+        pool,
+        (struct expr_parts){.kind = EXPR_SIZE, .width = 32, .data = group, .newest = group->id});
+}
+
+bool spmd_is_within(const struct group *inner, const struct group *outer)
+{
+    if (!outer->parent)
+        return true;
+    while (inner->depth > outer->depth)
+        inner = inner->parent;
+    return inner == outer;
+}
+
+struct group *spmd_common_group(struct group *first, struct group *second)
+{
+    while (first != second) {
+        if (first->depth > second->depth)
+            first = first->parent;
+        else
+            second = second->parent;
+    }
+    return first;
+}
+
+struct group *spmd_group_outside(struct group *group, const struct cycle *cycle)
+{
+    while (group->parent && group->id >= cycle->first_id)
+        group = group->parent;
+    return group;
+}
+
+bool spmd_is_full(const struct group_set *set)
+{
+    return group_count(set) >= MOST_GROUPS;
+}
+
+bool spmd_has_group(const struct group_set *set, const struct group *group)
+{
+    for (uint32_t i = 0; i < group_count(set); i++)
+        if (set->items[i] == group)
+            return true;
+    return false;
+}
+
+const struct group_set *spmd_add_group(struct spmd_arena *arena, const struct group_set *set,
+                                       struct group *group)
+{
+    if (spmd_has_group(set, group))
+        return set;
+    uint32_t count = group_count(set);
+    /* A full set takes the world instead, which can only make a proof harder. */
+    if (spmd_is_full(set) && group->parent) {
+        while (group->parent)
+            group = group->parent;
+        return spmd_add_group(arena, set, group);
+    }
+    struct group_set *larger =
+        spmd_allocate(arena, sizeof *larger + (count + 1) * sizeof(struct group *));
+    larger->count = count + 1;
+    for (; count && set->items[count - 1]->id > group->id; count--)
+        larger->items[count] = set->items[count - 1];
+    larger->items[count] = group;
+    while (count--)
+        larger->items[count] = set->items[count];
+    return larger;
+}
+
+const struct group_set *spmd_join_groups(struct spmd_arena *arena, const struct group_set *first,
+                                         const struct group_set *second)
+{
+    if (!first)
+        return second;
+    for (uint32_t i = 0; first != second && i < group_count(second); i++)
+        first = spmd_add_group(arena, first, second->items[i]);
+    return first;
+}

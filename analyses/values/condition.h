@@ -1,0 +1,44 @@
+/* Conditions, and what is known of them on the path being followed. */
+#ifndef SPMD_ANALYSES_VALUES_CONDITION_H
+#define SPMD_ANALYSES_VALUES_CONDITION_H
+
+#include "analyses/values/expression.h"
+
+enum truth {
+    KNOWN_FALSE,
+    KNOWN_TRUE,
+    NOT_KNOWN,
+};
+
+/* The conditions that hold at a point, innermost first. Lists share their tails. */
+struct fact {
+    struct expr *condition;
+    struct fact *outer;
+};
+
+struct assumption {
+    struct expr *condition;
+    uint32_t was_in;
+    bool was_true;
+};
+
+struct path_mark {
+    size_t assumptions;
+    struct fact *facts;
+};
+
+struct expr *spmd_truth_expr(struct expr_pool *pool, bool value);
+struct expr *spmd_not(struct expr_pool *pool, struct expr *condition);
+struct expr *spmd_and(struct expr_pool *pool, struct expr *first, struct expr *second);
+struct expr *spmd_select(struct expr_pool *pool, struct expr *condition, struct expr *then,
+                         struct expr *otherwise);
+
+enum truth spmd_truth_of(const struct expr_pool *pool, const struct expr *condition);
+/* The simplest expression that has the same value on this path. */
+struct expr *spmd_refine(struct expr_pool *pool, struct expr *expr);
+/* Takes the condition to hold until spmd_retract(), and adds it to the facts. */
+void spmd_assume(struct expr_pool *pool, struct expr *condition);
+struct path_mark spmd_mark_path(const struct expr_pool *pool);
+void spmd_retract(struct expr_pool *pool, struct path_mark mark);
+
+#endif

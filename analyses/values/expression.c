@@ -1,0 +1,121 @@
+#include "analyses/values/expression.h"
+
+#include "analyses/values/range.h"
+
+enum {
+    MOST_LEAVES = 32,
+};
+
+void spmd_open_pool(struct expr_pool *pool, struct spmd_arena *arena, struct spmd_context *context)
+{
+    *pool = (struct expr_pool){.arena = arena, .context = context, .scope = 1};
+    pool->undefined = spmd_fresh_expr(pool, (struct expr_parts){.kind = EXPR_UNDEFINED});
+}
+
+static uint8_t leaves_of(const struct expr *expr)
+{
+    if (expr->kind != EXPR_SELECT)
+        return expr->kind == EXPR_CONSTANT || expr->kind == EXPR_UNDEFINED;
+    unsigned first = expr->operands[1]->leaves;
+    unsigned second = expr->operands[2]->leaves;
+    return first && second && first + second <= MOST_LEAVES ? (uint8_t)(first + second) : 0;
+}
+
+struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
+{
+    if (pool->count == UINT32_MAX)
+        spmd_out_of_memory(spmd_arena_heap(pool->arena));
+    struct expr *expr =
+        spmd_allocate(pool->arena, sizeof *expr + parts.count * sizeof(struct expr *));
+    expr->kind = (uint8_t)parts.kind;
+    expr->width = (uint8_t)parts.width;
+    expr->is_handle = parts.is_handle;
+    expr->tag = (uint16_t)parts.tag;
+    expr->id = pool->count++;
+    expr->newest = expr->id;
+    expr->count = parts.count;
+    expr->number = parts.number;
+    expr->data = parts.data;
+    expr->targets = parts.targets;
+    for (uint32_t i = 0; i < parts.count; i++)
+        expr->operands[i] = parts.operands[i];
+    expr->leaves = leaves_of(expr);
+    struct range range = spmd_range_of(expr);
+    expr->low = range.low;
+    expr->high = range.high;
+    return expr;
+}
+
+static bool has_parts(const void *item, const void *wanted)
+{
+    const struct expr *expr = item;
+    const struct expr_parts *parts = wanted;
+    if (expr->kind != parts->kind || expr->tag != parts->tag || expr->width != parts->width ||
+        expr->number != parts->number || expr->data != parts->data || expr->count != parts->count)
+        return false;
+    for (uint32_t i = 0; i < parts->count; i++)
+        if (expr->operands[i] != parts->operands[i])
+            return false;
+    return spmd_same_targets(expr->targets, parts->targets);
+}
+
+struct expr *spmd_intern_expr(struct expr_pool *pool, struct expr_parts parts)
+{
+    uint64_t hash = (uint64_t)parts.kind << 32 | parts.tag << 8 | parts.width;
+    hash =
+        hash_word(hash_word(hash_word(0, hash), (uint64_t)parts.number), address_key(parts.data));
+    for (uint32_t i = 0; i < parts.count; i++)
+        hash = hash_word(hash, parts.operands[i]->id);
+    struct expr *expr = spmd_set_find(&pool->interned, hash, has_parts, &parts);
+    if (!expr) {
+        expr = spmd_fresh_expr(pool, parts);
+        expr->newest = parts.newest;
+        for (uint32_t i = 0; i < parts.count; i++)
+            if (parts.operands[i]->newest > expr->newest)
+                expr->newest = parts.operands[i]->newest;
+        spmd_set_add(pool->arena, &pool->interned, hash, expr);
+    }
+    return expr;
+}
+
+uint32_t spmd_new_mark(struct expr_pool *pool)
+{
+    return ++pool->marks;
+}
+
+struct expr *spmd_integer_expr(struct expr_pool *pool, uint32_t width, int64_t value)
+{
+    return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_CONSTANT,
+                                                      .width = width,
+                                                      .number = sign_extend(value, width)});
+}
+
+struct expr *spmd_seed_expr(struct expr_pool *pool, enum seed seed, const struct spmd_op *op,
+                            uint32_t width, const struct targets *targets)
+{
+    return spmd_fresh_expr(
+        pool, (struct expr_parts){
+                  .kind = EXPR_SEED, .tag = seed, .data = op, .width = width, .targets = targets});
+}
+
+struct expr *spmd_both(struct expr_pool *pool, struct expr *first, struct expr *second)
+{
+    if (!first || !second || first == second)
+        return first ? first : second;
+    return spmd_intern_expr(
+        pool,
+        (struct expr_parts){.kind = EXPR_FUNCTION, .tag = FUNCTION_BOTH, OPERANDS(first, second)});
+}
+
+struct expr_parts spmd_merged_parts(struct expr_pool *pool, const struct expr *first,
+                                    const struct expr *second)
+{
+    if (first->kind == EXPR_UNDEFINED)
+        first = second;
+    if (second->kind == EXPR_UNDEFINED)
+        second = first;
+    return (struct expr_parts){.width = first->width == second->width ? first->width : 0,
+                               .targets =
+                                   spmd_join_targets(pool->arena, first->targets, second->targets),
+                               .is_handle = first->is_handle || second->is_handle};
+}

@@ -1,0 +1,74 @@
+/* The memory of a process, at the point being followed. Changes go on a trail, so that the state
+ * before a branch or a loop can be had back at a cost that follows what changed. */
+#ifndef SPMD_ANALYSES_VALUES_MEMORY_H
+#define SPMD_ANALYSES_VALUES_MEMORY_H
+
+#include "analyses/values/contents.h"
+
+struct object {
+    uint32_t id;
+    uint32_t mark;
+    uint32_t scope_depth; /* How many of the open scopes have seen it. */
+    bool is_constant;
+    const struct spmd_op *op;  /* The global or function that it is, or else NULL. */
+    struct contents *contents; /* NULL while it does not exist. Read it with spmd_contents_of(). */
+    const struct targets *start;
+};
+
+struct change {
+    struct object *object;
+    struct contents *before;
+    struct contents *after;
+};
+
+struct changes {
+    struct change *items;
+    size_t count;
+    size_t capacity;
+};
+
+struct memory {
+    struct expr_pool *pool;
+    struct changes trail;
+    uint64_t epoch;
+    uint32_t object_count;
+    /* All that the module did not allocate. It points to whatever has escaped from the module. */
+    struct object *outside;
+    /* While summaries are being made, `import` is told of the first use of an object in each. */
+    uint32_t scope_depth;
+    void (*import)(void *user, struct object *object);
+    void *user;
+};
+
+struct access {
+    struct expr *address;
+    int64_t size;        /* In bytes, or UNBOUNDED. */
+    struct expr *extent; /* If not NULL, it decides which of these bytes are accessed. */
+    const struct spmd_op *op;
+};
+
+struct object *spmd_new_object(struct memory *memory);
+/* A pointer to the start of an object, unequal to any earlier one. `size` may be NULL. */
+struct expr *spmd_new_address(struct memory *memory, const struct object *object,
+                              struct expr *size);
+/* An access of `bytes` bytes, which need not be a constant. */
+struct access spmd_access_of(struct expr *address, struct expr *bytes, const struct spmd_op *op);
+/* The object that the pointer is known to point to the start of, if it stands for one allocation.
+ */
+struct object *spmd_sole_object(struct memory *memory, const struct expr *pointer);
+
+struct contents *spmd_contents_of(struct memory *memory, struct object *object);
+void spmd_set_contents(struct memory *memory, struct object *object, struct contents *contents);
+struct expr *spmd_load(struct memory *memory, struct access access);
+void spmd_store(struct memory *memory, struct access access, struct expr *value);
+
+size_t spmd_mark_memory(struct memory *memory);
+/* One entry for each object that differs from what it was at the mark. */
+struct changes spmd_changes_since(struct memory *memory, size_t mark);
+void spmd_undo_memory(struct memory *memory, size_t mark);
+void spmd_apply_changes(struct memory *memory, const struct changes *changes);
+/* Marks, with a new mark that it returns, what the values and the changed objects point to. */
+uint32_t spmd_mark_referenced(struct memory *memory, const struct changes *changes,
+                              struct expr *const *values, size_t count);
+
+#endif

@@ -1,0 +1,49 @@
+/* Where a pointer may point: objects, each with a byte offset and a stride. */
+#ifndef SPMD_ANALYSES_VALUES_TARGETS_H
+#define SPMD_ANALYSES_VALUES_TARGETS_H
+
+#include "support/memory.h"
+
+struct object;
+
+/* The numbers `offset` plus any multiple of `stride`. With a stride of 0 it is one number. */
+struct progression {
+    int64_t offset;
+    int64_t stride;
+};
+
+struct target {
+    struct object *object;
+    uint32_t object_id;
+    struct progression at;
+};
+
+/* Immutable, and sorted by object. NULL is the empty set. */
+struct targets {
+    uint32_t count;
+    struct target items[];
+};
+
+#define ANY_OFFSET ((struct progression){0, 1})
+
+int64_t spmd_gcd(int64_t first, int64_t second);
+struct progression spmd_join_progressions(struct progression first, struct progression second);
+struct progression spmd_add_progressions(struct progression first, struct progression second);
+struct progression spmd_scale_progression(struct progression progression, int64_t factor);
+
+/* Sorts `items`, whose objects must differ. */
+const struct targets *spmd_make_targets(struct spmd_arena *arena, struct target *items,
+                                        size_t count);
+bool spmd_same_targets(const struct targets *first, const struct targets *second);
+/* Returns `first` itself if it holds all of `second`. */
+const struct targets *spmd_join_targets(struct spmd_arena *arena, const struct targets *first,
+                                        const struct targets *second);
+const struct targets *spmd_shift_targets(struct spmd_arena *arena, const struct targets *targets,
+                                         struct progression by);
+
+static inline uint32_t target_count(const struct targets *targets)
+{
+    return targets ? targets->count : 0;
+}
+
+#endif
