@@ -150,7 +150,7 @@ struct expr *spmd_buffer_address(struct flow *flow, const struct spmd_value *buf
     return element_address(flow, &view, view.offset);
 }
 
-struct expr *spmd_element_count(struct flow *flow, const struct spmd_value *memref)
+struct expr *spmd_memref_length(struct flow *flow, const struct spmd_value *memref)
 {
     if (memref->type->is_unranked)
         return opaque_part(flow, spmd_expr_of(flow, memref), VIEW_FIRST_SIZE);
@@ -255,7 +255,7 @@ static void copy_memref(struct flow *flow, const struct spmd_op *op)
     const struct spmd_value *source = op_operand(op, 0);
     const struct spmd_value *target = op_operand(op, 1);
     struct expr *bytes =
-        bytes_of(flow, spmd_element_count(flow, target), target->type->element->size);
+        bytes_of(flow, spmd_memref_length(flow, target), target->type->element->size);
     struct expr *value = spmd_load(&flow->memory, spmd_buffer_access(flow, source, bytes, op));
     spmd_store(&flow->memory, spmd_buffer_access(flow, target, bytes, op), value);
 }

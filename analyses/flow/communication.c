@@ -63,7 +63,7 @@ static struct amount amount_of(struct flow *flow, const struct spmd_op *op, enum
 {
     const struct spmd_value *measure = spmd_measuring_buffer(op);
     if (measure)
-        return (struct amount){spmd_element_count(flow, measure),
+        return (struct amount){spmd_memref_length(flow, measure),
                                handle(flow, measure->type->element)};
     return (struct amount){operand(flow, op, count), operand(flow, op, type)};
 }

@@ -217,6 +217,18 @@ static void follow_entries(struct flow *flow, const struct spmd_op *entry)
             follow_entry(flow, flow->graph->functions.items[i]);
 }
 
+/* Only functions at the top of the module are followed. */
+static void report_hidden_code(struct flow *flow)
+{
+    FOR_EACH_OP (top, module_body(flow->module)) {
+        const struct spmd_op *op = op_is_function(top) ? NULL : top;
+        while (op && !spmd_effects_of(flow->graph, op))
+            op = spmd_next_nested_op(top, op);
+        if (op)
+            spmd_add_gap(flow, op, "this is not followed: it is in no function of the outer module");
+    }
+}
+
 struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
                                         const struct spmd_op *entry, bool strict, bool records)
 {
@@ -244,6 +256,7 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
     spmd_find_model_rules(module, flow->rules);
     spmd_restart_history(flow);
     spmd_create_globals(flow);
+    report_hidden_code(flow);
     follow_entries(flow, entry);
     return result;
 }

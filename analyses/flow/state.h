@@ -168,7 +168,7 @@ struct expr *spmd_given_memory(struct flow *flow, struct expr *seed);
 bool spmd_follow_access(struct flow *flow, const struct spmd_op *op);
 /* The address of the first element of a memref, or a pointer itself. */
 struct expr *spmd_buffer_address(struct flow *flow, const struct spmd_value *buffer);
-struct expr *spmd_element_count(struct flow *flow, const struct spmd_value *memref);
+struct expr *spmd_memref_length(struct flow *flow, const struct spmd_value *memref);
 /* The first `bytes` of a buffer's elements, or with NULL some unknown part of them. */
 struct access spmd_buffer_access(struct flow *flow, const struct spmd_value *buffer,
                                  struct expr *bytes, const struct spmd_op *op);
