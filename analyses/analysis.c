@@ -68,6 +68,26 @@ bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct 
     return may_differ(study, study->flow->controls[op->id]);
 }
 
+static void trace(struct study *study, struct expr *expr, struct spmd_diagnostic *finding)
+{
+    if (expr)
+        spmd_explain_value(&study->proof->uniformity, finding, expr, &study->flow->comms.world);
+}
+
+void spmd_trace_control(struct spmd_analysis *analysis, const struct spmd_op *op,
+                        struct spmd_diagnostic *finding)
+{
+    struct study *study = study_of(analysis, true);
+    trace(study, study->flow->controls[op->id], finding);
+}
+
+void spmd_trace_value(struct spmd_analysis *analysis, const struct spmd_value *value,
+                      struct spmd_diagnostic *finding)
+{
+    struct study *study = study_of(analysis, true);
+    trace(study, study->flow->values[value->id], finding);
+}
+
 static void list_assumptions(const struct spmd_analysis *analysis, struct check_result *result)
 {
     struct spmd_arena *arena = result->findings.arena;
@@ -88,11 +108,16 @@ void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result 
     struct proof *proof = study->proof;
     struct spmd_map reported = {0};
     for (size_t i = 0; i < proof->doubts.count; i++) {
-        const struct spmd_op *cause = spmd_cause_of(&proof->doubts.items[i]);
-        if (spmd_map_get(&reported, cause->id))
-            continue;
-        spmd_map_put(analysis->arena, &reported, cause->id, cause);
-        spmd_report_doubt(proof, &proof->doubts.items[i], result);
+        const struct mismatch *doubt = &proof->doubts.items[i];
+        const struct spmd_op *cause = spmd_cause_of(doubt);
+        struct spmd_diagnostic *finding = spmd_map_get(&reported, cause->id);
+        if (!finding)
+            finding = spmd_report_doubt(proof, doubt, result);
+        spmd_map_put(analysis->arena, &reported, cause->id, finding);
+        PUSH(result->findings.arena, result->blames, (struct blame){finding, cause});
+        for (uint32_t j = 1; j < doubt->culprit_count; j++)
+            PUSH(result->findings.arena, result->blames,
+                 (struct blame){finding, doubt->culprits[j]->op});
     }
     for (size_t i = 0; i < study->flow->gaps.count; i++) {
         const struct gap *gap = &study->flow->gaps.items[i];

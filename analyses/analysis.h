@@ -22,4 +22,11 @@ bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct 
 /* Proves that the collectives match, and adds a warning for each place where it cannot. */
 void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result);
 
+/* Adds notes that lead from the condition of a conditional or loop, or from a value, back to what
+ * makes it differ between processes. Adds none if it does not differ. */
+void spmd_trace_control(struct spmd_analysis *analysis, const struct spmd_op *op,
+                        struct spmd_diagnostic *finding);
+void spmd_trace_value(struct spmd_analysis *analysis, const struct spmd_value *value,
+                      struct spmd_diagnostic *finding);
+
 #endif

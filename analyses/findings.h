@@ -46,9 +46,16 @@ struct check_options {
     bool strict; /* Arguments, environment and input files may differ between processes. */
 };
 
+/* A branch, loop or collective that a warning of the proof blames. There may be several. */
+struct blame {
+    struct spmd_diagnostic *finding;
+    const struct spmd_op *op;
+};
+
 /* Start one with `findings.arena` set; all that it holds goes there. */
 struct check_result {
     struct spmd_diagnostics findings;
+    VECTOR(struct blame) blames;
     VECTOR(uint32_t) counts_tried; /* By simulation, in ascending order. */
     VECTOR(const char *) assumptions;
     uint32_t collective_sites; /* Collective operations that can be reached. */
