@@ -1,4 +1,5 @@
 library_sources += files(
+  'annotate.c',
   'copy.c',
   'definitions.c',
   'flow_build.c',

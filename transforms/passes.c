@@ -1,6 +1,7 @@
 /* The table of passes. */
 #include "transforms/passes.h"
 
+#include "transforms/annotate.h"
 #include "transforms/normalise.h"
 #include "transforms/promote.h"
 #include "transforms/structure.h"
@@ -9,6 +10,8 @@ static const struct spmd_pass passes[] = {
     {"structure", "Turn branches between blocks into scf regions", spmd_structure},
     {"promote", "Turn local memory whose address goes nowhere into SSA values", spmd_promote},
     {"normalise", "Structure, then promote", spmd_normalise},
+    {"multi-value", "Mark the conditionals and loops that may differ between processes",
+     spmd_annotate_multi_values},
 };
 
 const struct spmd_pass *spmd_pass_at(size_t index)

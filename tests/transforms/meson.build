@@ -25,6 +25,7 @@ foreach name : [
   'dead-ends',
   'kept-in-memory',
   'loops',
+  'multi-value',
   'promoted',
   'refuse-unknown-branch',
   'switches',
