@@ -1,0 +1,63 @@
+foreach name : ['pipeline', 'build', 'memory']
+  program = executable(
+    'test_' + name,
+    'test_@0@.c'.format(name),
+    'fixture.c',
+    dependencies: [spmd_dep, cmocka],
+  )
+  test('api ' + name, program, suite: 'api', timeout: 120)
+endforeach
+
+if add_languages('cpp', required: get_option('tests'), native: false)
+  program = executable(
+    'test_cxx',
+    'test_cxx.cpp',
+    dependencies: spmd_dep,
+    override_options: ['cpp_std=c++11', 'warning_level=3'],
+  )
+  test('api from C++', program, suite: 'api')
+else
+  test('api from C++', python, args: report_skip, suite: 'api')
+endif
+
+test(
+  'exported names',
+  python,
+  args: [
+    files('check_exports.py', '../../include/spmd/spmd.h'),
+    libspmd.get_shared_lib(),
+    libspmd.get_static_lib(),
+  ],
+  suite: 'api',
+)
+
+user_compiler = cc.cmd_array()
+if get_option('b_sanitize') != 'none'
+  user_compiler += '-fsanitize=' + get_option('b_sanitize')
+endif
+if get_option('b_coverage')
+  user_compiler += '--coverage'
+endif
+
+foreach check : ['installed', 'subproject']
+  test(
+    'used as ' + check,
+    python,
+    args: [
+      files('check_packaging.py'),
+      check,
+      meson.project_source_root(),
+      meson.global_build_root(),
+      get_option('tools') ? ['--tool=spmdc', '--tool=spmd-verify'] : [],
+      '--compiler',
+      user_compiler,
+    ],
+    depends: [
+      libspmd.get_shared_lib(),
+      libspmd.get_static_lib(),
+      get_option('tools') ? [spmdc, spmd_verify] : [],
+    ],
+    suite: 'api',
+    timeout: 180,
+  )
+endforeach

@@ -1,0 +1,17 @@
+tool_tests = {
+  'usage': [files('test_usage.py'), []],
+  'check': [files('test_check.py'), []],
+  'children': [files('test_children.py'), []],
+  'launch with the default MPI': [files('test_launch.py'), ['DefaultMpi']],
+  'launch with MPICH': [files('test_launch.py'), ['Mpich']],
+}
+
+foreach name, parts : tool_tests
+  test(
+    'tools ' + name,
+    python,
+    args: ['-B', parts[0], spmdc, spmd_verify, parts[1]],
+    suite: 'tools',
+    timeout: 300,
+  )
+endforeach

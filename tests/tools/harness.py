@@ -1,0 +1,99 @@
+"""What the tests of the tools share. Each takes the paths of spmdc and spmd-verify."""
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SPMDC, VERIFY = (os.path.abspath(path) for path in sys.argv[1:3])
+
+# Prints "RANK of SIZE".
+CORRECT = """func.func @main() -> i32 {
+  spmd.init()
+  %world = spmd.commWorld()
+  %rank = spmd.getRankInComm(%world)
+  %size = spmd.getSizeOfComm(%world)
+  printf.print_format "{} of {}\\n", %rank : i32, %size : i32
+  spmd.barrier(%world)
+  spmd.finalize()
+  %status = arith.constant 0 : i32
+  return %status : i32
+}
+"""
+
+# Nothing says that the unknown function gives every process the same answer.
+UNPROVEN = """func.func private @mystery() -> i1
+func.func @main() {
+  spmd.init()
+  %world = spmd.commWorld()
+  %odd = func.call @mystery() : () -> i1
+  scf.if %odd {
+    spmd.barrier(%world)
+  }
+  spmd.finalize()
+  return
+}
+"""
+
+
+class ToolTest(unittest.TestCase):
+    """Runs in a folder with correct.mlir, unproven.mlir and an empty TMPDIR."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name).resolve()
+        self.temporary = self.folder / "tmp"
+        self.temporary.mkdir()
+        own = ("OMPI_", "PRTE_", "HYDRA_", "UCX_", "SPMD_", "SLURM_", "NO_COLOR")
+        self.environment = {name: value for name, value in os.environ.items()
+                            if not name.startswith(own)}
+        self.environment.update(TMPDIR=str(self.temporary), TERM="xterm")
+        self.write("correct.mlir", CORRECT)
+        self.write("unproven.mlir", UNPROVEN)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(os.fsencode(text))
+        return path
+
+    def start(self, *command, **options):
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, cwd=self.folder, env=self.environment, encoding="utf-8",
+                                **{**streams, **options})
+
+    def call(self, *command, status=0, text="", **options):
+        """Return standard output and standard error."""
+        with self.start(*command, **options) as process:
+            try:
+                output, errors = process.communicate(text, timeout=200)
+            except subprocess.TimeoutExpired:
+                process.terminate()
+                raise
+        self.assertEqual(process.returncode, status, f"{command}\n{output}\n{errors}")
+        self.assert_tidy()
+        return output, errors
+
+    def assert_tidy(self):
+        self.assertEqual([*self.temporary.iterdir(), *self.folder.glob(".spmdc*")], [])
+
+    def assert_refused(self, cause, *command, **options):
+        output, errors = self.call(*command, status=2, **options)
+        self.assertFalse(output)
+        self.assertEqual(len(errors.splitlines()), 1, errors)
+        self.assertIn(cause, errors)
+
+
+def is_running(process_id):
+    try:
+        os.kill(process_id, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def main():
+    result = unittest.main(argv=sys.argv[:1] + sys.argv[3:], exit=False).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)
