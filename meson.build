@@ -18,7 +18,6 @@ add_project_arguments(
   language: 'c',
 )
 
-add_project_link_arguments('-Wl,--unresolved-symbols=ignore-all', '-no-pie', language: 'c')
 libm = cc.find_library('m', required: false)
 internal_includes = include_directories('.', 'include')
 
@@ -40,7 +39,6 @@ libspmd = both_libraries(
   c_args: '-DSPMD_VERSION="@0@"'.format(meson.project_version()),
   include_directories: internal_includes,
   dependencies: libm,
-  override_options: ['b_lundef=false'],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
