@@ -110,10 +110,11 @@ class Output(ToolTest):
             self.assertEqual(log.read_text(), "before\n" + expected)
 
     def test_opt(self):
-        self.assertIn("multi-value", self.call(SPMDC, "opt", "--list-passes")[0])
-        text, _ = self.call(SPMDC, "opt", "--pass=multi-value", "--generic", "unproven.mlir")
-        self.assertIn('"scf.if"', text)
-        self.assertIn("spmd.isMultiValued = true", text)
+        self.write("a.mlir", "func.func @main() {\n  cf.br ^next\n^next:\n  return\n}\n")
+        self.assertIn("normalise", self.call(SPMDC, "opt", "--list-passes")[0])
+        text, _ = self.call(SPMDC, "opt", "--pass=structure,promote", "--generic", "a.mlir")
+        self.assertIn('"func.return"', text)
+        self.assertNotIn("cf.br", text)
         self.assertEqual(self.call(SPMDC, "opt", "--generic", "-", text=text)[0], text)
 
     def test_compile_prints_warnings_and_goes_on(self):
