@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 SKIP = 77
-FORMS = ([], ["--generic"])
+FORMS: tuple = ([], ["--generic"])
 MLIR_OPT = "mlir-opt-22"
 # A stock mlir-opt does not have these dialects.
 OWN_DIALECTS = ("spmd.", "polygeist.", "printf.")
@@ -106,7 +106,7 @@ def check_errors(spmdc, cases):
         sys.exit("\n".join(failures))
 
 
-CHECKS = {
+CHECKS: dict = {
     "print": check_print,
     "round-trip": check_round_trip,
     "mlir-opt": check_mlir_opt,
