@@ -116,6 +116,7 @@ static bool settle_recursion(struct flow *flow, struct activation *active, struc
     if (!active->returns) {
         active->returns = spmd_new_widening(&flow->memory, values,
                                             function_type(active->function->op)->result_count);
+        active->returns->in_use = active->entries;
         active->returns->cycle = active->entries->cycle;
         is_stable = false;
     }

@@ -225,7 +225,8 @@ static void report_hidden_code(struct flow *flow)
         while (op && !spmd_effects_of(flow->graph, op))
             op = spmd_next_nested_op(top, op);
         if (op)
-            spmd_add_gap(flow, op, "this is not followed: it is in no function of the outer module");
+            spmd_add_gap(flow, op,
+                         "this is not followed: it is in no function of the outer module");
     }
 }
 

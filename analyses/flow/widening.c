@@ -124,7 +124,10 @@ void spmd_widen_with(struct widening *widening, struct expr *const *values,
         const struct change *change = &changes->items[i];
         struct change *head = spmd_map_get(&widening->by_object, change->object->id);
         /* What a round allocates and leaves no pointer to is not there in the next. */
-        if (!change->after || (!head && !change->before && change->object->mark != referenced))
+        bool is_in_use =
+            head || change->before || change->object->mark == referenced ||
+            (widening->in_use && spmd_map_get(&widening->in_use->by_object, change->object->id));
+        if (!change->after || !is_in_use)
             continue;
         if (!head)
             head = add_object(widening, change->object, change->before);

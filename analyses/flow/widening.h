@@ -12,6 +12,8 @@ struct widening {
     uint32_t count;
     VECTOR(struct change *) objects; /* `after` is what each holds at the head. */
     struct spmd_map by_object;
+    /* If not NULL, the objects of this head are in use even where no pointer to them is seen. */
+    const struct widening *in_use;
     int64_t pass;
     bool is_stable; /* Nothing in this pass called for a more general head. */
 };

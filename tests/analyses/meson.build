@@ -1,0 +1,18 @@
+foreach name : ['externals', 'linear']
+  unit = executable('test_' + name, f'test_@name@.c', dependencies: [internal_dependency, cmocka])
+  test(name, unit, suite: 'analyses')
+endforeach
+
+prove = executable('prove', 'prove.c', dependencies: internal_dependency)
+
+foreach name : ['calls', 'communicators', 'conditions', 'loops', 'memory']
+  cases = files('run_cases.py', f'cases/@name@.mlir')
+  test(f'proof of @name@', python, args: [cases[0], prove, cases[1]], suite: 'analyses', timeout: 120)
+endforeach
+test(
+  'proof of large shapes',
+  python,
+  args: [files('run_shapes.py'), prove],
+  suite: 'analyses',
+  timeout: 600,
+)

@@ -1,0 +1,130 @@
+//--- what clears and what does not
+spmd.bcast(%world, %a, %a, %k0)
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x
+spmd.scan(%world, %a, %b, %sum)  // notes: not the same for all members
+%y = memref.load %b[%c0] : memref<1xi32>
+barrier_if %y  // finds: collective-order
+//--- a reduce, then a broadcast
+spmd.reduce(%world, %a, %b, %sum, %k0)
+spmd.bcast(%world, %b, %b, %k0)
+%x = memref.load %b[%c0] : memref<1xi32>
+barrier_if %x
+//--- a broadcast in both arms clears
+scf.if %first { spmd.bcast(%world, %a, %a, %k0) } else { spmd.bcast(%world, %a, %a, %k0) }
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x
+//--- a broadcast clears only its count
+%m = memref.alloca() : memref<2xi32>
+memref.store %rank, %m[%c0] : memref<2xi32>
+memref.store %rank, %m[%c1] : memref<2xi32>
+spmd.bcast(%world, %m, %m, %n1, %i32, %k0)
+%x = memref.load %m[%c0] : memref<2xi32>
+%y = memref.load %m[%c1] : memref<2xi32>
+barrier_if %x
+barrier_if %y  // finds: collective-order
+//--- an allgather clears an array of the communicator's size
+%n = arith.index_cast %size : i32 to index
+%m = memref.alloc(%n) : memref<?xi32>
+%me = arith.index_cast %rank : i32 to index
+memref.store %rank, %m[%me] : memref<?xi32>
+spmd.allgather(%world, %a, %n1, %i32, %m, %n1, %i32)
+%x = memref.load %m[%c0] : memref<?xi32>
+barrier_if %x
+%y = memref.load %m[%me] : memref<?xi32>
+barrier_if %y  // finds: collective-order
+//--- a single value stored under the rank
+spmd.bcast(%world, %a, %a, %k0)
+scf.if %first { memref.store %k1, %a[%c0] : memref<1xi32> }
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x  // finds: collective-order
+//--- fields of an array of structs
+%n = arith.index_cast %argc : i32 to index
+%m = memref.alloc(%n) : memref<?x2xi32>
+scf.for %i = %c0 to %n step %c1 {
+  memref.store %rank, %m[%i, %c0] : memref<?x2xi32>
+  memref.store %argc, %m[%i, %c1] : memref<?x2xi32>
+}
+scf.for %j = %c0 to %n step %c1 {
+  %x = memref.load %m[%j, %c1] : memref<?x2xi32>
+  barrier_if %x
+  %y = memref.load %m[%j, %c0] : memref<?x2xi32>
+  barrier_if %y  // finds: collective-order
+}
+//--- a store through a chosen pointer
+spmd.bcast(%world, %a, %a, %k0)
+spmd.bcast(%world, %b, %b, %k0)
+%m = arith.select %odd, %a, %b : memref<1xi32>
+memref.store %k1, %m[%c0] : memref<1xi32>
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x  // finds: collective-order
+//--- a view is the same memory
+%m = memref.alloca() : memref<4xi32>
+spmd.bcast(%world, %m, %m, %k0)
+%v = memref.subview %m[1] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2], offset: 1>>
+memref.store %rank, %v[%c1] : memref<2xi32, strided<[2], offset: 1>>
+%x = memref.load %m[%c2] : memref<4xi32>
+%y = memref.load %m[%c3] : memref<4xi32>
+barrier_if %x
+barrier_if %y  // finds: collective-order
+//--- a received message
+spmd.bcast(%world, %a, %a, %k0)
+spmd.recv(%world, %a, %k0, %k0)  // notes: receives here
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x  // finds: collective-order
+//--- copies keep fields apart
+llvm.func @memcpy(!llvm.ptr, !llvm.ptr, i64) -> !llvm.ptr
+// main
+%from = llvm.alloca %k2 x i32 : (i32) -> !llvm.ptr
+%to = llvm.alloca %k2 x i32 : (i32) -> !llvm.ptr
+%second = llvm.getelementptr %from[1] : (!llvm.ptr) -> !llvm.ptr, i32
+llvm.store %argc, %from : i32, !llvm.ptr
+llvm.store %rank, %second : i32, !llvm.ptr
+%same = llvm.call @memcpy(%to, %from, %n8) : (!llvm.ptr, !llvm.ptr, i64) -> !llvm.ptr
+%copied = llvm.getelementptr %to[1] : (!llvm.ptr) -> !llvm.ptr, i32
+%x = llvm.load %to : !llvm.ptr -> i32
+%y = llvm.load %copied : !llvm.ptr -> i32
+barrier_if %x
+barrier_if %y  // finds: collective-order
+//--- an unknown function writes what it can reach, also later
+func.func private @keep(memref<1xi32>)
+func.func private @later()
+// main
+func.call @keep(%a) : (memref<1xi32>) -> ()
+memref.store %k1, %a[%c0] : memref<1xi32>
+memref.store %k1, %b[%c0] : memref<1xi32>
+func.call @later() : () -> ()  // notes: 'later'
+%x = memref.load %a[%c0] : memref<1xi32>
+%y = memref.load %b[%c0] : memref<1xi32>
+barrier_if %x  // finds: collective-order
+barrier_if %y
+//--- random numbers follow their seed
+func.func private @srand(i32)
+func.func private @rand() -> i32
+// main
+func.call @srand(%argc) : (i32) -> ()
+%x = func.call @rand() : () -> i32
+barrier_if %x
+scf.if %first { %skipped = func.call @rand() : () -> i32 }
+%y = func.call @rand() : () -> i32
+barrier_if %y  // finds: collective-order
+//--- options
+func.func private @atoi(memref<?xi8>) -> i32
+// main
+%text = memref.load %argv[%c1] : memref<?xmemref<?xi8>>
+%x = func.call @atoi(%text) : (memref<?xi8>) -> i32
+barrier_if %x
+//--- an address
+%p = "polygeist.memref2pointer"(%a) : (memref<1xi32>) -> !llvm.ptr
+%x = llvm.ptrtoint %p : !llvm.ptr to i32
+barrier_if %x  // finds: collective-order
+//--- an earlier round's allocation is another object
+%n = arith.index_cast %argc : i32 to index
+%end = scf.for %i = %c0 to %n step %c1 iter_args(%old = %b) -> (memref<1xi32>) {
+  %m = memref.alloc() : memref<1xi32>
+  memref.store %k1, %m[%c0] : memref<1xi32>
+  %x = memref.load %old[%c0] : memref<1xi32>
+  barrier_if %x  // finds: collective-order
+  memref.store %rank, %m[%c0] : memref<1xi32>
+  scf.yield %m : memref<1xi32>
+}

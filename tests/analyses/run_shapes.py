@@ -1,0 +1,79 @@
+"""Programs that are too large to write out, each with a faulty twin: run_shapes.py PROVE"""
+import sys
+
+from run_cases import expand, problems
+
+TYPE = "(!spmd.comm, i32, memref<1xi32>) -> i32"
+
+
+def function(index, body):
+    return (f"func.func private @f{index}(%w: !spmd.comm, %x: i32, %m: memref<1xi32>) -> i32 {{\n"
+            f"%c = arith.constant 0 : index\n{body}}}\n")
+
+
+def call(result, index, argument):
+    return f"%{result} = func.call @f{index}(%w, %{argument}, %m) : {TYPE}\n"
+
+
+def caller(argument, buffer):
+    return (f"// main\nmemref.store %{buffer}, %a[%c0] : memref<1xi32>\n"
+            f"%out = func.call @f0(%world, %{argument}, %a) : {TYPE}\n")
+
+
+def doubling(leaf):
+    """2^40 calls, which only summaries can cover."""
+    return "".join(function(i, call("y", i + 1, "x") + call("z", i + 1, "y") + "return %z : i32\n")
+                   for i in range(40)) + function(40, leaf)
+
+
+def chain(leaf):
+    return "".join(function(i, call("y", i + 1, "x") + "return %y : i32\n")
+                   for i in range(20000)) + function(20000, leaf)
+
+
+def nested_loops(value, mark):
+    depth = 40
+    return ("%n = arith.index_cast %size : i32 to index\nmemref.store %k0, %a[%c0] : memref<1xi32>\n"
+            + "".join(f"scf.for %level{i} = %c0 to %n step %c1 {{\n" for i in range(depth))
+            + f"%x = memref.load %a[%c0] : memref<1xi32>\nbarrier_if %x {mark}\n"
+            + f"%y = arith.addi %x, %{value} : i32\nmemref.store %y, %a[%c0] : memref<1xi32>\n"
+            + "}\n" * depth)
+
+
+def else_chain(last):
+    return "".join(f"%v{i} = arith.constant {i} : i32 %is{i} = arith.cmpi eq, %rank, %v{i} : i32\n"
+                   f"scf.if %is{i} {{ spmd.barrier(%world) }} else {{\n"
+                   for i in range(500)) + last + "}\n" * 500
+
+
+def main():
+    order = "// finds: collective-order"
+    adds = ("%old = memref.load %m[%c] : memref<1xi32>\n%y = arith.addi %x, %old : i32\n"
+            "memref.store %y, %m[%c] : memref<1xi32>\nreturn %y : i32\n")
+    cases = {
+        "summaries keep single values": doubling(adds) + caller("argc", "size") + "barrier_if %out\n",
+        "summaries pass on an argument":
+            doubling(adds) + caller("rank", "size") + f"barrier_if %out {order}\n",
+        "summaries pass on memory":
+            doubling(adds) + caller("argc", "rank") + f"barrier_if %out {order}\n",
+        "summaries tell calls apart":
+            doubling(adds) + caller("rank", "size") + "memref.store %size, %a[%c0] : memref<1xi32>\n"
+            + f"%again = func.call @f0(%world, %argc, %a) : {TYPE}\nbarrier_if %again\n",
+        "summaries with collectives": doubling("barrier_if %x\n" + adds) + caller("argc", "size"),
+        "a late call of a summary is checked":
+            doubling(f"barrier_if %x {order}\n" + adds) + caller("argc", "size")
+            + f"%again = func.call @f0(%world, %rank, %a) : {TYPE}\n",
+        "deep calls": chain("barrier_if %x\n" + adds) + caller("size", "rank"),
+        "deep calls, faulty": chain(f"barrier_if %x {order}\n" + adds) + caller("rank", "rank"),
+        "nested loops": nested_loops("size", ""),
+        "nested loops, faulty": nested_loops("rank", order),
+        "else chain": else_chain("spmd.barrier(%world)\n"),
+    }
+    failures = {name: problem for name, case in cases.items()
+                if (problem := problems(sys.argv[1], expand(case), []))}
+    for name, problem in failures.items():
+        print(f"FAILED {name}: {problem}")
+    return 1 if failures else 0
+
+
+sys.exit(main())
