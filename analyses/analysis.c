@@ -17,6 +17,7 @@ struct spmd_analysis {
     /* Each is made when first needed. Recording every value costs time that a check can spare. */
     struct study plain;
     struct study recorded;
+    struct classifier classifier;
 };
 
 static struct study *study_of(struct spmd_analysis *analysis, bool records)
@@ -44,7 +45,8 @@ struct spmd_analysis *spmd_analyse(struct spmd_arena *arena, const struct spmd_m
         return NULL;
     }
     struct spmd_analysis *analysis = NEW(arena, struct spmd_analysis);
-    *analysis = (struct spmd_analysis){arena, module, entry, *options, {0}, {0}};
+    *analysis = (struct spmd_analysis){
+        .arena = arena, .module = module, .entry = entry, .options = *options};
     analysis->options.entry = NULL;
     analysis->options.process_counts =
         spmd_copy(arena, options->process_counts, options->process_count_count * sizeof(uint32_t));
@@ -66,6 +68,13 @@ bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct 
 {
     struct study *study = study_of(analysis, true);
     return may_differ(study, study->flow->controls[op->id]);
+}
+
+const struct execution *spmd_execution_of(struct spmd_analysis *analysis, const struct spmd_op *op)
+{
+    struct study *study = study_of(analysis, true);
+    analysis->classifier.solver = &study->proof->solver;
+    return spmd_classify(&analysis->classifier, op, study->flow->visits[op->id]);
 }
 
 static void trace(struct study *study, struct expr *expr, struct spmd_diagnostic *finding)

@@ -2,6 +2,7 @@
 #ifndef SPMD_ANALYSES_ANALYSIS_H
 #define SPMD_ANALYSES_ANALYSIS_H
 
+#include "analyses/execution_kind.h"
 #include "analyses/findings.h"
 
 /* Results for one module, until that changes. */
@@ -18,6 +19,9 @@ struct spmd_analysis *spmd_analyse(struct spmd_arena *arena, const struct spmd_m
 bool spmd_is_multi_valued(struct spmd_analysis *analysis, const struct spmd_value *value);
 /* The same for the condition of a conditional or the trip count of a loop. */
 bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct spmd_op *op);
+
+/* Which processes run an operation of a function, over all calls. */
+const struct execution *spmd_execution_of(struct spmd_analysis *analysis, const struct spmd_op *op);
 
 /* Proves that the collectives match, and adds a warning for each place where it cannot. */
 void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result);

@@ -1,6 +1,7 @@
 library_sources += files(
   'analysis.c',
   'call_graph.c',
+  'execution_kind.c',
   'externals.c',
   'findings.c',
   'flow/accesses.c',

@@ -34,9 +34,9 @@ struct question {
     bool *answer;
 };
 
-static spmd_status require_analysis(spmd_module *module, const struct question *question)
+static spmd_status require_analysis(spmd_module *module, const void *answer)
 {
-    if (!question->answer)
+    if (!answer)
         return spmd_refuse_null(module->context, "place for the answer");
     if (!module->analysis)
         return spmd_fail(module->context, SPMD_ERROR_MISUSE,
@@ -47,7 +47,7 @@ static spmd_status require_analysis(spmd_module *module, const struct question *
 static spmd_status ask_about_value(spmd_module *module, void *argument)
 {
     const struct question *question = argument;
-    if (require_analysis(module, question) || spmd_require_value(module, question->subject))
+    if (require_analysis(module, question->answer) || spmd_require_value(module, question->subject))
         return SPMD_ERROR_MISUSE;
     *question->answer = spmd_is_multi_valued(module->analysis, question->subject);
     return SPMD_OK;
@@ -62,7 +62,7 @@ static spmd_status ask_about_control(spmd_module *module, void *argument)
 {
     const struct question *question = argument;
     const struct spmd_op *op = question->subject;
-    if (require_analysis(module, question) || spmd_require_op(module, op))
+    if (require_analysis(module, question->answer) || spmd_require_op(module, op))
         return SPMD_ERROR_MISUSE;
     if (!op->region_count || op_has_trait(op, ISOLATED))
         return spmd_fail(module->context, SPMD_ERROR_MISUSE, "'%s' is not a conditional or a loop",
@@ -74,4 +74,48 @@ static spmd_status ask_about_control(spmd_module *module, void *argument)
 spmd_status spmd_op_has_multi_valued_control(spmd_module *module, const spmd_op *op, bool *answer)
 {
     return run_analysis_call(module, ask_about_control, &(struct question){op, answer});
+}
+
+struct execution_question {
+    const spmd_op *op;
+    bool has_room;
+    const struct execution *answer;
+};
+
+static spmd_status ask_about_execution(spmd_module *module, void *argument)
+{
+    struct execution_question *question = argument;
+    if (require_analysis(module, question->has_room ? question : NULL) ||
+        spmd_require_op(module, question->op))
+        return SPMD_ERROR_MISUSE;
+    question->answer = spmd_execution_of(module->analysis, question->op);
+    return SPMD_OK;
+}
+
+spmd_status spmd_op_get_execution_kind(spmd_module *module, const spmd_op *op,
+                                       spmd_execution_kind *answer)
+{
+    static const spmd_execution_kind public_kinds[] = {
+#define X(enumerator, name) [enumerator] = SPMD_##enumerator,
+        EXECUTION_KINDS(X)
+#undef X
+    };
+    struct execution_question question = {op, answer != NULL, NULL};
+    spmd_status status = run_analysis_call(module, ask_about_execution, &question);
+    if (question.answer && answer)
+        *answer = public_kinds[question.answer->kind];
+    return status;
+}
+
+spmd_status spmd_op_get_execution_ranks(spmd_module *module, const spmd_op *op, int32_t *ranks,
+                                        size_t capacity, size_t *count)
+{
+    struct execution_question question = {op, count && (ranks || !capacity), NULL};
+    spmd_status status = run_analysis_call(module, ask_about_execution, &question);
+    if (!question.answer || !question.has_room)
+        return status;
+    *count = question.answer->count;
+    for (size_t i = 0; i < *count && i < capacity; i++)
+        ranks[i] = (int32_t)question.answer->ranks[i];
+    return status;
 }

@@ -2,6 +2,7 @@
 #include "transforms/annotate.h"
 
 #include "analyses/analysis.h"
+#include "ir/query.h"
 #include "transforms/normalise.h"
 
 static bool is_conditional_or_loop(const struct spmd_op *op)
@@ -23,14 +24,45 @@ static void write_multi_values(struct spmd_module *module, struct spmd_analysis 
     }
 }
 
-bool spmd_annotate_multi_values(struct spmd_module *module)
+static void write_execution_kinds(struct spmd_module *module, struct spmd_analysis *analysis)
+{
+    struct spmd_context *context = module->context;
+    const struct spmd_type *i32 = spmd_integer_type(context, 32);
+    FOR_EACH_NESTED_OP (op, module->op) {
+        const struct spmd_attr *name = NULL;
+        const struct spmd_attr *lists[EXECUTION_DYNAMIC + 1] = {NULL};
+        if (spmd_enclosing_function(op)) {
+            const struct execution *execution = spmd_execution_of(analysis, op);
+            name = spmd_string_attr(
+                context, intern_string(context, spmd_name_of_execution(execution->kind)));
+            lists[execution->kind] =
+                spmd_dense_array_attr(context, i32, execution->ranks, execution->count);
+        }
+        spmd_set_attr(module, op, "spmd.executionKind", name);
+        spmd_set_attr(module, op, "spmd.executedBy", lists[EXECUTION_STATIC]);
+        spmd_set_attr(module, op, "spmd.executedNotBy", lists[EXECUTION_ALL_BUT]);
+    }
+}
+
+static bool annotate(struct spmd_module *module,
+                     void (*write)(struct spmd_module *, struct spmd_analysis *))
 {
     if (!spmd_normalise(module))
         return false;
     struct spmd_arena *arena = spmd_create_arena(&module->context->heap);
     struct spmd_analysis *analysis = spmd_analyse(arena, module, &(struct check_options){0});
     if (analysis)
-        write_multi_values(module, analysis);
+        write(module, analysis);
     spmd_destroy_arena(arena);
     return analysis != NULL;
+}
+
+bool spmd_annotate_multi_values(struct spmd_module *module)
+{
+    return annotate(module, write_multi_values);
+}
+
+bool spmd_annotate_execution_kinds(struct spmd_module *module)
+{
+    return annotate(module, write_execution_kinds);
 }

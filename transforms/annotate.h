@@ -8,4 +8,7 @@
  * other operations. Returns false after adding an error to the context. */
 bool spmd_annotate_multi_values(struct spmd_module *module);
 
+/* The same for `spmd.executionKind` and its lists, on every operation in a function. */
+bool spmd_annotate_execution_kinds(struct spmd_module *module);
+
 #endif

@@ -12,6 +12,8 @@ static const struct spmd_pass passes[] = {
     {"normalise", "Structure, then promote", spmd_normalise},
     {"multi-value", "Mark the conditionals and loops that may differ between processes",
      spmd_annotate_multi_values},
+    {"execution-kind", "Mark each operation with the processes that run it",
+     spmd_annotate_execution_kinds},
 };
 
 const struct spmd_pass *spmd_pass_at(size_t index)

@@ -66,6 +66,11 @@ static struct outcome merge_outcomes(struct flow *flow, const struct spmd_op *op
         merged.history = select_value(&selection, then.history, otherwise.history);
         merged.changes = select_changes(flow, &selection, &then.changes, &otherwise.changes);
     }
+    if (then.stays || otherwise.stays) {
+        struct expr *always = spmd_truth_expr(flow->pool, true);
+        merged.stays = spmd_select(flow->pool, condition, then.stays ? then.stays : always,
+                                   otherwise.stays ? otherwise.stays : always);
+    }
     if (then.trace || otherwise.trace) {
         size_t first_item = flow->items.count;
         struct item *item = spmd_new_item(flow, ITEM_CHOICE, op);
@@ -76,6 +81,11 @@ static struct outcome merge_outcomes(struct flow *flow, const struct spmd_op *op
         merged.trace = spmd_take_trace(flow, first_item);
     }
     return merged;
+}
+
+static bool has_aborted(const struct outcome *outcome)
+{
+    return outcome->has_ended && !outcome->stays;
 }
 
 static void finish_branch(struct flow *flow, const struct branch *branch)
@@ -92,10 +102,12 @@ static void finish_branch(struct flow *flow, const struct branch *branch)
     spmd_apply_changes(&flow->memory, &merged.changes);
     flow->history = merged.history;
     for (uint32_t i = 0; i < last; i++)
-        if (branch->outcomes[i].has_ended)
-            spmd_assume(flow->pool, spmd_not(flow->pool, branch->arms[i].condition));
-    if (last == 1 && branch->outcomes[last].has_ended)
-        spmd_assume(flow->pool, branch->arms[0].condition);
+        if (has_aborted(&branch->outcomes[i]))
+            spmd_assume(flow->pool, FACT_NO_ABORT, spmd_not(flow->pool, branch->arms[i].condition));
+    if (last == 1 && has_aborted(&branch->outcomes[last]))
+        spmd_assume(flow->pool, FACT_NO_ABORT, branch->arms[0].condition);
+    if (merged.stays)
+        spmd_assume(flow->pool, FACT_NO_EXIT, merged.stays);
     spmd_bind_results(flow, op, merged.values);
 }
 
@@ -103,10 +115,10 @@ static void enter_arm(struct flow *flow, struct branch *branch)
 {
     const struct arm *arm = &branch->arms[branch->current];
     if (branch->current + 1 < branch->count)
-        spmd_assume(flow->pool, arm->condition);
+        spmd_assume(flow->pool, FACT_BRANCH, arm->condition);
     else
         for (uint32_t i = 0; i < branch->current; i++)
-            spmd_assume(flow->pool, spmd_not(flow->pool, branch->arms[i].condition));
+            spmd_assume(flow->pool, FACT_BRANCH, spmd_not(flow->pool, branch->arms[i].condition));
     spmd_enter_block(flow, &branch->frame, arm->block, NULL);
     if (arm->follow)
         arm->follow(flow, branch->frame.op, arm->data);

@@ -26,6 +26,7 @@ struct activation {
     struct widening *entries;
     struct widening *returns; /* NULL until some activation has returned. */
     const struct group_set *groups;
+    struct expr *gate; /* Whether a process makes the present activation. */
     bool has_recursed;
 };
 
@@ -89,6 +90,7 @@ static void call_recursively(struct flow *flow, const struct spmd_op *call,
 {
     struct changes changes = spmd_changes_since(&flow->memory, active->start.memory);
     active->has_recursed = true;
+    spmd_gate_by_path(flow, active->gate, active->start.path.facts);
     spmd_widen_with(active->entries, arguments, &changes);
     if (active->groups) {
         struct item *item = new_call_item(flow, call);
@@ -127,19 +129,32 @@ static bool settle_recursion(struct flow *flow, struct activation *active, struc
     return is_stable && active->returns->is_stable;
 }
 
+static void start_pass(struct flow *flow, struct activation *active)
+{
+    spmd_start_pass(active->entries);
+    spmd_forget_visits(flow, &active->start);
+    active->gate = spmd_new_gate(flow);
+    spmd_assume(flow->pool, FACT_BRANCH, active->gate);
+}
+
 /* Returns false if it has started another pass instead. */
 static bool finish_recursion(struct flow *flow, struct activation *active, struct expr **values)
 {
     struct trace *body = spmd_take_trace(flow, active->start.items);
     if (!settle_recursion(flow, active, values, body)) {
         spmd_rewind(flow, active->start, NULL);
-        spmd_start_pass(active->entries);
+        start_pass(flow, active);
         spmd_restart_history(flow);
         spmd_enter_block(flow, &active->frame, active->frame.block, active->entries->values);
         return false;
     }
     /* The facts of the body speak of any activation, not of this one. */
+    bool may_exit = active->function->effects & MAY_EXIT;
+    if (may_exit)
+        spmd_gate_by_path(flow, active->gate, active->start.path.facts);
     spmd_retract(flow->pool, active->start.path);
+    if (may_exit)
+        spmd_assume(flow->pool, FACT_NO_EXIT, active->gate);
     flow->history = active->start.history;
     if (body) {
         struct item *item = new_call_item(flow, active->function->op);
@@ -200,7 +215,7 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
     if (function->is_recursive) {
         active->start = spmd_checkpoint(flow);
         active->entries = spmd_new_widening(&flow->memory, arguments, body->argument_count);
-        spmd_start_pass(active->entries);
+        start_pass(flow, active);
     }
     spmd_push_frame(flow, &active->frame);
     spmd_enter_block(flow, &active->frame, body, arguments);

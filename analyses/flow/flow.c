@@ -82,7 +82,7 @@ static void follow_assertion(struct flow *flow, const struct spmd_op *op)
     if (expr_is_zero(condition))
         spmd_end_path(flow, ITEM_ABORT, op);
     else
-        spmd_assume(flow->pool, condition);
+        spmd_assume(flow->pool, FACT_NO_ABORT, condition);
 }
 
 static void follow_nothing(struct flow *flow, const struct spmd_op *op)
@@ -120,23 +120,13 @@ void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
     }
 }
 
-static void record_visit(struct flow *flow, const struct spmd_op *op)
-{
-    struct visit_record **visits = &flow->result->visits[op->id];
-    if (*visits && (*visits)->facts == flow->pool->facts)
-        return;
-    struct visit_record *visit = NEW(flow->arena, struct visit_record);
-    *visit = (struct visit_record){flow->pool->facts, *visits};
-    *visits = visit;
-}
-
 static void run_frames(struct flow *flow)
 {
     while (flow->frames.count) {
         struct frame *frame = LAST(flow->frames);
         const struct spmd_op *op = flow->has_ended ? NULL : frame->next;
         if (op && flow->result->visits)
-            record_visit(flow, op);
+            spmd_record_visit(flow, op);
         if (!op || op_has_trait(op, TERMINATOR)) {
             frame->resume(flow, frame);
             continue;

@@ -78,7 +78,7 @@ struct checkpoint spmd_checkpoint(struct flow *flow)
 {
     flow->history = spmd_refine(flow->pool, flow->history);
     return (struct checkpoint){spmd_mark_memory(&flow->memory), flow->items.count,
-                               spmd_mark_path(flow->pool), flow->history};
+                               flow->visited.count, spmd_mark_path(flow->pool), flow->history};
 }
 
 struct outcome spmd_rewind(struct flow *flow, struct checkpoint checkpoint, struct expr **values)
@@ -89,11 +89,55 @@ struct outcome spmd_rewind(struct flow *flow, struct checkpoint checkpoint, stru
                               .history = flow->history};
     if (!flow->has_ended)
         outcome.changes = spmd_changes_since(&flow->memory, checkpoint.memory);
+    for (const struct fact *fact = flow->pool->facts; fact != checkpoint.path.facts;
+         fact = fact->outer)
+        if (fact->kind == FACT_NO_EXIT)
+            outcome.stays = outcome.stays ? spmd_and(flow->pool, fact->condition, outcome.stays)
+                                          : fact->condition;
+    if (flow->has_ended && outcome.trace && outcome.trace->groups)
+        outcome.stays = spmd_truth_expr(flow->pool, false);
     spmd_undo_memory(&flow->memory, checkpoint.memory);
     spmd_retract(flow->pool, checkpoint.path);
     flow->history = checkpoint.history;
     flow->has_ended = false;
     return outcome;
+}
+
+struct expr *spmd_new_gate(struct flow *flow)
+{
+    return spmd_fresh_expr(
+        flow->pool,
+        (struct expr_parts){.kind = EXPR_SYMBOL, .width = 1, OPERANDS(flow->pool->undefined)});
+}
+
+void spmd_extend_gate(struct flow *flow, struct expr *gate, struct expr *condition)
+{
+    gate->operands[0] = spmd_both(flow->pool, gate->operands[0], condition);
+}
+
+void spmd_gate_by_path(struct flow *flow, struct expr *gate, const struct fact *oldest)
+{
+    for (const struct fact *fact = flow->pool->facts; fact != oldest; fact = fact->outer)
+        if (fact->kind != FACT_NO_ABORT)
+            spmd_extend_gate(flow, gate, fact->condition);
+}
+
+void spmd_record_visit(struct flow *flow, const struct spmd_op *op)
+{
+    struct visit_record **visits = &flow->result->visits[op->id];
+    if (*visits && (*visits)->facts == flow->pool->facts)
+        return;
+    *visits =
+        spmd_copy(flow->arena, &(struct visit_record){flow->pool->facts, *visits}, sizeof **visits);
+    PUSH(flow->arena, flow->visited, op->id);
+}
+
+void spmd_forget_visits(struct flow *flow, const struct checkpoint *start)
+{
+    while (flow->visited.count > start->visits && LAST(flow->visited) != KEEP_VISITS) {
+        struct visit_record **visits = &flow->result->visits[POP(flow->visited)];
+        *visits = (*visits)->earlier;
+    }
 }
 
 void spmd_add_gap(struct flow *flow, const struct spmd_op *op, const char *format, ...)

@@ -15,6 +15,8 @@ struct loop {
     uint32_t induction_count;
     struct expr *condition; /* Or for a counted loop the distance between its bounds. */
     struct expr *step;
+    struct expr *gate; /* Whether a process makes the present round. */
+    bool may_exit;
     /* Of an unrolled loop. */
     uint32_t trips;
     uint32_t trips_done;
@@ -56,6 +58,9 @@ static void start_pass(struct flow *flow, struct loop *loop)
 {
     spmd_start_pass(loop->head);
     spmd_restart_history(flow);
+    spmd_forget_visits(flow, &loop->start);
+    loop->gate = spmd_new_gate(flow);
+    spmd_assume(flow->pool, FACT_BRANCH, loop->gate);
     for (uint32_t i = 0; i < loop->head->count; i++)
         loop->arguments[loop->induction_count + i] = loop->head->values[i];
     spmd_enter_block(flow, &loop->frame, op_body(loop->frame.op, 0), loop->arguments);
@@ -65,6 +70,9 @@ static void start_pass(struct flow *flow, struct loop *loop)
 static bool end_pass(struct flow *flow, struct loop *loop, struct outcome *round)
 {
     *round = spmd_rewind(flow, loop->start, spmd_yielded(flow, &loop->frame));
+    spmd_extend_gate(flow, loop->gate, spmd_both(flow->pool, loop->condition, loop->step));
+    spmd_extend_gate(flow, loop->gate, round->stays);
+    loop->may_exit = round->stays != NULL;
     if (!round->has_ended)
         spmd_widen_with(loop->head, round->values, &round->changes);
     return loop->head->is_stable;
@@ -85,15 +93,8 @@ static void add_loop_item(struct flow *flow, const struct loop *loop, struct tra
     spmd_add_item(flow, item);
     if (item->groups)
         spmd_advance_history(flow, flow->pool->undefined);
-}
-
-/* A fact that is as uniform as the trip count, for whoever asks which processes run the body. */
-static void assume_running(struct flow *flow, const struct loop *loop, struct expr *control)
-{
-    spmd_assume(flow->pool, spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                                                             .width = 1,
-                                                                             .data = loop,
-                                                                             OPERANDS(control)}));
+    if (loop->may_exit)
+        spmd_assume(flow->pool, FACT_NO_EXIT, loop->gate);
 }
 
 /* The results of an scf.parallel depend on all that its reductions are given or look at. */
@@ -130,7 +131,6 @@ static void end_counted_pass(struct flow *flow, struct frame *frame)
     struct outcome round;
     if (!end_pass(flow, loop, &round)) {
         start_pass(flow, loop);
-        assume_running(flow, loop, control);
         return;
     }
     add_loop_item(flow, loop, round.trace, NULL);
@@ -161,13 +161,11 @@ static struct expr *induction_variable(struct flow *flow, const struct loop *loo
 
 static void start_counted(struct flow *flow, struct loop *loop, uint32_t carried)
 {
-    struct expr *control = spmd_both(flow->pool, loop->condition, loop->step);
     open_head(flow, loop, carried);
     for (uint32_t i = 0; i < loop->induction_count; i++)
         loop->arguments[i] = induction_variable(flow, loop, i, loop->induction_count);
     loop->frame.resume = end_counted_pass;
     start_pass(flow, loop);
-    assume_running(flow, loop, control);
 }
 
 /* What a round allocated and left no pointer to must not count as one of many in the next. */
@@ -269,7 +267,7 @@ static void leave_while(struct flow *flow, struct loop *loop, struct trace *body
         return;
     }
     struct path_mark path = spmd_mark_path(flow->pool);
-    spmd_assume(flow->pool, spmd_not(flow->pool, loop->condition));
+    spmd_assume(flow->pool, FACT_BRANCH, spmd_not(flow->pool, loop->condition));
     for (size_t i = 0; i < loop->exit.changes.count; i++)
         spmd_set_contents_after(loop->head, &loop->exit.changes.items[i], loop->condition);
     for (uint32_t i = 0; i < op->result_count; i++)
@@ -305,7 +303,7 @@ static void reach_test(struct flow *flow, struct frame *frame)
                                   .trace = spmd_take_trace(flow, loop->start.items)};
     frame->resume = end_while_pass;
     flow->has_ended = expr_is_zero(loop->condition);
-    spmd_assume(flow->pool, loop->condition);
+    spmd_assume(flow->pool, FACT_BRANCH, loop->condition);
     spmd_enter_block(flow, frame, op_body(frame->op, 1), loop->exit.values);
 }
 

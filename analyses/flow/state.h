@@ -27,6 +27,7 @@ struct frame {
 struct checkpoint {
     size_t memory;
     size_t items;
+    size_t visits;
     struct path_mark path;
     struct expr *history;
 };
@@ -34,6 +35,8 @@ struct checkpoint {
 /* What following some code from a checkpoint came to. */
 struct outcome {
     bool has_ended;
+    /* What holds on the processes that have not exited on the way, or NULL if none can. */
+    struct expr *stays;
     struct expr **values;
     struct changes changes;
     struct trace *trace;
@@ -47,6 +50,9 @@ struct function_state {
     uint32_t calls;
     uint64_t cost;
 };
+
+/* Among the visits, it keeps the earlier ones: a summary will not make them again. */
+#define KEEP_VISITS UINT32_MAX
 
 /* A heap object is named by its operation and by this many calls above it. */
 enum {
@@ -86,6 +92,7 @@ struct flow {
     VECTOR(struct object *) globals;
     struct expr *generator; /* The address of the random number generator's state. */
     struct spmd_map loop_hints;
+    VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
 };
 
@@ -107,6 +114,15 @@ struct expr **spmd_yielded(struct flow *flow, const struct frame *frame);
 struct checkpoint spmd_checkpoint(struct flow *flow);
 /* Goes back to the checkpoint, and returns what happened since. */
 struct outcome spmd_rewind(struct flow *flow, struct checkpoint checkpoint, struct expr **values);
+/* A condition that stands for "this process gets here", where that is only known later.
+ * spmd_extend_gate() makes it depend on one more thing, which may be NULL. */
+struct expr *spmd_new_gate(struct flow *flow);
+void spmd_extend_gate(struct flow *flow, struct expr *gate, struct expr *condition);
+/* Makes the gate depend on the facts that are newer than `oldest`. */
+void spmd_gate_by_path(struct flow *flow, struct expr *gate, const struct fact *oldest);
+void spmd_record_visit(struct flow *flow, const struct spmd_op *op);
+/* Drops the visits of a pass that is to be repeated. */
+void spmd_forget_visits(struct flow *flow, const struct checkpoint *start);
 void spmd_add_gap(struct flow *flow, const struct spmd_op *op, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

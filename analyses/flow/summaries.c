@@ -27,6 +27,7 @@ struct summary {
     VECTOR(struct expr *) parameters;
     const struct call_site *site;
     uint32_t named_calls;
+    struct expr *gate; /* Whether a process makes the present call. */
     struct outcome outcome;
     struct spmd_map sources; /* By output. */
 };
@@ -213,6 +214,8 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
         struct expr **all = &summary->parameters.items[i]->operands[0];
         *all = spmd_both(flow->pool, *all, bound[i]);
     }
+    if (flow->result->visits)
+        spmd_gate_by_path(flow, summary->gate, NULL);
     if (summary->named_calls > flow->named_calls)
         flow->named_calls = summary->named_calls;
     if (outcome->trace && outcome->trace->groups)
@@ -222,6 +225,8 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
     flow->has_ended = outcome->has_ended;
     if (outcome->has_ended)
         return;
+    if (outcome->stays)
+        spmd_assume(flow->pool, FACT_NO_EXIT, instantiate(flow, summary, outcome->stays, bound));
     for (size_t i = 0; i < outcome->changes.count; i++) {
         const struct change *change = &outcome->changes.items[i];
         struct contents *contents =
@@ -245,6 +250,8 @@ static void close_scope(struct flow *flow, struct frame *frame)
     for (uint32_t i = 0; i < call->result_count; i++)
         results[i] = spmd_expr_of(flow, op_result(call, i));
     summary->outcome = spmd_rewind(flow, scope->start, results);
+    if (flow->result->visits)
+        PUSH(flow->arena, flow->visited, KEEP_VISITS);
     summary->named_calls = flow->named_calls;
     flow->named_calls = scope->outer_named_calls;
     flow->pool->scope = scope->outer_scope;
@@ -284,7 +291,9 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
         summary->arguments[i] = generalise(flow, summary, arguments[i]);
     /* Nothing that holds only at this call may get into the summary. */
     flow->pool->scope = ++flow->scopes_made;
-    flow->pool->facts = NULL;
+    flow->pool->facts = scope->start.path.facts = NULL;
+    summary->gate = spmd_new_gate(flow);
+    spmd_assume(flow->pool, FACT_BRANCH, summary->gate);
     flow->named_calls = 0;
     spmd_restart_history(flow);
     PUSH(flow->arena, flow->scopes, scope);

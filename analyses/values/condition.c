@@ -130,13 +130,13 @@ static void assume_at(struct expr_pool *pool, struct expr *condition, bool value
     assume_at(pool, condition->operands[chooser == KNOWN_TRUE ? 1 : 2], value, depth);
 }
 
-void spmd_assume(struct expr_pool *pool, struct expr *condition)
+void spmd_assume(struct expr_pool *pool, enum fact_kind kind, struct expr *condition)
 {
     if (condition->kind == EXPR_CONSTANT)
         return;
     assume_at(pool, condition, true, ASSUME_DEPTH);
     struct fact *fact = NEW(pool->arena, struct fact);
-    *fact = (struct fact){condition, pool->facts};
+    *fact = (struct fact){kind, condition, pool->facts};
     pool->facts = fact;
 }
 

@@ -10,8 +10,15 @@ enum truth {
     NOT_KNOWN,
 };
 
+enum fact_kind {
+    FACT_BRANCH,   /* Other processes may have gone another way. */
+    FACT_NO_EXIT,  /* Other processes may have left. */
+    FACT_NO_ABORT, /* It holds on all processes, or the job has ended. */
+};
+
 /* The conditions that hold at a point, innermost first. Lists share their tails. */
 struct fact {
+    enum fact_kind kind;
     struct expr *condition;
     struct fact *outer;
 };
@@ -37,7 +44,7 @@ enum truth spmd_truth_of(const struct expr_pool *pool, const struct expr *condit
 /* The simplest expression that has the same value on this path. */
 struct expr *spmd_refine(struct expr_pool *pool, struct expr *expr);
 /* Takes the condition to hold until spmd_retract(), and adds it to the facts. */
-void spmd_assume(struct expr_pool *pool, struct expr *condition);
+void spmd_assume(struct expr_pool *pool, enum fact_kind kind, struct expr *condition);
 struct path_mark spmd_mark_path(const struct expr_pool *pool);
 void spmd_retract(struct expr_pool *pool, struct path_mark mark);
 

@@ -189,7 +189,7 @@ SPMD_API const char *spmd_report_get_assumption(const spmd_report *report, size_
 SPMD_API const char *spmd_rule_get_name(size_t index);
 SPMD_API const char *spmd_rule_get_summary(size_t index);
 
-/* Computes what the two queries below answer. The module keeps that until it is changed; without
+/* Computes what the queries below answer. The module keeps that until it is changed; without
  * it, they are misuse. */
 SPMD_API spmd_status spmd_module_analyse(spmd_module *module, const spmd_options *options);
 /* Whether the value may differ between the processes that compute it. */
@@ -198,6 +198,23 @@ SPMD_API spmd_status spmd_value_is_multi_valued(spmd_module *module, const spmd_
 /* The same for the condition of a conditional, or the trip count of a loop. */
 SPMD_API spmd_status spmd_op_has_multi_valued_control(spmd_module *module, const spmd_op *op,
                                                       bool *answer);
+
+/* Which processes run an operation. Paths that end the whole job do not count. */
+typedef enum spmd_execution_kind {
+    SPMD_EXECUTION_ALL = 0,         /* Every process, or none. */
+    SPMD_EXECUTION_STATIC = 1,      /* Only the listed ones. */
+    SPMD_EXECUTION_ALL_BUT = 2,     /* All but the listed ones. */
+    SPMD_EXECUTION_ONE = 3,         /* At most one, whose rank is not known at compile time. */
+    SPMD_EXECUTION_ALL_BUT_ONE = 4, /* All but at most one such. */
+    SPMD_EXECUTION_DYNAMIC = 5      /* None of the above. */
+} spmd_execution_kind;
+
+SPMD_API spmd_status spmd_op_get_execution_kind(spmd_module *module, const spmd_op *op,
+                                                spmd_execution_kind *answer);
+/* The list of that kind: ranks in the world, ascending, and none for a kind that has no list.
+ * Writes the first `capacity` to `ranks`, and how many there are to `count`. */
+SPMD_API spmd_status spmd_op_get_execution_ranks(spmd_module *module, const spmd_op *op,
+                                                 int32_t *ranks, size_t capacity, size_t *count);
 
 /* Writes one C11 file, and nothing unless all can be lowered. It does not verify the module. */
 SPMD_API spmd_status spmd_module_lower(spmd_module *module, const spmd_options *options,

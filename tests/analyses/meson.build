@@ -16,3 +16,7 @@ test(
   suite: 'analyses',
   timeout: 600,
 )
+
+foreach name : ['kinds', 'more-kinds']
+  test(name, python, args: [files('run_kinds.py'), spmdc, files(name + '.mlir')], suite: 'analyses')
+endforeach

@@ -123,6 +123,30 @@ static void analysis_answers_until_a_change(void **state)
                      SPMD_VERDICT_VERIFIED);
 }
 
+static void execution_kinds_come_with_their_ranks(void **state)
+{
+    spmd_module *module = parse(*state, "func.func @main() {\n"
+                                        "  %three = arith.constant 3 : i32\n"
+                                        "  %world = spmd.commWorld()\n"
+                                        "  %rank = spmd.getRankInComm(%world)\n"
+                                        "  %high = arith.cmpi sge, %rank, %three : i32\n"
+                                        "  scf.if %high { spmd.barrier(%world) }\n"
+                                        "  return\n"
+                                        "}\n");
+    assert_int_equal(spmd_module_analyse(module, NULL), SPMD_OK);
+    spmd_op *barrier = find_op(module, "spmd.barrier");
+    spmd_execution_kind kind = SPMD_EXECUTION_DYNAMIC;
+    assert_int_equal(spmd_op_get_execution_kind(module, barrier, &kind), SPMD_OK);
+    assert_int_equal(kind, SPMD_EXECUTION_ALL_BUT);
+    int32_t ranks[] = {-1, -1, -1};
+    size_t count = 0;
+    assert_int_equal(spmd_op_get_execution_ranks(module, barrier, ranks, 2, &count), SPMD_OK);
+    assert_int_equal(count, 3);
+    assert_memory_equal(ranks, ((int32_t[]){0, 1, -1}), sizeof ranks);
+    assert_int_equal(spmd_op_get_execution_ranks(module, barrier, NULL, 2, &count),
+                     SPMD_ERROR_MISUSE);
+}
+
 static void every_listed_pass_runs(void **state)
 {
     spmd_module *module = parse(*state, correct_program);
@@ -219,6 +243,7 @@ int main(void)
         CONTEXT_TEST(linking_refuses_two_definitions),
         CONTEXT_TEST(options_choose_the_entry),
         CONTEXT_TEST(analysis_answers_until_a_change),
+        CONTEXT_TEST(execution_kinds_come_with_their_ranks),
         CONTEXT_TEST(every_listed_pass_runs),
         CONTEXT_TEST(lowering_normalises_in_place),
         CONTEXT_TEST(a_writer_can_stop),
