@@ -1,0 +1,49 @@
+"""Makes a tree smaller for as long as it keeps some property."""
+
+import tree as t
+from printer import IllFormed, print_program
+
+
+def variants(program, path, part):
+    """Yields the programs in which one part is simpler."""
+    if len(path) == 2 and getattr(part, 'name', None) != 'main':
+        yield t.splice(program, path, ())
+    elif len(path) > 2 and path[-2] in t.BLOCKS:
+        if not isinstance(part, t.Finalize):
+            yield t.splice(program, path, ())
+        for field in t.BLOCKS:
+            if getattr(part, field, None):
+                yield t.splice(program, path, getattr(part, field))
+    elif isinstance(part, (t.Binary, t.Logic, t.Select)):
+        yield t.put(program, path, part.left)
+        yield t.put(program, path, part.right)
+    if isinstance(part, (t.Binary, t.Load, t.Rank, t.Size)) or \
+            (isinstance(part, t.Name) and path[-1] == 'result'):
+        yield t.put(program, path, t.Const(1))
+
+
+def is_well_formed(program):
+    try:
+        print_program(program)
+    except IllFormed:
+        return False
+    return True
+
+
+def shrink(program, holds):
+    """Tries large parts before small, and later statements before those they depend on."""
+    def parts():
+        return sorted(reversed(list(t.walk(program))), key=lambda site: len(site[0]))
+
+    previous = None
+    while program != previous:
+        previous, position, sites = program, 0, parts()
+        while position < len(sites):
+            smaller = next((variant for variant in variants(program, *sites[position])
+                            if is_well_formed(variant) and holds(variant)), None)
+            if smaller:
+                program = smaller
+                sites = parts()
+            else:
+                position += 1
+    return program
