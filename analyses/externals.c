@@ -43,6 +43,18 @@ bool spmd_external_never_returns(const struct spmd_string *name)
     return row && (row->kind == EXTERNAL_EXIT || row->kind == EXTERNAL_ABORT);
 }
 
+bool spmd_names_local_input(const char *name)
+{
+    static const char *const parts[] = {"RANK",     "PROCID",   "LOCALID", "NODEID",
+                                        "NODENAME", "HOSTNAME", "PMI_ID",  "VISIBLE_DEVICES",
+                                        "/dev/",    "/proc/",   "/sys/",   "/etc/hostname"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i][0] == '/' ? !strncmp(name, parts[i], strlen(parts[i]))
+                               : strstr(name, parts[i]) != NULL)
+            return true;
+    return false;
+}
+
 bool spmd_is_communication_name(const struct spmd_string *name)
 {
     static const char *const prefixes[] = {"MPI_",   "PMPI_",   "MPIX_",     "mpi_",    "nccl",

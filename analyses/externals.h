@@ -28,6 +28,7 @@ enum external_flag {
     RETURNS_STATIC = 1 << 1,   /* The result points to memory of the library's. */
     SYNCHRONISES = 1 << 2,     /* Waits for streams. */
     SUCCEEDS = 1 << 3,         /* Returns 0, for success. */
+    RAND48 = 1 << 4,           /* Uses the second of libc's two random number generators. */
 };
 
 struct external {
@@ -54,6 +55,8 @@ char spmd_external_argument(const struct external *function, uint32_t index);
 bool spmd_external_fits(const struct external *function, uint32_t argument_count);
 /* Whether a call of the function ends the process. */
 bool spmd_external_never_returns(const struct spmd_string *name);
+/* Whether an environment variable or a file of this name is different for each process. */
+bool spmd_names_local_input(const char *name);
 /* Whether the name is one of MPI, OpenSHMEM or NCCL. */
 bool spmd_is_communication_name(const struct spmd_string *name);
 

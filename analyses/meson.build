@@ -25,6 +25,7 @@ library_sources += files(
   'proof/proof.c',
   'proof/solver.c',
   'values/algebra.c',
+  'values/broadcast.c',
   'values/communicator.c',
   'values/condition.c',
   'values/contents.c',

@@ -18,7 +18,7 @@ struct selection {
 static struct expr *select_value(void *user, struct expr *first, struct expr *second)
 {
     const struct selection *selection = user;
-    return spmd_select(selection->pool, selection->condition, first, second);
+    return spmd_merge_values(selection->pool, selection->condition, first, second);
 }
 
 static struct contents *select_contents(struct selection *selection, struct contents *first,

@@ -137,11 +137,10 @@ static void write_result(struct flow *flow, const struct spmd_op *op, struct col
     struct access access = spmd_buffer_access(flow, spmd_operand_for(op, ROLE_RECV), bytes, op);
     /* Pointers that are copied along still point where they did, on the process that they are from.
      */
-    const struct targets *targets = NULL;
-    if (!collective->arguments[ARGUMENT_OPERATOR]) {
-        struct access sent = spmd_buffer_access(flow, spmd_operand_for(op, ROLE_SEND), bytes, op);
-        targets = sent.address->targets ? spmd_load(&flow->memory, sent)->targets : NULL;
-    }
+    struct access source = spmd_buffer_access(flow, spmd_operand_for(op, ROLE_SEND), bytes, op);
+    bool copies = source.address->targets && !collective->arguments[ARGUMENT_OPERATOR];
+    struct expr *sent = copies ? spmd_load(&flow->memory, source) : pool->undefined;
+    const struct targets *targets = sent->targets;
     if (!op_has_trait(op, SHARES_RESULT) || comm->kind != COMM_ORDINARY) {
         /* Some processes get nothing, and keep what they had. */
         if (op->kind == OP_REDUCE || op->kind == OP_GATHER || op->kind == OP_EXSCAN)
@@ -152,6 +151,8 @@ static void write_result(struct flow *flow, const struct spmd_op *op, struct col
     collective->result = spmd_intern_expr(
         pool, (struct expr_parts){
                   .kind = EXPR_SHARED, .data = comm->group, .targets = targets, OPERANDS(history)});
+    if (op->kind == OP_BCAST && copies)
+        spmd_note_broadcast(pool, collective->result, is_root(flow, op, comm), sent);
     if (!collective->result->origin)
         collective->result->origin = spmd_result_for(op, ROLE_ERROR);
     spmd_store(&flow->memory, access, collective->result);

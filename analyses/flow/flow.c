@@ -40,7 +40,7 @@ static struct expr *follow_select(struct flow *flow, const struct spmd_op *op)
     struct expr *then = spmd_expr_of(flow, op_operand(op, 1));
     struct expr *otherwise = spmd_expr_of(flow, op_operand(op, 2));
     if (condition->width == 1)
-        return spmd_select(flow->pool, condition, then, otherwise);
+        return spmd_merge_values(flow->pool, condition, then, otherwise);
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                             .data = op,
                                                             OPERANDS(condition, then, otherwise)});

@@ -143,19 +143,32 @@ static struct expr *allocate(struct flow *flow, const struct library_call *call)
     return address;
 }
 
-static bool opens_for_reading(struct flow *flow, const struct library_call *call)
+/* The string that an argument points to, or "" if that is not a constant. */
+static const char *constant_text(struct flow *flow, const struct spmd_value *pointer)
 {
-    const struct object *mode =
-        spmd_sole_object(&flow->memory, spmd_buffer_address(flow, argument(call, call->count - 1)));
-    const struct spmd_attr *text = mode && mode->is_constant ? op_attr(mode->op, "value") : NULL;
-    return text && text->kind == ATTR_STRING && text->text->text[0] == 'r' &&
-           !strchr(text->text->text, '+');
+    const struct object *object =
+        spmd_sole_object(&flow->memory, spmd_buffer_address(flow, pointer));
+    const struct spmd_attr *text =
+        object && object->is_constant ? op_attr(object->op, "value") : NULL;
+    return text && text->kind == ATTR_STRING ? text->text->text : "";
+}
+
+/* Whether the variable or file that the call asks for may be another on each process. */
+static bool is_local_input(struct flow *flow, const struct library_call *call)
+{
+    if (call->row->kind == EXTERNAL_PURE || !call->count)
+        return false;
+    const char *mode = call->row->kind == EXTERNAL_OPEN
+                           ? constant_text(flow, argument(call, call->count - 1))
+                           : "r";
+    return mode[0] != 'r' || strchr(mode, '+') ||
+           spmd_names_local_input(constant_text(flow, argument(call, 0)));
 }
 
 /* Memory of the library's that holds the call's output, or a null pointer. */
 static struct expr *library_memory(struct flow *flow, struct library_call *call)
 {
-    if (call->row->kind == EXTERNAL_OPEN && !opens_for_reading(flow, call))
+    if (is_local_input(flow, call))
         call->outcome = spmd_seed_expr(flow->pool, SEED_EXTERNAL, call->op, 0, NULL);
     struct expr *address = spmd_allocate_object(flow, call->op, NULL, output(flow, call, 1));
     return spmd_select(flow->pool, spmd_retype(flow->pool, output(flow, call, 0), 1), address,
@@ -164,7 +177,10 @@ static struct expr *library_memory(struct flow *flow, struct library_call *call)
 
 static void draw_or_seed(struct flow *flow, struct library_call *call)
 {
-    struct access state = {flow->generator, sizeof(int64_t), NULL, call->op};
+    struct expr *offset =
+        spmd_integer_expr(flow->pool, 64, call->row->flags & RAND48 ? (int64_t)sizeof(int64_t) : 0);
+    struct access state = {spmd_offset_pointer(flow->pool, flow->generator, offset),
+                           sizeof(int64_t), NULL, call->op};
     if (call->row->kind == EXTERNAL_RANDOM)
         call->outcome = spmd_load(&flow->memory, state);
     spmd_store(&flow->memory, state, output(flow, call, 1));

@@ -216,7 +216,8 @@ void spmd_follow_for(struct flow *flow, const struct spmd_op *op)
     bool is_signed = !op_attr(op, "unsignedCmp") || (lower->low >= 0 && upper->low >= 0);
     loop->step = spmd_number_of(flow, op_operand(op, 2), op);
     loop->condition =
-        is_signed ? spmd_binary(flow->pool, OP_SUBI, upper, lower)
+        is_signed ? spmd_binary(flow->pool, OP_SUBI, spmd_widen(flow->pool, upper),
+                                spmd_widen(flow->pool, lower))
                   : spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                                      OPERANDS(lower, upper)});
     spmd_record_control(flow, op, spmd_both(flow->pool, loop->condition, loop->step));

@@ -5,6 +5,7 @@
 
 #include "analyses/call_graph.h"
 #include "analyses/flow/flow.h"
+#include "analyses/values/broadcast.h"
 #include "analyses/values/memory.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"

@@ -96,6 +96,7 @@ static bool fail(struct matcher *matcher, const struct way *way, enum mismatch_k
 {
     struct mismatch *result = &matcher->result;
     result->kind = kind;
+    result->is_unfinished = kind == MISMATCH_ORDER && (!first || !second);
     result->heads[0] = first;
     result->heads[1] = second;
     result->culprit_count = 0;
@@ -262,8 +263,7 @@ static bool match_loops(struct matcher *matcher, struct way *way, struct item *f
                            .depth = way->depth + 1};
         if (follow(matcher, body))
             continue;
-        if (matcher->result.kind == MISMATCH_UNFINISHED)
-            matcher->result.kind = MISMATCH_ORDER;
+        matcher->result.is_unfinished = false;
         return false;
     }
     return true;
@@ -320,10 +320,58 @@ static bool split_choices(struct matcher *matcher, const struct way *way, struct
     return split(matcher, way, second_first, false);
 }
 
+/* The term that a counted loop repeats, if it is the same in each round. */
+static const struct expr *repeated_key(const struct item *item)
+{
+    bool repeats = is_kind(item, ITEM_LOOP) && item->step && expr_is_integer(item->step) &&
+                   item->step->number == 1 && item->condition->width == 64 &&
+                   item->parts[0]->key->newest < item->cycle->first_id;
+    return repeats ? item->parts[0]->key : NULL;
+}
+
+/* Passes all that repeats one term, and returns how often that runs. */
+static struct expr *pass_repetitions(struct matcher *matcher, struct way *way, unsigned process,
+                                     const struct expr *key)
+{
+    struct expr_pool *pool = matcher->solver->pool;
+    struct expr *zero = spmd_integer_expr(pool, 64, 0);
+    struct expr *total = zero;
+    for (const struct item *item = head(matcher, way, process); item;
+         item = head(matcher, way, process)) {
+        if (repeated_key(item) != key && (!item->is_closed || item->key != key))
+            break;
+        total = spmd_binary(pool, OP_ADDI, total,
+                            item->key == key ? spmd_integer_expr(pool, 64, 1)
+                                             : spmd_binary(pool, OP_MAXSI, item->condition, zero));
+        pass(matcher, way, process);
+    }
+    return total;
+}
+
+/* Loops that do not match one for one may add up, as when processes take turns between barriers. */
+static bool match_repetitions(struct matcher *matcher, struct way *way, struct item *const *heads)
+{
+    const struct expr *key =
+        repeated_key(heads[0]) ? repeated_key(heads[0]) : repeated_key(heads[1]);
+    if (!key)
+        return false;
+    struct group *group = group_of(matcher, heads[!repeated_key(heads[0])]);
+    struct expr *first = pass_repetitions(matcher, way, 0, key);
+    struct expr *second = pass_repetitions(matcher, way, 1, key);
+    if (!are_equal(matcher, way, group, first, second)) {
+        matcher->result.is_unfinished = !head(matcher, way, 0) || !head(matcher, way, 1);
+        return false;
+    }
+    matcher->result.kind = MATCHED;
+    matcher->result.is_misaligned = true;
+    way->step++;
+    return true;
+}
+
 static bool match_heads(struct matcher *matcher, struct way *way, struct item *const *heads)
 {
     if (!heads[0] || !heads[1])
-        return fail(matcher, way, MISMATCH_UNFINISHED, heads[0], heads[1]);
+        return fail(matcher, way, MISMATCH_ORDER, heads[0], heads[1]);
     if (heads[0]->collective && heads[1]->collective)
         return match_collectives(matcher, way, heads[0], heads[1]);
     if (heads[0]->kind == ITEM_LOOP && heads[1]->kind == ITEM_LOOP)
@@ -366,7 +414,7 @@ static bool follow(struct matcher *matcher, struct way way)
             pass(matcher, &way, 1);
         } else if (are_same || match_heads(matcher, &way, heads)) {
             pass_both(matcher, &way, heads);
-        } else {
+        } else if (!match_repetitions(matcher, &way, heads)) {
             return false;
         }
     }

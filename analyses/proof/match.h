@@ -18,7 +18,7 @@ struct window {
 
 enum mismatch_kind {
     MATCHED,
-    MISMATCH_UNFINISHED, /* One process has collectives left; later items might make up for it. */
+
     MISMATCH_ORDER,
     MISMATCH_ARGUMENT,
     MISMATCH_COMM,  /* The communicator is picked by a multi-value. */
@@ -32,6 +32,7 @@ enum {
 
 struct mismatch {
     enum mismatch_kind kind;
+    bool is_unfinished; /* One process has collectives left; later items might make up for it. */
     struct group *group;
     struct item *heads[2]; /* Where each process stands; NULL at the end of the run. */
     enum argument argument;

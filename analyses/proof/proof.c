@@ -77,8 +77,8 @@ static struct mismatch close_trace(struct prover *prover, struct trace *trace)
         struct mismatch mismatch = {.kind = MATCHED};
         if (!window.items[0]->is_closed)
             mismatch = try_window(prover, window);
-        while (mismatch.kind == MISMATCH_UNFINISHED && window.count < LONGEST_WINDOW &&
-               trace->closed + window.count < trace->count) {
+        while (mismatch.kind != MATCHED && mismatch.is_unfinished &&
+               window.count < LONGEST_WINDOW && trace->closed + window.count < trace->count) {
             window.count++;
             struct mismatch longer = try_window(prover, window);
             if (longer.kind == MISMATCH_TOO_HARD)
@@ -156,15 +156,15 @@ static bool is_reached_by_all(const struct prover *prover, const struct item *it
 
 static void close_arm(struct prover *prover, struct item *choice, struct trace *arm)
 {
-    enum mismatch_kind kind = close_trace(prover, arm).kind;
-    if (kind == MATCHED)
+    struct mismatch mismatch = close_trace(prover, arm);
+    if (mismatch.kind == MATCHED)
         return;
     uint8_t depth = 0;
     for (uint32_t i = arm->closed; i < arm->count; i++)
         if (!arm->items[i]->is_closed && arm->items[i]->open_depth > depth)
             depth = arm->items[i]->open_depth;
     if (depth >= DEEPEST_OPEN_ITEM ||
-        (kind != MISMATCH_UNFINISHED && is_reached_by_all(prover, arm->items[arm->closed])))
+        (!mismatch.is_unfinished && is_reached_by_all(prover, arm->items[arm->closed])))
         settle(prover, arm);
     else if (depth >= choice->open_depth)
         choice->open_depth = (uint8_t)(depth + 1);

@@ -1,6 +1,7 @@
 #include "analyses/values/algebra.h"
 
 #include "analyses/values/range.h"
+#include "support/checked.h"
 
 enum {
     RETYPE_DEPTH = 4,
@@ -116,7 +117,14 @@ static struct expr *simplify_cast(struct expr_pool *pool, struct scalar_op op, s
     op.kind = to < value->width ? OP_TRUNCI : is_unsigned && value->low < 0 ? OP_EXTUI : OP_EXTSI;
     if (op.kind == OP_TRUNCI && spmd_is_integer_cast(value) && value->operands[0]->width == to)
         return value->operands[0];
-    return node(pool, &op, 0, &value, 1);
+    int64_t addend = 0;
+    struct expr *base = without_addend(value, &addend);
+    if (op.kind != OP_EXTSI || !addend || !spmd_is_exact(value))
+        return node(pool, &op, 0, &value, 1);
+    struct scalar_op sum = integer_op(pool, OP_ADDI, to, to);
+    struct expr *terms[] = {spmd_apply(pool, &op, 0, &base, 1),
+                            spmd_integer_expr(pool, to, addend)};
+    return spmd_apply(pool, &sum, SCALAR_NO_WRAP, terms, 2);
 }
 
 static struct expr *simplify_logic(struct expr_pool *pool, enum op_kind kind, struct expr *first,
@@ -143,7 +151,9 @@ static struct expr *simplify_with_constant(struct expr_pool *pool, const struct 
     int64_t addend = 0;
     struct expr *base = without_addend(first, &addend);
     if (kind == OP_ADDI && addend) {
-        flags &= first->number;
+        int64_t total = 0;
+        bool fits = checked_add(constant, addend, &total) && sign_extend(total, width) == total;
+        flags &= fits ? first->number : 0;
         constant = (int64_t)((uint64_t)constant + (uint64_t)addend);
         first = base;
     } else if (kind == OP_SUBI && constant != spmd_full_range(width).low) {
@@ -219,12 +229,21 @@ static struct expr *distribute(struct expr_pool *pool, const struct scalar_op *o
     return result->width ? result : NULL;
 }
 
+/* Whether a float is an integer of the type, converted without rounding. */
+static bool holds_exactly(const struct expr *real, const struct spmd_type *type)
+{
+    return expr_is_scalar(real, OP_SITOFP) && ((const struct spmd_type *)real->data)->width >= 64 &&
+           type_is_integer(type, 32) && real->operands[0]->width == 32;
+}
+
 struct expr *spmd_apply(struct expr_pool *pool, const struct scalar_op *op, int64_t flags,
                         struct expr *const *operands, uint32_t count)
 {
     bool on_integers = tracked_width(op->result_type) != 0;
     for (uint32_t i = 0; i < count; i++)
         on_integers &= operands[i]->width != 0;
+    if (op->kind == OP_FPTOSI && holds_exactly(operands[0], op->result_type))
+        return operands[0]->operands[0];
     if (!on_integers)
         return node(pool, op, flags, operands, count);
     struct expr *simpler = fold(pool, op, flags, operands, count);

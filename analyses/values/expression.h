@@ -104,6 +104,7 @@ struct expr_pool {
     uint32_t count;
     uint32_t marks;
     struct expr *undefined;
+    struct spmd_map broadcasts; /* By the id of the data, and of the test for the root. */
     /* What holds on the path being followed. */
     uint32_t scope;
     VECTOR(struct assumption) assumptions;

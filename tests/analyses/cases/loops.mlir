@@ -112,3 +112,16 @@ scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
   spmd.barrier(%world)  // finds: incomplete
   scf.reduce
 }
+//--- taking turns between barriers
+scf.for %i = %k0 to %rank step %k1 : i32 { spmd.barrier(%world) }
+printf.print_format "{}\n", %rank : i32
+scf.for %i = %rank to %size step %k1 : i32 { spmd.barrier(%world) }
+//--- taking turns, with a round too few on all but the last
+%next = arith.addi %rank, %k2 : i32
+scf.for %i = %k0 to %rank step %k1 : i32 { spmd.barrier(%world) }  // finds: collective-order
+scf.for %i = %next to %size step %k1 : i32 { spmd.barrier(%world) }  // finds: collective-order
+//--- a bound that wraps
+%huge = arith.constant 2147483644 : i32
+%low = arith.addi %huge, %rank : i32
+%high = arith.addi %low, %k2 : i32
+scf.for %i = %low to %high step %k1 : i32 { spmd.barrier(%world) }  // finds: collective-order

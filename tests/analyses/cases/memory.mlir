@@ -128,3 +128,53 @@ barrier_if %x  // finds: collective-order
   memref.store %rank, %m[%c0] : memref<1xi32>
   scf.yield %m : memref<1xi32>
 }
+//--- the root keeps what it packed, and what it changes after
+%now = spmd.wtime()
+%own = arith.fptosi %now : f64 to i32
+%packed = memref.alloca() : memref<2xf64>
+scf.if %first {
+  %real = arith.sitofp %own : i32 to f64
+  memref.store %real, %packed[%c1] : memref<2xf64>
+  memref.store %own, %a[%c0] : memref<1xi32>
+  %more = arith.addi %own, %k1 : i32
+  memref.store %more, %b[%c0] : memref<1xi32>
+}
+spmd.bcast(%world, %packed, %packed, %k0)
+scf.if %first { } else {
+  %real = memref.load %packed[%c1] : memref<2xf64>
+  %got = arith.fptosi %real : f64 to i32
+  memref.store %got, %a[%c0] : memref<1xi32>
+  memref.store %got, %b[%c0] : memref<1xi32>
+}
+%x = memref.load %a[%c0] : memref<1xi32>
+%y = memref.load %b[%c0] : memref<1xi32>
+barrier_if %x
+barrier_if %y  // finds: collective-order
+//--- another process keeps its own
+spmd.bcast(%world, %a, %a, %k1)
+%got = memref.load %a[%c0] : memref<1xi32>
+%x = arith.select %first, %rank, %got : i32
+barrier_if %x  // finds: collective-order
+//--- the launcher's variables differ
+llvm.mlir.global internal constant @own("OMPI_COMM_WORLD_RANK\00")
+llvm.mlir.global internal constant @common("STEPS\00")
+llvm.func @getenv(!llvm.ptr) -> !llvm.ptr
+llvm.func @atoi(!llvm.ptr) -> i32
+// main
+%own = llvm.mlir.addressof @own : !llvm.ptr
+%common = llvm.mlir.addressof @common : !llvm.ptr
+%own_text = llvm.call @getenv(%own) : (!llvm.ptr) -> !llvm.ptr
+%common_text = llvm.call @getenv(%common) : (!llvm.ptr) -> !llvm.ptr
+%x = llvm.call @atoi(%own_text) : (!llvm.ptr) -> i32
+%y = llvm.call @atoi(%common_text) : (!llvm.ptr) -> i32
+barrier_if %x  // finds: collective-order
+barrier_if %y
+//--- each generator has its own seed
+func.func private @srand(i32)
+func.func private @srand48(i64)
+func.func private @rand() -> i32
+// main
+func.call @srand(%rank) : (i32) -> ()
+func.call @srand48(%n1) : (i64) -> ()
+%x = func.call @rand() : () -> i32
+barrier_if %x  // finds: collective-order
