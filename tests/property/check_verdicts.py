@@ -13,6 +13,7 @@ import sys
 import oracle
 from generator import generate
 from mutations import mutate
+from outline import outline
 from printer import print_program
 from shrink import shrink
 
@@ -96,9 +97,11 @@ def keep_case(options, case):
                if oracle.run(program, size).is_fault]
     comment = [f'Seed {options.seed}, program {number}, mutation {mutation}: {MEANINGS[label]}.',
                *examine(options.tool, program).reason.splitlines(),
-               f'Process counts at which the oracle finds a fault: {", ".join(failing) or "none"}.']
+               f'Process counts at which the oracle finds a fault: {", ".join(failing) or "none"}.',
+               '', *outline(program)]
     path = options.keep / f'{label}-{options.seed}-{number}.mlir'
-    path.write_text(''.join(f'// {line}\n' for line in comment) + print_program(program))
+    path.write_text(''.join(f'// {line}'.rstrip() + '\n' for line in comment)
+                    + print_program(program))
 
 
 def report_share(title, good, total, target):

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import tree as t
 from generator import OPERATORS, plus, when
-from printer import IllFormed, print_program
+from printer import is_well_formed
 from scope import COMPARISONS, ONE, WORLD, ZERO, Comm, Scope
 
-COLLECTIVES = (t.Collective, t.Call, t.Free, t.Finalize)
+COLLECTIVES = (t.Collective, t.Call, t.Free)
 ATTEMPTS = 50
 
 
@@ -56,7 +56,7 @@ class Mutator:
         condition = self.scope.condition(None)
         if self.scope.chance(0.2):
             condition = t.Logic('or', condition, self.scope.condition(WORLD, False))
-        return self.edit(COLLECTIVES, lambda node: [when(condition, node)])
+        return self.edit((*COLLECTIVES, t.Finalize), lambda node: [when(condition, node)])
 
     def swap(self):
         sites = t.find(self.function, COLLECTIVES)
@@ -159,9 +159,6 @@ def mutate(random, program):
         if function in (None, program.functions[index]):
             continue
         mutant = t.put(program, ('functions', index), function)
-        try:
-            print_program(mutant)
-        except IllFormed:
-            continue
-        return mutant, mutation.__name__
+        if is_well_formed(mutant):
+            return mutant, mutation.__name__
     return program, None

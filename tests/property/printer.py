@@ -377,3 +377,11 @@ def print_program(program):
         lines += form(program).function(function)
     text = '\n'.join(lines) + '\n'
     return ('func.func private @exit(i32)\n' if '@exit(' in text else '') + text
+
+
+def is_well_formed(program):
+    try:
+        print_program(program)
+    except IllFormed:
+        return False
+    return True

@@ -1,7 +1,7 @@
 """Makes a tree smaller for as long as it keeps some property."""
 
 import tree as t
-from printer import IllFormed, print_program
+from printer import is_well_formed
 
 
 def variants(program, path, part):
@@ -20,14 +20,6 @@ def variants(program, path, part):
     if isinstance(part, (t.Binary, t.Load, t.Rank, t.Size)) or \
             (isinstance(part, t.Name) and path[-1] == 'result'):
         yield t.put(program, path, t.Const(1))
-
-
-def is_well_formed(program):
-    try:
-        print_program(program)
-    except IllFormed:
-        return False
-    return True
 
 
 def shrink(program, holds):
