@@ -11,6 +11,7 @@ library_sources += files(
   'options.c',
   'passes.c',
   'report.c',
+  'rule.c',
   'source.c',
   'text.c',
   'walk.c',

@@ -1,4 +1,4 @@
-/* Reports and rules. */
+/* Reports. */
 #include "api/report.h"
 
 struct spmd_report {
@@ -68,19 +68,4 @@ const char *spmd_report_get_assumption(const spmd_report *report, size_t index)
     if (!report || index >= report->result.assumptions.count)
         return NULL;
     return report->result.assumptions.items[index];
-}
-
-const char *spmd_rule_get_name(size_t index)
-{
-    return index < RULE_COUNT ? spmd_name_of_rule((enum rule)index) : NULL;
-}
-
-const char *spmd_rule_get_summary(size_t index)
-{
-    static const char *const summaries[] = {
-#define X(enumerator, name, summary) [enumerator] = (summary),
-        RULES(X)
-#undef X
-    };
-    return index < RULE_COUNT ? summaries[index] : NULL;
 }

@@ -1,3 +1,5 @@
+embed_files = [find_program('python3'), files('embed.py')]
+
 library_sources += custom_target(
   'runtime-text',
   input: files(
@@ -10,5 +12,5 @@ library_sources += custom_target(
     'mpi_messages.h',
   ),
   output: 'runtime_text.c',
-  command: [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@'],
+  command: [embed_files, '@OUTPUT@', 'lowering/runtime.h', 'spmd_runtime_', '@INPUT@'],
 )

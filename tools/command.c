@@ -16,9 +16,7 @@ static bool asks_for_help(const char *argument)
 static void print_help(const struct command *commands, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!commands[i].run)
-            continue;
-        printf("Usage: %s %s %s\n%s\n\n", tool_name, commands[i].name, commands[i].synopsis,
+        printf("Usage: %s %s %s\n%s\n", tool_name, commands[i].name, commands[i].synopsis,
                commands[i].summary);
         print_options(&commands[i]);
         putchar('\n');
@@ -64,14 +62,9 @@ static int dispatch(const struct command *commands, size_t count, char **argumen
         printf("%s %s\n", tool_name, spmd_version());
         return STATUS_CLEAN;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(name, commands[i].name) != 0)
-            continue;
-        if (commands[i].run)
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(name, commands[i].name))
             return start_command(&commands[i], arguments + 1);
-        complain("this version has no command '%s'; %s", name, commands[i].summary);
-        return STATUS_TROUBLE;
-    }
     complain("unknown command '%s'; try '%s %s INPUT', or '%s --help'", name, tool_name,
              commands[0].name, tool_name);
     return STATUS_TROUBLE;

@@ -11,6 +11,7 @@ enum command_id {
     COMMAND_COMPILE = 1 << 1,
     COMMAND_RUN = 1 << 2,
     COMMAND_OPT = 1 << 3,
+    COMMAND_EXPLAIN = 1 << 4,
 };
 
 /* What the user asked for. Options that were not given are zero. */
@@ -40,9 +41,7 @@ struct command {
     enum command_id id;
     const char *synopsis;
     const char *summary;
-    /* Returns the exit status. NULL for a command that this version lacks, whose summary then says
-     * what to do instead. */
-    int (*run)(struct request *request);
+    int (*run)(struct request *request); /* Returns the exit status. */
 };
 
 /* All of a tool's main(). */

@@ -31,7 +31,7 @@ static spmd_module *read_input(spmd_context *context, const char *path)
     /* Standard input may be the user typing. */
     if (!strcmp(path, "-")) {
         stop_progress();
-        return spmd_module_parse_stream(context, "<stdin>", stdin);
+        return spmd_module_parse_stream(context, STANDARD_INPUT_NAME, stdin);
     }
     show_progress("reading");
     return spmd_module_parse_file(context, path);

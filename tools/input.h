@@ -4,6 +4,9 @@
 
 #include "tools/command.h"
 
+/* The file that diagnostics name for the input `-`. */
+#define STANDARD_INPUT_NAME "<stdin>"
+
 /* Both return NULL after saying why. The request's context owns the result. */
 spmd_module *load_program(const struct request *request);
 spmd_report *check_program(const struct request *request, spmd_module *module);

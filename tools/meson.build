@@ -41,11 +41,39 @@ spmdc = executable(
   kwargs: tool_settings,
 )
 
+rule_examples = []
+foreach rule : [
+  'collective-order',
+  'collective-argument',
+  'deadlock',
+  'message',
+  'request',
+  'invalid-argument',
+  'lifecycle',
+  'incomplete',
+]
+  rule_examples += files(
+    f'../examples/rules/@rule@-faulty.mlir',
+    f'../examples/rules/@rule@-mended.mlir',
+  )
+endforeach
+
+embedded_examples = custom_target(
+  'rule-examples',
+  input: rule_examples,
+  output: 'rule_examples.c',
+  command: [embed_files, '@OUTPUT@', 'tools/rule_examples.h', 'example_', '@INPUT@'],
+)
+
 spmd_verify = executable(
   'spmd-verify',
   'spmd_verify.c',
+  'explain.c',
+  'json.c',
   'report_json.c',
+  'report_sarif.c',
   'report_text.c',
+  embedded_examples,
   dependencies: [libm, dependency('jansson', version: '>=2.8')],
   kwargs: tool_settings,
 )

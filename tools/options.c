@@ -41,7 +41,7 @@ struct option_row {
 };
 
 static const struct option_row option_table[] = {
-    {"--format", "text|json", OPTION_FORMAT, COMMAND_CHECK, "The form of the report"},
+    {"--format", "text|json|sarif", OPTION_FORMAT, COMMAND_CHECK, "The form of the report"},
     {"-n", "N", OPTION_PROCESSES, COMMAND_RUN, "The number of processes"},
     {"--target", "mpi", OPTION_TARGET, BUILDING, "The library that the program calls"},
     {"-O", "0|2", OPTION_OPTIMISATION, BUILDING, "How much to optimise (default: 2)"},

@@ -9,5 +9,6 @@ const char *verdict_name(const spmd_report *report);
 
 bool write_text_report(const struct request *request, const spmd_report *report);
 bool write_json_report(const struct request *request, const spmd_report *report);
+bool write_sarif_report(const struct request *request, const spmd_report *report);
 
 #endif

@@ -1,31 +1,8 @@
 /* The report for scripts. */
 #include "tools/report.h"
 
+#include "tools/json.h"
 #include "tools/render.h"
-#include "tools/terminal.h"
-
-#include <jansson.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* JSON is Unicode, while paths and names are any bytes: the stray ones become U+FFFD. */
-static json_t *text_value(const char *text)
-{
-    size_t length = strlen(text);
-    size_t stray_size = strlen(REPLACEMENT_CHARACTER);
-    char *valid = resize(NULL, length * stray_size + 1);
-    size_t used = 0;
-    for (size_t at = 0; at < length;) {
-        uint32_t character = 0;
-        size_t size = decode_character(text + at, length - at, &character);
-        memcpy(valid + used, size ? text + at : REPLACEMENT_CHARACTER, size ? size : stray_size);
-        used += size ? size : stray_size;
-        at += size ? size : 1;
-    }
-    json_t *value = json_stringn(valid, used);
-    free(valid);
-    return value;
-}
 
 static void add_message(json_t *object, const spmd_diagnostic *diagnostic)
 {
@@ -54,35 +31,14 @@ static json_t *finding_value(const spmd_diagnostic *finding)
     return object;
 }
 
-static void *allocate(size_t size)
-{
-    return resize(NULL, size);
-}
-
 bool write_json_report(const struct request *request, const spmd_report *report)
 {
     (void)request;
-    /* Running out of memory then ends the tool, instead of leaving findings out. */
-    json_set_alloc_funcs(allocate, free);
-    json_t *tried = json_array();
-    for (size_t i = 0; spmd_report_get_processes_tried(report, i); i++)
-        json_array_append_new(tried, json_integer(spmd_report_get_processes_tried(report, i)));
+    prepare_json();
     json_t *findings = json_array();
     for (size_t i = 0; i < spmd_report_get_finding_count(report); i++)
         json_array_append_new(findings, finding_value(spmd_report_get_finding(report, i)));
-    json_t *assumptions = json_array();
-    for (size_t i = 0; spmd_report_get_assumption(report, i); i++)
-        json_array_append_new(assumptions, text_value(spmd_report_get_assumption(report, i)));
-    json_t *root = json_pack("{s:s, s:o, s:o}", "verdict", verdict_name(report),
-                             "processCountsTried", tried, "findings", findings);
-    json_object_set_new(root, "collectiveSites",
-                        json_integer((json_int_t)spmd_report_get_site_count(report)));
-    json_object_set_new(root, "provedSites",
-                        json_integer((json_int_t)spmd_report_get_proved_site_count(report)));
-    json_object_set_new(root, "assumptions", assumptions);
-    /* A failed write is reported when standard output is flushed. */
-    bool is_encoded = !json_dumpf(root, stdout, JSON_INDENT(2)) || ferror(stdout);
-    json_decref(root);
-    putchar('\n');
-    return is_encoded || complain("the report could not be encoded as JSON");
+    json_t *root = summary_value(report);
+    json_object_set_new(root, "findings", findings);
+    return write_json(root);
 }

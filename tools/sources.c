@@ -12,6 +12,7 @@ enum {
 struct source_file {
     struct source_file *next;
     const char *name; /* As diagnostics give it. */
+    char *path;       /* Where it was found, or NULL. */
     char *text;
     size_t *starts; /* Of each line, and of the one that would follow the last. */
     size_t line_count;
@@ -43,6 +44,7 @@ static bool load(struct source_file *file, const char *path)
     file->text = resize(NULL, (size_t)status.st_size + 1);
     index_lines(file, fread(file->text, 1, (size_t)status.st_size, stream));
     fclose(stream);
+    file->path = format_text("%s", path);
     return true;
 }
 
@@ -80,11 +82,21 @@ const char *find_source_line(struct source_files *files, const spmd_diagnostic *
     return line;
 }
 
+const char *find_source_path(struct source_files *files, const spmd_diagnostic *diagnostic)
+{
+    const char *name = spmd_diagnostic_get_file(diagnostic);
+    if (!name || spmd_diagnostic_get_source_line(diagnostic, NULL))
+        return name;
+    const struct source_file *file = find_file(files, name);
+    return file->path ? file->path : name;
+}
+
 void free_source_files(struct source_files *files)
 {
     while (files->first) {
         struct source_file *file = files->first;
         files->first = file->next;
+        free(file->path);
         free(file->text);
         free(file->starts);
         free(file);

@@ -16,6 +16,8 @@ struct source_files {
  * directory, and then beside each input. */
 const char *find_source_line(struct source_files *files, const spmd_diagnostic *diagnostic,
                              size_t *length);
+/* The path at which that search finds the diagnostic's file; otherwise its name, or NULL. */
+const char *find_source_path(struct source_files *files, const spmd_diagnostic *diagnostic);
 void free_source_files(struct source_files *files);
 
 #endif

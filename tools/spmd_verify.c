@@ -1,4 +1,5 @@
 /* spmd-verify: its commands, and `check`. */
+#include "tools/explain.h"
 #include "tools/input.h"
 #include "tools/progress.h"
 #include "tools/report.h"
@@ -9,26 +10,21 @@ const char tool_name[] = "spmd-verify";
 
 struct report_format {
     const char *name;
-    /* NULL for a format that this version lacks. */
     bool (*write)(const struct request *request, const spmd_report *report);
 };
 
 static const struct report_format formats[] = {
     {"text", write_text_report},
     {"json", write_json_report},
-    {"sarif", NULL},
+    {"sarif", write_sarif_report},
 };
 
 static const struct report_format *find_format(const char *name)
 {
-    const struct report_format *format = NULL;
     for (size_t i = 0; i < LENGTH_OF(formats); i++)
         if (!strcmp(name, formats[i].name))
-            format = &formats[i];
-    if (format && format->write)
-        return format;
-    complain("%s format '%s'; use --format=text or --format=json",
-             format ? "this version has no" : "unknown", name);
+            return &formats[i];
+    complain("unknown format '%s'; use --format=text, json or sarif", name);
     return NULL;
 }
 
@@ -51,7 +47,9 @@ int main(int argc, char **argv)
     static const struct command commands[] = {
         {"check", COMMAND_CHECK, "[OPTIONS] INPUT...",
          "Verify a program's communication, and report on standard output.", check_command},
-        {.name = "explain", .summary = "the manual's page command-line.md lists the rules"},
+        {"explain", COMMAND_EXPLAIN, "[RULE]",
+         "Describe a rule, with a faulty and a mended example. Without one, list the rules.",
+         explain_command},
     };
     return run_tool(commands, LENGTH_OF(commands), argc, argv);
 }

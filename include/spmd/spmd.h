@@ -188,6 +188,8 @@ SPMD_API const char *spmd_report_get_assumption(const spmd_report *report, size_
 /* The rules that findings name. Both return NULL past the last rule. */
 SPMD_API const char *spmd_rule_get_name(size_t index);
 SPMD_API const char *spmd_rule_get_summary(size_t index);
+/* An unknown name is misuse, and the diagnostic suggests a rule whose name is near. */
+SPMD_API spmd_status spmd_rule_find(spmd_context *context, const char *name, size_t *index);
 
 /* Computes what the queries below answer. The module keeps that until it is changed; without
  * it, they are misuse. */

@@ -36,6 +36,24 @@ func.func @main() {
 }
 """
 
+# Right for up to two processes: only ranks 0 and 1 reach the barrier on line 8.
+FAULTY = """func.func @main() {
+  spmd.init()
+  %world = spmd.commWorld()
+  %rank = spmd.getRankInComm(%world)
+  %two = arith.constant 2 : i32
+  %is_low = arith.cmpi slt, %rank, %two : i32
+  scf.if %is_low {
+    spmd.barrier(%world)
+  }
+  spmd.finalize()
+  return
+}
+"""
+
+RULES = ["collective-order", "collective-argument", "deadlock", "message", "request",
+         "invalid-argument", "lifecycle", "incomplete"]
+
 
 class ToolTest(unittest.TestCase):
     """Runs in a folder with correct.mlir, unproven.mlir and an empty TMPDIR."""

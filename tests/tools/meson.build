@@ -1,6 +1,8 @@
 tool_tests = {
   'usage': [files('test_usage.py'), []],
   'check': [files('test_check.py'), []],
+  'sarif': [files('test_sarif.py'), []],
+  'explain': [files('test_explain.py'), []],
   'children': [files('test_children.py'), []],
   'launch with the default MPI': [files('test_launch.py'), ['DefaultMpi']],
   'launch with MPICH': [files('test_launch.py'), ['Mpich']],

@@ -56,8 +56,6 @@ class Usage(ToolTest):
             self.assert_refused(f"'{target}'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
         self.assert_refused("'sim'; use --target=mpi", SPMDC, "run", "-n", "2", "correct.mlir")
-        self.assert_refused("'sarif'", VERIFY, "check", "--format=sarif", "correct.mlir")
-        self.assert_refused("'explain'", VERIFY, "explain", "deadlock")
         self.assert_refused("importer", VERIFY, "check", "-p", "build")
         for extension in ".c", ".cpp", ".cc", ".cu", ".ll", ".bc":
             self.assert_refused(f"({extension}) needs", VERIFY, "check", "a" + extension)
@@ -71,7 +69,7 @@ class Usage(ToolTest):
 
     def test_full_disk_and_closed_pipe(self):
         for command in [(SPMDC, "opt"), (SPMDC, "compile"), (VERIFY, "check"),
-                        (VERIFY, "check", "--format=json")]:
+                        (VERIFY, "check", "--format=json"), (VERIFY, "check", "--format=sarif")]:
             with open("/dev/full", "w") as full:
                 self.assert_refused("No space left", *command, "correct.mlir", stdout=full)
             reader, writer = os.pipe()

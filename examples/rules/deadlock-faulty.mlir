@@ -1,0 +1,19 @@
+// Every process waits for a message before it sends its own.
+func.func @main() {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  spmd.init()
+  %world = spmd.commWorld()
+  %rank = spmd.getRankInComm(%world)
+  %size = spmd.getSizeOfComm(%world)
+  %above = arith.addi %rank, %one : i32
+  %right = arith.remsi %above, %size : i32
+  %any = arith.constant -1 : i32
+  %out = memref.alloca() : memref<i32>
+  %in = memref.alloca() : memref<i32>
+  memref.store %rank, %out[] : memref<i32>
+  spmd.recv(%world, %in, %any, %zero)
+  spmd.send(%world, %out, %right, %zero)
+  spmd.finalize()
+  return
+}
