@@ -92,7 +92,8 @@ def keep_case(options, case):
     """Writes a case, shrunk, with what is the matter with it."""
     number, label = case
     program, mutation = make_case(options.seed, number)
-    program = shrink(program, lambda smaller: examine(options.tool, smaller).label == label)
+    program = shrink(program, lambda smaller: examine(options.tool, smaller).label == label,
+                     keeps_values=label == 'unproved')
     failing = [str(size) for size in oracle.process_counts(program)
                if oracle.run(program, size).is_fault]
     comment = [f'Seed {options.seed}, program {number}, mutation {mutation}: {MEANINGS[label]}.',

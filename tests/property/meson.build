@@ -5,3 +5,5 @@ test(
   suite: 'property',
   timeout: 600,
 )
+
+test('the oracle judges known programs', python, args: files('test_oracle.py'), suite: 'property')

@@ -43,7 +43,7 @@ def divide(left, right):
 
 
 OPERATORS = {
-    '+': operator.add, '-': operator.sub, '*': operator.mul, '/': divide, '&': operator.and_,
+    '+': operator.add, '-': operator.sub, '*': operator.mul, '/': divide,
     '%': lambda left, right: left - divide(left, right) * right, 'min': min, 'max': max,
     '==': operator.eq, '!=': operator.ne, '<': operator.lt, '<=': operator.le, '>': operator.gt,
     '>=': operator.ge, 'and': operator.and_, 'or': operator.or_,

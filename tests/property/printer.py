@@ -5,7 +5,7 @@ import tree as t
 COMM = '!spmd.comm'
 ANY_ARRAY = 'memref<?xi32, strided<[1], offset: ?>>'
 TYPES = {'int': 'i32', 'comm': COMM, 'array': ANY_ARRAY}
-ARITHMETIC = {'+': 'addi', '-': 'subi', '*': 'muli', '/': 'divsi', '%': 'remsi', '&': 'andi',
+ARITHMETIC = {'+': 'addi', '-': 'subi', '*': 'muli', '/': 'divsi', '%': 'remsi',
               'min': 'minsi', 'max': 'maxsi', 'and': 'andi', 'or': 'ori'}
 PREDICATES = {'==': 'eq', '!=': 'ne', '<': 'slt', '<=': 'sle', '>': 'sgt', '>=': 'sge'}
 TWO_COUNTS = ('gather', 'scatter', 'allgather', 'alltoall')
