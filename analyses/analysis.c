@@ -106,6 +106,9 @@ static void list_assumptions(const struct spmd_analysis *analysis, struct check_
     if (!analysis->options.strict)
         PUSH(arena, result->assumptions,
              "all processes see the same arguments, environment and input files");
+    if (analysis->plain.flow->calls_unknown_functions)
+        PUSH(arena, result->assumptions,
+             "functions that the program only declares do not communicate");
     if (!analysis->entry || !string_is(spmd_symbol_name(analysis->entry), "main"))
         PUSH(arena, result->assumptions,
              "all processes call each entry, with equal arguments and globals");

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static const struct external externals[] = {
-#define EXTERNAL(name, kind, arguments, flags) {name, EXTERNAL_##kind, arguments, flags},
+#define EXTERNAL(name, kind, arguments, flags) {name, EXTERNAL_##kind, flags, arguments},
 #include "analyses/externals.def"
 #undef EXTERNAL
 };

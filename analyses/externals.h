@@ -29,11 +29,13 @@ enum external_flag {
     SYNCHRONISES = 1 << 2,     /* Waits for streams. */
     SUCCEEDS = 1 << 3,         /* Returns 0, for success. */
     RAND48 = 1 << 4,           /* Uses the second of libc's two random number generators. */
+    ENVIRONMENT = 1 << 5,      /* Reads the environment; a pure function changes it instead. */
 };
 
 struct external {
     const char *name;
     enum external_kind kind;
+    unsigned flags;
     /* One letter for each argument, the last standing for all further ones:
      *   v  a value, or a handle of the library's own
      *   r  memory that it reads
@@ -44,7 +46,6 @@ struct external {
      *   f  memory that it frees
      *   n  a number of bytes; several are multiplied */
     const char *arguments;
-    unsigned flags;
 };
 
 /* NULL for a function of which nothing is known. */

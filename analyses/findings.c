@@ -14,7 +14,8 @@ const char *spmd_name_of_rule(enum rule rule)
 
 const char *spmd_display_name(const struct spmd_op *op)
 {
-    const struct spmd_string *callee = spmd_referenced_name(op);
+    const struct spmd_string *callee =
+        op_is_function(op) ? spmd_symbol_name(op) : spmd_referenced_name(op);
     return callee ? callee->text : op_name(op);
 }
 

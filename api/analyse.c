@@ -112,10 +112,10 @@ spmd_status spmd_op_get_execution_ranks(spmd_module *module, const spmd_op *op, 
 {
     struct execution_question question = {op, count && (ranks || !capacity), NULL};
     spmd_status status = run_analysis_call(module, ask_about_execution, &question);
-    if (!question.answer || !question.has_room)
+    if (!question.answer || !count)
         return status;
     *count = question.answer->count;
-    for (size_t i = 0; i < *count && i < capacity; i++)
+    for (size_t i = 0; ranks && i < *count && i < capacity; i++)
         ranks[i] = (int32_t)question.answer->ranks[i];
     return status;
 }

@@ -125,6 +125,31 @@ static bool refuse_operator(struct validator *validator, const struct spmd_op *o
                        spmd_finish_text(&list));
 }
 
+static bool differs_only_in_case(const struct spmd_string *name, const char *wanted, size_t length)
+{
+    const int lower_case = 'a' - 'A';
+    for (size_t i = 0; name->length == length && i < length; i++)
+        if ((name->text[i] | lower_case) != (wanted[i] | lower_case))
+            return false;
+    return name->length == length && memcmp(name->text, wanted, length) != 0;
+}
+
+/* Any attribute may be attached, but `isblocking = false` would silently leave a call blocking. */
+static bool check_spelling(struct validator *validator, const struct spmd_op *op)
+{
+    for (uint32_t i = 0; op->attributes && i < op->attributes->count; i++) {
+        const struct spmd_string *name = op->attributes->entries[i].name;
+        for (const char *word = spmd_op_table[op->kind].properties; *word;) {
+            size_t length = strcspn(word, " ");
+            if (differs_only_in_case(name, word, length))
+                return spmd_refuse(validator, op, "has no attribute '%s'; did you mean '%.*s'?",
+                                   name->text, (int)length, word);
+            word += length + (word[length] != 0);
+        }
+    }
+    return true;
+}
+
 bool spmd_check_spmd(struct validator *validator, const struct spmd_op *op)
 {
     const char *results = spmd_op_table[op->kind].result_roles;
@@ -133,7 +158,8 @@ bool spmd_check_spmd(struct validator *validator, const struct spmd_op *op)
         return spmd_refuse(validator, op, "has no non-blocking form");
     if (op->kind == OP_REDUCE_OP && spmd_reduce_operator_of(op) == REDUCE_UNKNOWN)
         return refuse_operator(validator, op);
-    return check_operands(validator, op) && check_results(validator, op);
+    return check_spelling(validator, op) && check_operands(validator, op) &&
+           check_results(validator, op);
 }
 
 static bool holds_strings(const struct spmd_attr *attr)

@@ -6,6 +6,7 @@ enum {
     VIEW_OFFSET,
     VIEW_FIRST_SIZE,
     SELECTION_DEPTH = 4,
+    MOST_ELEMENTS_SPELLED_OUT = 64,
 };
 
 /* A memref taken apart. Offset and strides count elements. */
@@ -174,6 +175,33 @@ struct access spmd_buffer_access(struct flow *flow, const struct spmd_value *buf
     return (struct access){spmd_offset_pointer(flow->pool, address, somewhere), 1, NULL, op};
 }
 
+void spmd_fill_buffer(struct flow *flow, const struct spmd_value *buffer, struct expr *bytes,
+                      struct expr *value, const struct spmd_op *op)
+{
+    const struct spmd_type *type = buffer->type;
+    int64_t count = type->kind == TYPE_MEMREF && !spmd_memref_is_contiguous(type)
+                        ? spmd_memref_elements(type)
+                        : DYNAMIC;
+    if (count < 0 || count > MOST_ELEMENTS_SPELLED_OUT || !expr_is_integer(bytes) ||
+        bytes->number != count * type->element->size) {
+        spmd_store(&flow->memory, spmd_buffer_access(flow, buffer, bytes, op), value);
+        return;
+    }
+    struct view view;
+    open_view(flow, buffer, &view);
+    for (int64_t element = 0; element < count; element++) {
+        struct expr *position = view.offset;
+        int64_t rest = element;
+        for (uint32_t i = view.rank; i-- > 0; rest /= type->shape[i])
+            position = sum(flow, position,
+                           product(flow, view.strides[i], number(flow, rest % type->shape[i])));
+        spmd_store(
+            &flow->memory,
+            (struct access){element_address(flow, &view, position), view.element_size, NULL, op},
+            spmd_slice(flow->pool, value, element * view.element_size, view.element_size));
+    }
+}
+
 /* Gives a dense view the type's sizes, with operands from `first` on for the dynamic ones. */
 static void shape_view(struct flow *flow, const struct spmd_op *op, uint32_t first,
                        struct view *view)
@@ -235,6 +263,19 @@ static struct access element_access(struct flow *flow, const struct spmd_op *op,
                         op_operand(op, memref)->type->element, op);
 }
 
+static bool is_from_address(const struct expr *value, unsigned depth)
+{
+    if (!value->targets)
+        return false;
+    if (value->kind == EXPR_SELECT && depth)
+        return is_from_address(value->operands[1], depth - 1) ||
+               is_from_address(value->operands[2], depth - 1);
+    if ((value->kind == EXPR_SLICE || value->kind == EXPR_CARRIED) && depth)
+        return is_from_address(value->operands[0], depth - 1);
+    return value->kind == EXPR_POINTER || value->kind == EXPR_VIEW ||
+           value->kind == EXPR_CONSTANT || (value->kind == EXPR_SYMBOL && value->data);
+}
+
 static struct expr *load(struct flow *flow, const struct spmd_op *op, struct access access)
 {
     const struct spmd_type *type = op_result(op, 0)->type;
@@ -243,9 +284,8 @@ static struct expr *load(struct flow *flow, const struct spmd_op *op, struct acc
         return spmd_allocate_object(flow, op, NULL, value);
     if (op_attr(op, "volatile_"))
         return spmd_seed_expr(flow->pool, SEED_UNKNOWN, op, tracked_width(type), value->targets);
-    bool is_address = value->kind == EXPR_POINTER || (value->kind == EXPR_SYMBOL && value->data);
-    if (is_address && !type_is_buffer(type) && type->kind != TYPE_STRUCT &&
-        type->kind != TYPE_ARRAY)
+    if (is_from_address(value, SELECTION_DEPTH) && !type_is_buffer(type) &&
+        type->kind != TYPE_STRUCT && type->kind != TYPE_ARRAY)
         return spmd_seed_expr(flow->pool, SEED_ADDRESS, op, tracked_width(type), value->targets);
     return value;
 }

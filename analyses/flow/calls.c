@@ -9,6 +9,7 @@
 enum {
     STEPS_BEFORE_SUMMARIES = 400000,
     COST_OF_A_HOT_FUNCTION = 4000,
+    COST_OF_A_HOT_MAKER = 100000,
     COST_OF_A_HOPELESS_RECURSION = 1000000,
     STEPS_BEFORE_SKIPPING = 8000000,
     STEPS_FOR_EACH_OP = 16,
@@ -234,9 +235,10 @@ static bool is_too_costly(const struct flow *flow, const struct function_node *f
 static bool is_worth_a_summary(const struct flow *flow, const struct function_node *function)
 {
     const struct function_state *state = &flow->functions[function->index];
-    return flow->steps > STEPS_BEFORE_SUMMARIES && state->calls > 1 &&
-           state->cost > COST_OF_A_HOT_FUNCTION && !function->is_recursive &&
-           !(function->effects & MAY_MAKE_COMM);
+    /* A communicator that leaves a summary has lost its colour, so that is the last resort. */
+    uint64_t hot = function->effects & MAY_MAKE_COMM ? COST_OF_A_HOT_MAKER : COST_OF_A_HOT_FUNCTION;
+    return flow->steps > STEPS_BEFORE_SUMMARIES && state->calls > 1 && state->cost > hot &&
+           !function->is_recursive;
 }
 
 static void call_function(struct flow *flow, const struct spmd_op *call, const void *callee)

@@ -65,7 +65,8 @@ static struct amount amount_of(struct flow *flow, const struct spmd_op *op, enum
     if (measure)
         return (struct amount){spmd_memref_length(flow, measure),
                                handle(flow, measure->type->element)};
-    return (struct amount){operand(flow, op, count), operand(flow, op, type)};
+    return (struct amount){spmd_number_of(flow, spmd_operand_for(op, count), op),
+                           spmd_number_of(flow, spmd_operand_for(op, type), op)};
 }
 
 static struct amount select_amount(struct flow *flow, struct expr *condition, struct amount then,
@@ -155,7 +156,7 @@ static void write_result(struct flow *flow, const struct spmd_op *op, struct col
         spmd_note_broadcast(pool, collective->result, is_root(flow, op, comm), sent);
     if (!collective->result->origin)
         collective->result->origin = spmd_result_for(op, ROLE_ERROR);
-    spmd_store(&flow->memory, access, collective->result);
+    spmd_fill_buffer(flow, spmd_operand_for(op, ROLE_RECV), bytes, collective->result, op);
 }
 
 /* 0 on the processes that a strided split takes, and -1 on the others. */

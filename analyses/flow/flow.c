@@ -14,7 +14,7 @@ struct expr *spmd_constant_expr(struct flow *flow, const struct spmd_type *type,
 static void follow_scalar(struct flow *flow, const struct spmd_op *op)
 {
     struct scalar_op scalar = spmd_decode_scalar(op);
-    struct expr *operands[3];
+    struct expr *operands[3] = {NULL};
     for (uint32_t i = 0; i < op->operand_count; i++)
         operands[i] = spmd_number_of(flow, op_operand(op, i), op);
     if (scalar.operand_type->kind == TYPE_POINTER && scalar.predicate <= CMP_NE) {
@@ -200,6 +200,12 @@ static void follow_entries(struct flow *flow, const struct spmd_op *entry)
         if (trace)
             PUSH(flow->arena, flow->result->entries, trace);
     }
+    for (size_t i = 0; !entry && !flow->result->entries.count && i < flow->graph->functions.count;
+         i++)
+        if (flow->graph->functions.items[i]->effects & MAY_COMMUNICATE && !flow->result->gaps.count)
+            spmd_add_gap(
+                flow, flow->graph->functions.items[i]->op,
+                "nothing is checked: there is no 'main' and no public function to start from");
     if (is_program && flow->result->values)
         forget_globals(flow);
     for (size_t i = 0; flow->result->values && i < flow->graph->functions.count; i++)

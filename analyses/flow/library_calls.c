@@ -175,15 +175,23 @@ static struct expr *library_memory(struct flow *flow, struct library_call *call)
                        spmd_integer_expr(flow->pool, 0, 0));
 }
 
-static void draw_or_seed(struct flow *flow, struct library_call *call)
+/* The part of libc's hidden state that the call uses: a generator, or the environment. */
+static struct access hidden_state(struct flow *flow, const struct library_call *call)
 {
-    struct expr *offset =
-        spmd_integer_expr(flow->pool, 64, call->row->flags & RAND48 ? (int64_t)sizeof(int64_t) : 0);
-    struct access state = {spmd_offset_pointer(flow->pool, flow->generator, offset),
-                           sizeof(int64_t), NULL, call->op};
-    if (call->row->kind == EXTERNAL_RANDOM)
-        call->outcome = spmd_load(&flow->memory, state);
-    spmd_store(&flow->memory, state, output(flow, call, 1));
+    int64_t offset = (call->row->flags & (RAND48 | ENVIRONMENT)) * (int64_t)sizeof(int64_t);
+    return (struct access){
+        spmd_offset_pointer(flow->pool, flow->libc, spmd_integer_expr(flow->pool, 64, offset)),
+        sizeof(int64_t), NULL, call->op};
+}
+
+static void use_hidden_state(struct flow *flow, struct library_call *call)
+{
+    struct access state = hidden_state(flow, call);
+    if (call->row->kind != EXTERNAL_SEED)
+        call->outcome =
+            function_of(flow, call, INT32_MAX, call->outcome, spmd_load(&flow->memory, state));
+    if (call->row->kind != EXTERNAL_INPUT)
+        spmd_store(&flow->memory, state, output(flow, call, 1));
 }
 
 static void exit_process(struct flow *flow, const struct spmd_op *op, const void *unused)
@@ -219,6 +227,8 @@ static struct expr *perform(struct flow *flow, struct library_call *call)
     case EXTERNAL_INPUT:
     case EXTERNAL_VARYING:
     case EXTERNAL_OUTPUT:
+        if (call->row->flags & ENVIRONMENT)
+            use_hidden_state(flow, call);
         write_outputs(flow, call);
         return call->row->flags & RETURNS_STATIC ? library_memory(flow, call) : NULL;
     case EXTERNAL_OPEN:
@@ -236,7 +246,7 @@ static struct expr *perform(struct flow *flow, struct library_call *call)
         break;
     case EXTERNAL_SEED:
     case EXTERNAL_RANDOM:
-        draw_or_seed(flow, call);
+        use_hidden_state(flow, call);
         break;
     case EXTERNAL_EXIT:
         follow_exit(flow, call);
@@ -259,6 +269,8 @@ void spmd_call_external(struct flow *flow, const struct spmd_op *op,
         if (spmd_function_node(flow->graph, declaration)->effects)
             spmd_add_gap(flow, op, "'%s' may communicate, but its body is not in the program",
                          name->text);
+        else
+            flow->result->calls_unknown_functions = true;
         spmd_assume_the_worst(flow, op, false);
         return;
     }

@@ -95,9 +95,9 @@ void spmd_create_globals(struct flow *flow)
                                                         0, memory->outside->start));
     memory->outside->contents->is_many = true;
 
-    struct object *generator = spmd_new_object(memory);
-    generator->contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
-    flow->generator = spmd_new_address(memory, generator, NULL);
+    struct object *libc = spmd_new_object(memory);
+    libc->contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
+    flow->libc = spmd_new_address(memory, libc, NULL);
 
     FOR_EACH_OP (op, module_body(flow->module)) {
         if (op->kind != OP_GLOBAL && op->kind != OP_LLVM_GLOBAL)

@@ -91,7 +91,7 @@ struct flow {
     struct spmd_map objects;
     struct spmd_map addresses; /* Of globals and functions, by operation. */
     VECTOR(struct object *) globals;
-    struct expr *generator; /* The address of the random number generator's state. */
+    struct expr *libc; /* The address of its hidden state: generators and the environment. */
     struct spmd_map loop_hints;
     VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
@@ -168,7 +168,7 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
 /* summaries.c */
 void spmd_call_summarised(struct flow *flow, const struct spmd_op *call,
                           const struct function_node *function, struct expr **arguments);
-void spmd_import_object(void *flow, struct object *object);
+void spmd_import_object(void *user, struct object *object);
 
 /* objects.c */
 void spmd_create_globals(struct flow *flow);
@@ -189,12 +189,15 @@ struct expr *spmd_memref_length(struct flow *flow, const struct spmd_value *memr
 /* The first `bytes` of a buffer's elements, or with NULL some unknown part of them. */
 struct access spmd_buffer_access(struct flow *flow, const struct spmd_value *buffer,
                                  struct expr *bytes, const struct spmd_op *op);
+/* Overwrites those bytes. A small view with gaps is written element by element. */
+void spmd_fill_buffer(struct flow *flow, const struct spmd_value *buffer, struct expr *bytes,
+                      struct expr *value, const struct spmd_op *op);
 /* A value of buffer type for `bytes` bytes at an address. */
 struct expr *spmd_buffer_at(struct flow *flow, const struct spmd_type *type, struct expr *address,
                             struct expr *bytes);
 
 /* library_calls.c */
-void spmd_call_external(struct flow *flow, const struct spmd_op *call,
+void spmd_call_external(struct flow *flow, const struct spmd_op *op,
                         const struct spmd_op *declaration);
 
 /* unknown.c */

@@ -176,8 +176,12 @@ static void explain_alternative(struct spmd_diagnostic *finding, const struct mi
     else if (doubt->kind == MISMATCH_ARGUMENT)
         spmd_add_note(finding, other->op->location, "other processes may call it here");
     else
-        spmd_add_note(finding, other->op->location, "other processes may call %s here instead",
-                      spmd_display_name(other->op));
+        spmd_add_note(finding, other->op->location, "other processes may call %s here instead%s",
+                      spmd_display_name(other->op),
+                      other->collective && subject->collective &&
+                              other->collective->comm != subject->collective->comm
+                          ? ", on another communicator"
+                          : "");
 }
 
 static struct spmd_diagnostic *report_argument(struct proof *proof, const struct mismatch *doubt,
@@ -218,12 +222,17 @@ static const char *order_phrase(const struct mismatch *doubt, const struct item 
 {
     if (subject->kind == ITEM_EXIT)
         return "may end some processes while others go on";
+    if (subject->kind == ITEM_CALL)
+        return "calls collectives, and may be called by some processes but not by all";
     if (doubt->kind == MISMATCH_TOO_HARD)
         return "depends on the process in more ways than could be followed";
     if (doubt->kind == MISMATCH_COMM)
         return "may be called on different communicators by different processes";
     if (doubt->kind == MISMATCH_TRIPS)
         return "may be called more often by some processes than by others";
+    if (doubt->heads[0] && doubt->heads[1] && is_inside_culprit(doubt, doubt->heads[0]) &&
+        is_inside_culprit(doubt, doubt->heads[1]))
+        return "may not be the next collective on all processes of its communicator";
     return "may be reached by some processes of its communicator but not by all";
 }
 

@@ -137,11 +137,12 @@ static struct item *head(struct matcher *matcher, struct way *way, unsigned proc
 {
     struct cursor *cursor = &way->cursors[process];
     for (;;) {
-        if (cursor->next == cursor->end && !cursor->outer)
-            return NULL;
-        if (cursor->next == cursor->end)
+        while (cursor->next == cursor->end) {
+            if (!cursor->outer)
+                return NULL;
             *cursor = *cursor->outer;
-        else if (is_private(matcher, *cursor->next))
+        }
+        if (is_private(matcher, *cursor->next))
             pass(matcher, way, process);
         else
             return *cursor->next;
@@ -370,19 +371,18 @@ static bool match_repetitions(struct matcher *matcher, struct way *way, struct i
 
 static bool match_heads(struct matcher *matcher, struct way *way, struct item *const *heads)
 {
-    if (!heads[0] || !heads[1])
-        return fail(matcher, way, MISMATCH_ORDER, heads[0], heads[1]);
-    if (heads[0]->collective && heads[1]->collective)
+
+    if (is_kind(heads[0], ITEM_COLLECTIVE) && is_kind(heads[1], ITEM_COLLECTIVE))
         return match_collectives(matcher, way, heads[0], heads[1]);
-    if (heads[0]->kind == ITEM_LOOP && heads[1]->kind == ITEM_LOOP)
+    if (is_kind(heads[0], ITEM_LOOP) && is_kind(heads[1], ITEM_LOOP))
         return match_loops(matcher, way, heads[0], heads[1]);
     return fail(matcher, way, MISMATCH_ORDER, heads[0], heads[1]);
 }
 
-static void pass_both(struct matcher *matcher, struct way *way, struct item *const *heads)
+static void pass_both(struct matcher *matcher, struct way *way)
 {
-    const struct collective *first = heads[0]->collective;
-    const struct collective *second = heads[1]->collective;
+    const struct collective *first = (*way->cursors[0].next)->collective;
+    const struct collective *second = (*way->cursors[1].next)->collective;
     if (first && second && first->result && way->cycles)
         matcher->equivalence.met = spmd_add_pairing(matcher->arena, matcher->equivalence.met,
                                                     first->result, second->result);
@@ -413,7 +413,7 @@ static bool follow(struct matcher *matcher, struct way way)
         } else if (!are_same && never_runs(matcher, &way, heads[1], 1)) {
             pass(matcher, &way, 1);
         } else if (are_same || match_heads(matcher, &way, heads)) {
-            pass_both(matcher, &way, heads);
+            pass_both(matcher, &way);
         } else if (!match_repetitions(matcher, &way, heads)) {
             return false;
         }

@@ -8,7 +8,8 @@ from pathlib import Path
 def kind_of(line):
     kind = re.search(r'spmd\.executionKind = "(\w+)"', line)[1]
     lists = re.findall(r"spmd\.executed(By|NotBy) = array<i32: ([^>]*)>", line)
-    assert [name for name, _ in lists] == {"Static": ["By"], "AllBut": ["NotBy"]}.get(kind, []), line
+    names = {"Static": ["By"], "AllBut": ["NotBy"]}.get(kind, [])
+    assert [name for name, _ in lists] == names, line
     return " ".join([kind] + [ranks for _, ranks in lists])
 
 

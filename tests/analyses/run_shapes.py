@@ -33,7 +33,8 @@ def chain(leaf):
 
 def nested_loops(value, mark):
     depth = 40
-    return ("%n = arith.index_cast %size : i32 to index\nmemref.store %k0, %a[%c0] : memref<1xi32>\n"
+    return ("%n = arith.index_cast %size : i32 to index\n"
+            "memref.store %k0, %a[%c0] : memref<1xi32>\n"
             + "".join(f"scf.for %level{i} = %c0 to %n step %c1 {{\n" for i in range(depth))
             + f"%x = memref.load %a[%c0] : memref<1xi32>\nbarrier_if %x {mark}\n"
             + f"%y = arith.addi %x, %{value} : i32\nmemref.store %y, %a[%c0] : memref<1xi32>\n"
@@ -51,15 +52,20 @@ def main():
     adds = ("%old = memref.load %m[%c] : memref<1xi32>\n%y = arith.addi %x, %old : i32\n"
             "memref.store %y, %m[%c] : memref<1xi32>\nreturn %y : i32\n")
     cases = {
-        "summaries keep single values": doubling(adds) + caller("argc", "size") + "barrier_if %out\n",
+        "summaries keep single values":
+            doubling(adds) + caller("argc", "size") + "barrier_if %out\n",
         "summaries pass on an argument":
             doubling(adds) + caller("rank", "size") + f"barrier_if %out {order}\n",
         "summaries pass on memory":
             doubling(adds) + caller("argc", "rank") + f"barrier_if %out {order}\n",
         "summaries tell calls apart":
-            doubling(adds) + caller("rank", "size") + "memref.store %size, %a[%c0] : memref<1xi32>\n"
+            doubling(adds) + caller("rank", "size")
+            + "memref.store %size, %a[%c0] : memref<1xi32>\n"
             + f"%again = func.call @f0(%world, %argc, %a) : {TYPE}\nbarrier_if %again\n",
         "summaries with collectives": doubling("barrier_if %x\n" + adds) + caller("argc", "size"),
+        "summaries that make communicators":
+            doubling("%d = spmd.commDup(%w)\nspmd.commDestroy(%d)\n" + adds)
+            + caller("argc", "size"),
         "a late call of a summary is checked":
             doubling(f"barrier_if %x {order}\n" + adds) + caller("argc", "size")
             + f"%again = func.call @f0(%world, %rank, %a) : {TYPE}\n",

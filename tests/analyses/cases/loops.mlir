@@ -125,3 +125,10 @@ scf.for %i = %next to %size step %k1 : i32 { spmd.barrier(%world) }  // finds: c
 %low = arith.addi %huge, %rank : i32
 %high = arith.addi %low, %k2 : i32
 scf.for %i = %low to %high step %k1 : i32 { spmd.barrier(%world) }  // finds: collective-order
+//--- a distance that does not fit the type of the bounds
+%low = arith.constant -100 : i8
+%high = arith.constant 100 : i8
+%step = arith.constant 1 : i8
+scf.if %first {
+  scf.for %i = %low to %high step %step : i8 { spmd.barrier(%world) }  // finds: collective-order
+}

@@ -178,3 +178,29 @@ func.call @srand(%rank) : (i32) -> ()
 func.call @srand48(%n1) : (i64) -> ()
 %x = func.call @rand() : () -> i32
 barrier_if %x  // finds: collective-order
+//--- a process changes its environment
+llvm.mlir.global internal constant @name("STEPS\00")
+llvm.func @getenv(!llvm.ptr) -> !llvm.ptr
+llvm.func @putenv(!llvm.ptr) -> i32
+llvm.func @atoi(!llvm.ptr) -> i32
+// main
+%name = llvm.mlir.addressof @name : !llvm.ptr
+scf.if %first { %failed = llvm.call @putenv(%name) : (!llvm.ptr) -> i32 }
+%text = llvm.call @getenv(%name) : (!llvm.ptr) -> !llvm.ptr
+%x = llvm.call @atoi(%text) : (!llvm.ptr) -> i32
+barrier_if %x  // finds: collective-order
+//--- some bytes of an address
+%p = llvm.alloca %k1 x i64 : (i32) -> !llvm.ptr
+llvm.store %p, %p : !llvm.ptr, !llvm.ptr
+%x = llvm.load %p : !llvm.ptr -> i32
+barrier_if %x  // finds: collective-order
+//--- a broadcast of a column clears it, and not its neighbour
+%m = memref.alloca() : memref<2x2xi32>
+memref.store %rank, %m[%c1, %c0] : memref<2x2xi32>
+memref.store %rank, %m[%c1, %c1] : memref<2x2xi32>
+%column = memref.subview %m[0, 1] [2, 1] [1, 1] : memref<2x2xi32> to memref<2xi32, strided<[2], offset: 1>>
+spmd.bcast(%world, %column, %column, %k0)
+%x = memref.load %m[%c1, %c0] : memref<2x2xi32>
+%y = memref.load %m[%c1, %c1] : memref<2x2xi32>
+barrier_if %x  // finds: collective-order
+barrier_if %y

@@ -10,6 +10,7 @@ func.func @f(%c: !spmd.comm, %m: memref<4xi32>, %p: !llvm.ptr, %i: i32, %l: i64,
   spmd.gather(%c, %m, %m, %i) // error: has 4 operands, but takes a communicator, a send buffer, a count
   spmd.send(%c, %p, %i, %i) // error: needs a count and a datatype, which !llvm.ptr does not give
   spmd.commDup(%c) {isBlocking = false} // error: has no non-blocking form
+  spmd.barrier(%c) {isblocking = false} // error: did you mean 'isBlocking'
   %0 = spmd.constReduceOp() {stringAttr = "AVERAGE"} // error: to be one of SUM, PROD, MIN, MAX
   %1 = "spmd.commWorld"() : () -> i32 // error: needs a communicator (!spmd.comm) as result 1, not i32
   %2 = "spmd.barrier"(%c) <{isBlocking = false}> : (!spmd.comm) -> !spmd.error // error: needs 2 results, but has 1
