@@ -128,6 +128,26 @@ class Generator:
             scope.values.append((name, level))
         return code
 
+    def double_buffer(self, scope):
+        """A write through a pointer to one of two arrays."""
+        code, pointer = [], self.name('pointer')
+        level = scope.pick(scope.home, *scope.together)
+        arrays = [self.array(scope, code, 1, scope.number(level)) for _ in range(2)]
+        scope.values.append((first(scope.pick(*arrays)), level))
+        return code + [t.Let(pointer.name, t.Select(scope.condition(level), *arrays)),
+                       t.Store(pointer, ZERO, scope.number(level))]
+
+    def set_global(self, scope):
+        """A global that one function sets, to be read by the caller."""
+        setter, level = self.name('set').name, scope.pick(None, scope.home, *scope.together)
+        place = first(t.Global(self.name('setting').name))
+        self.globals.append((place.array.name, 1))
+        self.functions.append(
+            t.Function(setter, (('x', 'int'),), (assign(place, t.Name('x')),), ZERO))
+        scope.values.append((place, level))
+        scope.places.append((place, level))
+        return [t.Call(self.name('result').name, t.Address(setter), (scope.number(level),))]
+
     def give_up(self, scope):
         comm = scope.recent(scope.known)
         rare = scope.pick(t.Compare('>', scope.different(), scope.small(4, 8)),
@@ -359,6 +379,17 @@ class Generator:
             handles.append(handle)
         return code + list(self.block(inner, 3)) + [t.Free(handle) for handle in handles]
 
+    def row_or_column(self, scope):
+        """A grid of processes, and work along the direction that a condition picks."""
+        inner, parent = scope.inner(WORLD, may_return=False), scope.comm()
+        row, column, chosen = (self.name(stem) for stem in ('row', 'column', 'comm'))
+        width = scope.small(2, 3)
+        code = [t.Split(handle.name, parent.handle, t.Binary(operator, parent.rank, width),
+                        parent.rank) for handle, operator in ((row, '/'), (column, '%'))]
+        code.append(t.Let(chosen.name, t.Select(scope.condition(parent), row, column)))
+        self.member_of(inner, code, chosen, parent)
+        return code + list(self.block(inner)) + [t.Free(row), t.Free(column)]
+
     def duplicate(self, scope):
         inner = scope.inner(WORLD, may_return=False)
         parent, handle = scope.comm(), self.name('comm')
@@ -436,13 +467,14 @@ class Generator:
 
 # How often each idiom is chosen.
 G = Generator
-LOCAL_IDIOMS = {G.variable: 3, G.update: 4, G.record: 2, G.table: 1, G.helper: 1, G.give_up: 1}
+LOCAL_IDIOMS = {G.variable: 3, G.update: 4, G.record: 2, G.table: 1, G.helper: 1, G.give_up: 1,
+                G.double_buffer: 1, G.set_global: 1}
 SIMPLE_IDIOMS = {G.barrier: 8, G.exchange: 18, G.offset: 1, G.parameters: 4, G.agree: 3,
                  G.reduce_and_broadcast: 1, G.each_root: 1}
 NESTING_IDIOMS = {G.branch: 12, G.local_branch: 3, G.both_arms: 4, G.related_conditions: 3,
                   G.three_roles: 1, G.everyone: 1, G.early_return: 4, G.for_loop: 8,
                   G.local_loop: 2, G.while_loop: 3, G.converge: 3, G.split: 8, G.duplicate: 2,
-                  G.subgroup: 3, G.call: 10}
+                  G.subgroup: 3, G.row_or_column: 1, G.call: 10}
 
 
 def generate(random):

@@ -124,29 +124,32 @@ class Mutator:
             lambda node: not node.request)
 
     def taint(self):
-        return self.edit_field((t.Store, t.Assign), 'value', lambda old: self.scope.different())
+        return self.edit_field((t.Store, t.Assign, t.Array, t.Return), 'value',
+                               lambda old: self.scope.different())
 
     def index(self):
         return self.edit_field(t.Store, 'index', lambda old: self.scope.pick(
             self.scope.small(0, 3), t.Binary('%', WORLD.rank, t.Const(2))))
 
     def argument(self):
-        return self.edit(
-            t.Call, lambda node: [t.put(node, ('arguments', 1), self.scope.bound(None))],
-            lambda node: len(node.arguments) > 1)
+        return self.edit(t.Call, lambda node: [t.put(
+            node, ('arguments', min(1, len(node.arguments) - 1)), self.scope.bound(None))])
 
-    def pointer(self):
-        return self.edit(
-            t.Call, lambda node: [t.put(node, ('callee', 'condition'), self.scope.condition(None))],
-            lambda node: isinstance(node.callee, t.Select))
+    def selection(self):
+        """The rank picks the function pointer, array, communicator or colour."""
+        sites = t.find(self.function, t.Select)
+        if not sites:
+            return None
+        path, _ = self.random.choice(sites)
+        return t.put(self.function, path + ('condition',), self.scope.condition(None))
 
 
 # How often each mutation is tried.
 M = Mutator
 MUTATIONS = {M.drop: 2, M.drop_clearing: 3, M.weaken_clearing: 2, M.guard: 2, M.swap: 2, M.move: 2,
              M.leave_early: 1, M.condition: 6, M.root: 1, M.count: 1, M.operator: 1, M.colour: 3,
-             M.communicator: 3, M.bound: 3, M.blocking: 1, M.taint: 2, M.index: 1, M.argument: 2,
-             M.pointer: 2}
+             M.communicator: 3, M.bound: 3, M.blocking: 1, M.taint: 3, M.index: 1, M.argument: 2,
+             M.selection: 3}
 
 
 def mutate(random, program):
