@@ -25,7 +25,7 @@ static struct study *study_of(struct spmd_analysis *analysis, bool records)
     struct study *study = records ? &analysis->recorded : &analysis->plain;
     if (!study->proof) {
         study->flow = spmd_follow_program(analysis->arena, analysis->module, analysis->entry,
-                                          analysis->options.strict, records);
+                                          &analysis->options, records);
         study->proof =
             spmd_prove(analysis->arena, analysis->module, study->flow, &analysis->options);
     }

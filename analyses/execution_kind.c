@@ -1,7 +1,7 @@
 #include "analyses/execution_kind.h"
 
 #include "analyses/flow/flow.h"
-#include "analyses/proof/solver.h"
+#include "analyses/solver/solver.h"
 
 enum {
     FIRST_UNLISTED_RANK = 4096,

@@ -18,7 +18,10 @@ enum item_kind {
     /* With a `step`, parts[0] runs ceil(condition / step) times. Without, parts[0] runs, and then
      * parts[1] and all of it again as long as `condition` holds. */
     ITEM_LOOP,
-    /* A summarised or recursive call. Its body, parts[0], speaks of other values than its caller's,
+    /* A recursion, whose body parts[0] stands for each activation; or, without one, a call inside
+     * the body that starts another. */
+    ITEM_RECURSION,
+    /* A summarised call. Its body, parts[0], speaks of other values than its caller's,
      * so it is judged by itself, and compared only by its key. */
     ITEM_CALL,
     ITEM_EXIT,  /* The process calls no more collectives. */

@@ -1,6 +1,11 @@
 /* Branches: each arm is followed from the same state, and the outcomes merge into selections. */
 #include "analyses/flow/state.h"
 
+enum {
+    MOST_FACTS_SEEN = 8,
+    MOST_QUESTIONS = 10000, /* To the solver, in the whole program. */
+};
+
 struct branch {
     struct frame frame;
     struct checkpoint start;
@@ -148,6 +153,25 @@ static void leave_arm(struct flow *flow, struct frame *frame)
     finish_branch(flow, branch);
 }
 
+/* What the path says of a condition. One on ranks may follow from others without being one. */
+static enum truth decide(struct flow *flow, struct expr *condition)
+{
+    enum truth truth = spmd_truth_of(flow->pool, condition);
+    if (truth != NOT_KNOWN || !condition->is_about_ranks || flow->questions == MOST_QUESTIONS)
+        return truth;
+    const struct fact *fact = flow->pool->facts;
+    for (unsigned seen = 1; fact && !fact->condition->is_about_ranks; seen++)
+        fact = seen < MOST_FACTS_SEEN ? fact->outer : NULL;
+    if (!fact && !flow->solver.process_count_count)
+        return NOT_KNOWN;
+    flow->questions++;
+    for (enum claim_kind kind = CLAIM_FALSE; kind <= CLAIM_TRUE; kind++)
+        if (!spmd_process_can(&flow->solver, fact,
+                              &(struct claim){.kind = kind, .expr = condition}))
+            return kind == CLAIM_TRUE ? KNOWN_FALSE : KNOWN_TRUE;
+    return NOT_KNOWN;
+}
+
 void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct arm *arms,
                       uint32_t count)
 {
@@ -156,7 +180,7 @@ void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct 
     branch->arms = NEW_ARRAY(flow->arena, struct arm, count);
     branch->outcomes = NEW_ARRAY(flow->arena, struct outcome, count);
     for (uint32_t i = 0; i < count; i++) {
-        enum truth truth = i + 1 < count ? spmd_truth_of(flow->pool, arms[i].condition) : NOT_KNOWN;
+        enum truth truth = i + 1 < count ? decide(flow, arms[i].condition) : NOT_KNOWN;
         if (truth == KNOWN_TRUE)
             branch->count = 0;
         if (truth != KNOWN_FALSE)

@@ -78,9 +78,11 @@ static void apply_returns(struct flow *flow, const struct spmd_op *call,
     }
 }
 
-static struct item *new_call_item(struct flow *flow, const struct spmd_op *call)
+static struct item *new_recursion_item(struct flow *flow, const struct spmd_op *op,
+                                       const struct activation *active)
 {
-    struct item *item = spmd_new_item(flow, ITEM_CALL, call);
+    struct item *item = spmd_new_item(flow, ITEM_RECURSION, op);
+    item->cycle = &active->entries->cycle;
     spmd_restart_history(flow);
     item->key = flow->history;
     return item;
@@ -94,7 +96,7 @@ static void call_recursively(struct flow *flow, const struct spmd_op *call,
     spmd_gate_by_path(flow, active->gate, active->start.path.facts);
     spmd_widen_with(active->entries, arguments, &changes);
     if (active->groups) {
-        struct item *item = new_call_item(flow, call);
+        struct item *item = new_recursion_item(flow, call, active);
         item->groups = active->groups;
         spmd_add_item(flow, item);
     }
@@ -158,9 +160,8 @@ static bool finish_recursion(struct flow *flow, struct activation *active, struc
         spmd_assume(flow->pool, FACT_NO_EXIT, active->gate);
     flow->history = active->start.history;
     if (body) {
-        struct item *item = new_call_item(flow, active->function->op);
+        struct item *item = new_recursion_item(flow, active->function->op, active);
         item->parts[0] = body;
-        item->cycle = &active->entries->cycle;
         spmd_add_item(flow, item);
     }
     return true;

@@ -227,7 +227,8 @@ static void report_hidden_code(struct flow *flow)
 }
 
 struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
-                                        const struct spmd_op *entry, bool strict, bool records)
+                                        const struct spmd_op *entry,
+                                        const struct check_options *options, bool records)
 {
     struct flow_result *result = NEW(arena, struct flow_result);
     spmd_open_pool(&result->pool, arena, module->context);
@@ -242,7 +243,11 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
         .arena = arena,
         .module = module,
         .graph = spmd_build_call_graph(arena, module),
-        .strict = strict,
+        .strict = options->strict,
+        .solver = {.pool = &result->pool,
+                   .world = &result->comms.world,
+                   .process_counts = options->process_counts,
+                   .process_count_count = options->process_count_count},
         .result = result,
         .pool = &result->pool,
         .values = NEW_ARRAY(arena, struct expr *, module->value_count),

@@ -38,6 +38,7 @@ struct flow_result {
 /* The function to start from, or NULL to start from every public one. Recording also follows the
  * functions that no entry reaches. */
 struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
-                                        const struct spmd_op *entry, bool strict, bool records);
+                                        const struct spmd_op *entry,
+                                        const struct check_options *options, bool records);
 
 #endif

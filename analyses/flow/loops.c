@@ -1,6 +1,8 @@
 /* Loops. A short counted one is unrolled; any other is followed until its head is stable. */
 #include "analyses/flow/state.h"
 #include "analyses/flow/widening.h"
+#include "analyses/values/range.h"
+#include "support/checked.h"
 
 enum {
     MOST_UNROLLED_TRIPS = 8,
@@ -190,7 +192,8 @@ static void end_unrolled_trip(struct flow *flow, struct frame *frame)
         return;
     }
     drop_garbage(flow, loop, values);
-    loop->arguments[0] = spmd_binary(flow->pool, OP_ADDI, loop->arguments[0], loop->step);
+    loop->arguments[0] = spmd_binary(flow->pool, OP_ADDI, loop->arguments[0],
+                                     spmd_number_of(flow, op_operand(frame->op, 2), frame->op));
     memcpy(loop->arguments + 1, values, frame->op->result_count * sizeof(struct expr *));
     spmd_enter_block(flow, frame, frame->block, loop->arguments);
 }
@@ -214,7 +217,7 @@ void spmd_follow_for(struct flow *flow, const struct spmd_op *op)
     struct expr *lower = spmd_number_of(flow, op_operand(op, 0), op);
     struct expr *upper = spmd_number_of(flow, op_operand(op, 1), op);
     bool is_signed = !op_attr(op, "unsignedCmp") || (lower->low >= 0 && upper->low >= 0);
-    loop->step = spmd_number_of(flow, op_operand(op, 2), op);
+    loop->step = spmd_widen(flow->pool, spmd_number_of(flow, op_operand(op, 2), op));
     loop->condition =
         is_signed ? spmd_binary(flow->pool, OP_SUBI, spmd_widen(flow->pool, upper),
                                 spmd_widen(flow->pool, lower))
@@ -259,16 +262,57 @@ void spmd_follow_parallel(struct flow *flow, const struct spmd_op *op)
 
 static void reach_test(struct flow *flow, struct frame *frame);
 
+/* If the loop counts towards a fixed bound, returns the distance to that and sets `stride`. */
+static struct expr *distance_to_bound(struct flow *flow, const struct loop *loop, int64_t *stride)
+{
+    bool is_strict = loop->condition->kind != EXPR_NOT;
+    const struct expr *less = is_strict ? loop->condition : loop->condition->operands[0];
+    if (!expr_is_scalar(less, OP_CMPI) || (less->number & SCALAR_PREDICATE) != CMP_SLT)
+        return NULL;
+    struct expr *low = less->operands[!is_strict];
+    struct expr *high = less->operands[is_strict];
+    bool ascends = high->newest < loop->head->cycle.first_id;
+    const struct expr *counter = ascends ? low : high;
+    struct expr *bound = ascends ? high : low;
+    if (counter->kind != EXPR_CARRIED || counter->data != &loop->head->cycle || !counter->width ||
+        bound->newest >= loop->head->cycle.first_id)
+        return NULL;
+    const struct expr *next = counter->operands[1];
+    if (!expr_is_scalar(next, OP_ADDI) || next->operands[0] != counter ||
+        !expr_is_integer(next->operands[1]) || magnitude(next->operands[1]->number) > INT32_MAX)
+        return NULL;
+    *stride = ascends ? next->operands[1]->number : -next->operands[1]->number;
+    struct range full = spmd_full_range(counter->width);
+    int64_t overshoot = *stride - is_strict;
+    if (*stride <= 0 || !(spmd_is_exact(next) || (ascends ? bound->high <= full.high - overshoot
+                                                          : bound->low >= full.low + overshoot)))
+        return NULL;
+    struct expr *first = spmd_widen(flow->pool, counter->operands[0]);
+    bound = spmd_widen(flow->pool, bound);
+    struct expr *distance =
+        spmd_binary(flow->pool, OP_SUBI, ascends ? bound : first, ascends ? first : bound);
+    return spmd_binary(flow->pool, OP_ADDI, distance,
+                       spmd_integer_expr(flow->pool, 64, !is_strict));
+}
+
 static void leave_while(struct flow *flow, struct loop *loop, struct trace *body)
 {
     const struct spmd_op *op = loop->frame.op;
-    add_loop_item(flow, loop, loop->exit.trace, body);
-    if (loop->condition->kind == EXPR_CONSTANT && loop->condition->number) {
+    struct expr *test = loop->condition;
+    int64_t stride = 0;
+    struct expr *distance = loop->exit.trace ? NULL : distance_to_bound(flow, loop, &stride);
+    if (distance) {
+        loop->condition = distance;
+        loop->step = spmd_integer_expr(flow->pool, 64, stride);
+    }
+    spmd_record_control(flow, op, loop->condition);
+    add_loop_item(flow, loop, distance ? body : loop->exit.trace, distance ? NULL : body);
+    if (test->kind == EXPR_CONSTANT && test->number) {
         spmd_end_path(flow, ITEM_EXIT, op);
         return;
     }
     struct path_mark path = spmd_mark_path(flow->pool);
-    spmd_assume(flow->pool, FACT_BRANCH, spmd_not(flow->pool, loop->condition));
+    spmd_assume(flow->pool, FACT_BRANCH, spmd_not(flow->pool, test));
     for (size_t i = 0; i < loop->exit.changes.count; i++)
         spmd_set_contents_after(loop->head, &loop->exit.changes.items[i], loop->condition);
     for (uint32_t i = 0; i < op->result_count; i++)
@@ -298,7 +342,7 @@ static void reach_test(struct flow *flow, struct frame *frame)
     }
     const struct spmd_op *test = frame->block->last;
     loop->condition = spmd_number_of(flow, op_operand(test, 0), test);
-    spmd_record_control(flow, frame->op, loop->condition);
+
     loop->exit = (struct outcome){.values = spmd_exprs_of(flow, test, 1),
                                   .changes = spmd_changes_since(&flow->memory, loop->start.memory),
                                   .trace = spmd_take_trace(flow, loop->start.items)};

@@ -5,6 +5,7 @@
 
 #include "analyses/call_graph.h"
 #include "analyses/flow/flow.h"
+#include "analyses/solver/solver.h"
 #include "analyses/values/broadcast.h"
 #include "analyses/values/memory.h"
 #include "ir/query.h"
@@ -68,6 +69,7 @@ struct flow {
     bool strict;
     struct flow_result *result;
     struct expr_pool *pool;
+    struct solver solver; /* For questions about one process. */
 
     struct expr **values; /* By id. */
     struct memory memory;
@@ -86,6 +88,7 @@ struct flow {
     uint32_t named_calls;
     uint32_t unrolled; /* The product of the trip counts of the unrolled loops around. */
     uint64_t steps;
+    uint32_t questions;
 
     struct spmd_map sites;
     struct spmd_map objects;

@@ -18,7 +18,7 @@ const struct pairing *spmd_add_pairing(struct spmd_arena *arena, const struct pa
     return spmd_copy(arena, &(struct pairing){first, second, list}, sizeof *list);
 }
 
-static bool are_paired(const struct pairing *list, const void *first, const void *second)
+bool spmd_are_paired(const struct pairing *list, const void *first, const void *second)
 {
     while (list && (list->first != first || list->second != second))
         list = list->next;
@@ -32,7 +32,7 @@ static bool have_one_form(const struct comparison *comparison, const struct expr
         first->count != second->count || !first->count || first->kind == EXPR_SYMBOL)
         return false;
     if (first->kind == EXPR_CARRIED)
-        return are_paired(comparison->cycles, first->data, second->data);
+        return spmd_are_paired(comparison->cycles, first->data, second->data);
     return first->number == second->number && first->data == second->data;
 }
 
@@ -51,7 +51,7 @@ static bool compare(struct comparison *comparison, struct group *group, struct e
     }
     /* Values that were equal in each earlier round may be taken to be so in this one. */
     if (first->kind == EXPR_CARRIED) {
-        if (are_paired(comparison->seen, first, second))
+        if (spmd_are_paired(comparison->seen, first, second))
             return true;
         comparison->seen = spmd_add_pairing(arena, comparison->seen, first, second);
         group = spmd_group_outside(spmd_group_outside(group, first->data), second->data);
@@ -77,7 +77,7 @@ bool spmd_are_equivalent(struct equivalence *equivalence, const struct pairing *
 bool spmd_assumptions_hold(const struct equivalence *equivalence)
 {
     for (const struct pairing *pair = equivalence->assumed; pair; pair = pair->next) {
-        if (!are_paired(equivalence->met, pair->first, pair->second))
+        if (!spmd_are_paired(equivalence->met, pair->first, pair->second))
             return false;
         for (const struct pairing *met = equivalence->met; met; met = met->next)
             if ((met->first == pair->first) != (met->second == pair->second))

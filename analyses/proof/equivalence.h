@@ -21,6 +21,7 @@ struct equivalence {
 
 const struct pairing *spmd_add_pairing(struct spmd_arena *arena, const struct pairing *list,
                                        const void *first, const void *second);
+bool spmd_are_paired(const struct pairing *list, const void *first, const void *second);
 /* `cycles` pairs the loops that run in step. The answer holds if spmd_assumptions_hold() does. */
 bool spmd_are_equivalent(struct equivalence *equivalence, const struct pairing *cycles,
                          struct group *group, struct expr *first, struct expr *second);

@@ -222,7 +222,7 @@ static const char *order_phrase(const struct mismatch *doubt, const struct item 
 {
     if (subject->kind == ITEM_EXIT)
         return "may end some processes while others go on";
-    if (subject->kind == ITEM_CALL)
+    if (subject->kind == ITEM_RECURSION || subject->kind == ITEM_CALL)
         return "calls collectives, and may be called by some processes but not by all";
     if (doubt->kind == MISMATCH_TOO_HARD)
         return "depends on the process in more ways than could be followed";

@@ -238,21 +238,9 @@ static bool match_collectives(struct matcher *matcher, const struct way *way, st
     return true;
 }
 
-static bool match_loops(struct matcher *matcher, struct way *way, struct item *first,
-                        struct item *second)
+static bool match_bodies(struct matcher *matcher, const struct way *way, struct item *first,
+                         struct item *second)
 {
-    if (!first->step != !second->step)
-        return fail(matcher, way, MISMATCH_ORDER, first, second);
-    if (first != second)
-        way->cycles = spmd_add_pairing(matcher->arena, way->cycles, first->cycle, second->cycle);
-    struct group *group = group_of(matcher, first);
-    bool have_equal_trips =
-        first->step ? are_equal(matcher, way, group, first->condition, second->condition) &&
-                          are_equal(matcher, way, group, first->step, second->step)
-                    : spmd_are_equivalent(&matcher->equivalence, way->cycles, group,
-                                          first->condition, second->condition);
-    if (!have_equal_trips)
-        return fail(matcher, way, MISMATCH_TRIPS, first, second);
     if (way->depth == DEEPEST_SPLIT)
         return fail(matcher, way, MISMATCH_TOO_HARD, first, second);
     for (unsigned part = 0; part < 2 && first != second; part++) {
@@ -268,6 +256,35 @@ static bool match_loops(struct matcher *matcher, struct way *way, struct item *f
         return false;
     }
     return true;
+}
+
+static bool match_loops(struct matcher *matcher, struct way *way, struct item *first,
+                        struct item *second)
+{
+    if (!first->step != !second->step)
+        return fail(matcher, way, MISMATCH_ORDER, first, second);
+    if (first != second)
+        way->cycles = spmd_add_pairing(matcher->arena, way->cycles, first->cycle, second->cycle);
+    struct group *group = group_of(matcher, first);
+    bool have_equal_trips =
+        first->step ? are_equal(matcher, way, group, first->condition, second->condition) &&
+                          are_equal(matcher, way, group, first->step, second->step)
+                    : spmd_are_equivalent(&matcher->equivalence, way->cycles, group,
+                                          first->condition, second->condition);
+    if (!have_equal_trips)
+        return fail(matcher, way, MISMATCH_TRIPS, first, second);
+    return match_bodies(matcher, way, first, second);
+}
+
+/* Two recursions of one function run in step if each recursive call meets its like. */
+static bool match_recursions(struct matcher *matcher, struct way *way, struct item *first,
+                             struct item *second)
+{
+    if (first->op != second->op ||
+        (!first->parts[0] && !spmd_are_paired(way->cycles, first->cycle, second->cycle)))
+        return fail(matcher, way, MISMATCH_ORDER, first, second);
+    way->cycles = spmd_add_pairing(matcher->arena, way->cycles, first->cycle, second->cycle);
+    return match_bodies(matcher, way, first, second);
 }
 
 static bool never_runs(struct matcher *matcher, const struct way *way, const struct item *item,
@@ -376,6 +393,8 @@ static bool match_heads(struct matcher *matcher, struct way *way, struct item *c
         return match_collectives(matcher, way, heads[0], heads[1]);
     if (is_kind(heads[0], ITEM_LOOP) && is_kind(heads[1], ITEM_LOOP))
         return match_loops(matcher, way, heads[0], heads[1]);
+    if (is_kind(heads[0], ITEM_RECURSION) && is_kind(heads[1], ITEM_RECURSION))
+        return match_recursions(matcher, way, heads[0], heads[1]);
     return fail(matcher, way, MISMATCH_ORDER, heads[0], heads[1]);
 }
 

@@ -8,7 +8,7 @@
 #ifndef SPMD_ANALYSES_PROOF_MATCH_H
 #define SPMD_ANALYSES_PROOF_MATCH_H
 
-#include "analyses/proof/solver.h"
+#include "analyses/solver/solver.h"
 #include "analyses/trace.h"
 
 struct window {

@@ -231,6 +231,7 @@ static void judge(struct prover *prover, struct item *item)
     case ITEM_LOOP:
         item->is_closed = close_loop(prover, item);
         break;
+    case ITEM_RECURSION:
     case ITEM_CALL:
     case ITEM_EXIT:
     case ITEM_ABORT:

@@ -39,6 +39,11 @@ struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
     expr->targets = parts.targets;
     for (uint32_t i = 0; i < parts.count; i++)
         expr->operands[i] = parts.operands[i];
+    expr->is_about_ranks = parts.kind == EXPR_RANK || parts.kind == EXPR_SIZE;
+    for (uint32_t i = 0; i < parts.count && (parts.kind == EXPR_SCALAR || parts.kind == EXPR_NOT ||
+                                             parts.kind == EXPR_SELECT);
+         i++)
+        expr->is_about_ranks |= parts.operands[i]->is_about_ranks;
     expr->leaves = leaves_of(expr);
     struct range range = spmd_range_of(expr);
     expr->low = range.low;

@@ -73,9 +73,10 @@ struct cycle {
 
 struct expr {
     uint8_t kind;
-    uint8_t width;  /* Of an integer, or 0 for anything else. */
-    uint8_t leaves; /* How many constants it selects among, if it does nothing else; or 0. */
-    bool is_handle; /* A communicator, datatype or operator. */
+    uint8_t width;       /* Of an integer, or 0 for anything else. */
+    uint8_t leaves;      /* How many constants it selects among, if it does nothing else; or 0. */
+    bool is_handle;      /* A communicator, datatype or operator. */
+    bool is_about_ranks; /* Arithmetic on a rank or a size. */
     uint16_t tag;
     bool assumed_true;  /* See analyses/values/condition.h. */
     bool is_misaligned; /* A shared result that members may get from different collectives. */

@@ -1,5 +1,5 @@
 /* The solver of linear systems, against trying every point of a small box. */
-#include "analyses/proof/linear.h"
+#include "analyses/solver/linear.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

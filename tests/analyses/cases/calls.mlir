@@ -145,3 +145,25 @@ func.call @later(%f) : ((!spmd.comm) -> ()) -> ()  // finds: incomplete
   spmd.barrier(%world)  // finds: incomplete
   "other.end"() : () -> ()
 }) : () -> ()
+//--- one recursion in both arms, to one depth and to two
+func.func private @down(%w: !spmd.comm, %n: i32) {
+  %one = arith.constant 1 : i32
+  %more = arith.cmpi sgt, %n, %one : i32
+  scf.if %more {
+    spmd.barrier(%w)  // finds: collective-order
+    %m = arith.subi %n, %one : i32
+    func.call @down(%w, %m) : (!spmd.comm, i32) -> ()
+  }
+  return
+}
+// main
+scf.if %odd {
+  func.call @down(%world, %size) : (!spmd.comm, i32) -> ()
+} else {
+  func.call @down(%world, %size) : (!spmd.comm, i32) -> ()
+}
+scf.if %first {  // notes: may go different ways
+  func.call @down(%world, %size) : (!spmd.comm, i32) -> ()
+} else {
+  func.call @down(%world, %argc) : (!spmd.comm, i32) -> ()
+}

@@ -132,3 +132,47 @@ scf.for %i = %low to %high step %k1 : i32 { spmd.barrier(%world) }  // finds: co
 scf.if %first {
   scf.for %i = %low to %high step %step : i8 { spmd.barrier(%world) }  // finds: collective-order
 }
+//--- a while loop that counts
+%end = arith.addi %rank, %size : i32
+%last = scf.while (%i = %rank) : (i32) -> i32 {
+  %more = arith.cmpi slt, %i, %end : i32
+  scf.condition(%more) %i : i32
+} do {
+^bb0(%i: i32):
+  spmd.barrier(%world)
+  %next = arith.addi %i, %k1 : i32
+  scf.yield %next : i32
+}
+barrier_if %last  // finds: collective-order
+//--- counting down matches counting up, but not by one more
+%minus = arith.constant -1 : i32
+scf.if %odd {
+  scf.for %i = %k0 to %size step %k1 : i32 { spmd.barrier(%world) }
+  scf.for %i = %k0 to %size step %k1 : i32 { spmd.scan(%world, %a, %b, %sum) }  // finds: collective-order
+} else {
+  %0 = scf.while (%i = %size) : (i32) -> i32 {
+    %more = arith.cmpi sgt, %i, %k0 : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^bb0(%i: i32):
+    spmd.barrier(%world)
+    %next = arith.addi %i, %minus : i32
+    scf.yield %next : i32
+  }
+  %1 = scf.while (%i = %size) : (i32) -> i32 {
+    %more = arith.cmpi sge, %i, %k0 : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^bb0(%i: i32):
+    spmd.scan(%world, %a, %b, %sum)
+    %next = arith.addi %i, %minus : i32
+    scf.yield %next : i32
+  }
+}
+//--- a test in a loop that the branch around it decides
+%high = arith.cmpi sgt, %rank, %k2 : i32
+scf.if %high {
+  scf.for %i = %k0 to %size step %k1 : i32 { scf.if %first { } else { spmd.barrier(%world) } }
+} else {
+  scf.for %i = %k0 to %size step %k1 : i32 { spmd.barrier(%world) }
+}

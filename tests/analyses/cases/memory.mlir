@@ -204,3 +204,17 @@ spmd.bcast(%world, %column, %column, %k0)
 %y = memref.load %m[%c1, %c1] : memref<2x2xi32>
 barrier_if %x  // finds: collective-order
 barrier_if %y
+//--- a count that is at least 1 clears the first element
+%m = memref.alloca() : memref<2xi32>
+memref.store %rank, %m[%c0] : memref<2xi32>
+memref.store %rank, %m[%c1] : memref<2xi32>
+%few = arith.minsi %size, %k2 : i32
+%count = arith.extsi %few : i32 to i64
+spmd.bcast(%world, %m, %m, %count, %i32, %k0)
+%x = memref.load %m[%c0] : memref<2xi32>
+barrier_if %x
+%rest = arith.remsi %size, %k2 : i32
+%maybe = arith.extsi %rest : i32 to i64
+spmd.bcast(%world, %a, %a, %maybe, %i32, %k0)
+%y = memref.load %a[%c0] : memref<1xi32>
+barrier_if %y  // finds: collective-order

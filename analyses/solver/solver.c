@@ -1,7 +1,7 @@
 /* Translates expressions into formulas. */
-#include "analyses/proof/solver.h"
+#include "analyses/solver/solver.h"
 
-#include "analyses/proof/formula.h"
+#include "analyses/solver/formula.h"
 #include "analyses/values/range.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "analyses/proof/formula.h"
+#include "analyses/solver/formula.h"
 
 #include "support/checked.h"
 

@@ -1,9 +1,9 @@
 /* Formulas over linear constraints and flags, with negation pushed into the leaves. Whatever does
  * not fit becomes `true`, which only adds solutions. */
-#ifndef SPMD_ANALYSES_PROOF_FORMULA_H
-#define SPMD_ANALYSES_PROOF_FORMULA_H
+#ifndef SPMD_ANALYSES_SOLVER_FORMULA_H
+#define SPMD_ANALYSES_SOLVER_FORMULA_H
 
-#include "analyses/proof/linear.h"
+#include "analyses/solver/linear.h"
 
 enum {
     MOST_NODES = 1024,

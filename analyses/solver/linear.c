@@ -1,7 +1,7 @@
 /* Fourier-Motzkin elimination, tightened for integers as in Pugh's Omega test (1991) but without
  * its exact fallback. A row that overflows or finds no room is dropped, which only adds solutions.
  */
-#include "analyses/proof/linear.h"
+#include "analyses/solver/linear.h"
 
 #include "analyses/values/targets.h"
 #include "support/checked.h"

@@ -1,6 +1,6 @@
 /* Systems of linear constraints over the integers. */
-#ifndef SPMD_ANALYSES_PROOF_LINEAR_H
-#define SPMD_ANALYSES_PROOF_LINEAR_H
+#ifndef SPMD_ANALYSES_SOLVER_LINEAR_H
+#define SPMD_ANALYSES_SOLVER_LINEAR_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,8 +3,8 @@
  * This is how sets of ranks are reasoned about: as linear constraints on ranks and sizes, with
  * division and remainder by constants. Whatever else a condition holds is an unknown, which the two
  * processes share if it is single-valued. Only "no" is a certain answer. */
-#ifndef SPMD_ANALYSES_PROOF_SOLVER_H
-#define SPMD_ANALYSES_PROOF_SOLVER_H
+#ifndef SPMD_ANALYSES_SOLVER_SOLVER_H
+#define SPMD_ANALYSES_SOLVER_SOLVER_H
 
 #include "analyses/values/uniformity.h"
 
