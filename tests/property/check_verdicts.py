@@ -18,6 +18,7 @@ from printer import print_program
 from shrink import shrink
 
 MUTATED_SHARE = 0.75
+SECOND_LOOK = 24  # A warning is held needless only after every count up to this one has run.
 SECONDS_UNTIL_HUNG = 120
 FAILURES = ('wrong', 'false', 'crash')
 SHORTFALLS = ('unproved', 'unwitnessed')
@@ -54,7 +55,7 @@ def verify(tool, program):
     return json.loads(run.stdout)
 
 
-def classify(program, report):
+def classify(program, report, every_up_to=0):
     if isinstance(report, str):
         return Result('crash', report)
     findings = report['findings']
@@ -68,7 +69,8 @@ def classify(program, report):
         is_witnessed |= outcome.is_fault
     if is_witnessed:
         return Result('witnessed', '')
-    outcome, is_verified = oracle.judge(program), report['verdict'] == 'verified'
+    is_verified = report['verdict'] == 'verified'
+    outcome = oracle.judge(program, every_up_to if is_verified else max(every_up_to, SECOND_LOOK))
     if outcome.is_fault:
         return Result('wrong' if is_verified else 'unwitnessed',
                       f'{outcome.reason} [{outcome.rule}]')
@@ -79,25 +81,25 @@ def classify(program, report):
     return Result('unproved', '{message} [{rule}]'.format(**findings[0]))
 
 
-def examine(tool, program):
-    return classify(program, verify(tool, program))
+def examine(options, program):
+    return classify(program, verify(options.tool, program), options.up_to)
 
 
 def run_case(options, number):
     program, mutation = make_case(options.seed, number)
-    return examine(options.tool, program), mutation
+    return examine(options, program), mutation
 
 
 def keep_case(options, case):
     """Writes a case, shrunk, with what is the matter with it."""
     number, label = case
     program, mutation = make_case(options.seed, number)
-    program = shrink(program, lambda smaller: examine(options.tool, smaller).label == label,
+    program = shrink(program, lambda smaller: examine(options, smaller).label == label,
                      keeps_values=label == 'unproved')
-    failing = [str(size) for size in oracle.process_counts(program)
-               if oracle.run(program, size).is_fault]
+    sizes = oracle.process_counts(program, max(options.up_to, SECOND_LOOK))
+    failing = [str(size) for size in sizes if oracle.run(program, size).is_fault]
     comment = [f'Seed {options.seed}, program {number}, mutation {mutation}: {MEANINGS[label]}.',
-               *examine(options.tool, program).reason.splitlines(),
+               *examine(options, program).reason.splitlines(),
                f'Process counts at which the oracle finds a fault: {", ".join(failing) or "none"}.',
                '', *outline(program)]
     path = options.keep / f'{label}-{options.seed}-{number}.mlir'
@@ -142,6 +144,8 @@ def parse_options():
     parser.add_argument('--seed', type=int, default=1)
     parser.add_argument('--count', type=int, default=200, help='how many programs')
     parser.add_argument('--jobs', type=int, default=1)
+    parser.add_argument('--up-to', type=int, default=0, metavar='N',
+                        help='let the oracle also run every process count up to N')
     parser.add_argument('--keep', type=pathlib.Path, metavar='DIR',
                         help='write there, shrunk, each case that the verifier does not get right')
     parser.add_argument('--keep-at-most', type=int, metavar='N', help='of each kind')

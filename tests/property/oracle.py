@@ -6,6 +6,7 @@ long, or does something that the verifier is free to report or to let pass.
 """
 
 import functools
+import math
 import operator
 from dataclasses import dataclass
 
@@ -425,19 +426,24 @@ def run(program, size):
         return Outcome(*stop.args)
 
 
-def process_counts(program):
-    """The small counts, one beyond each product of two small moduli, and those by a constant."""
-    counts = {*range(1, 10), 13}
-    for _, constant in t.find(program, t.Const):
-        if 4 < constant.value < LARGEST_COUNT:
-            counts.update(range(constant.value - 1, constant.value + 3))
-    return sorted(counts)
+def process_counts(program, every_up_to=0):
+    """The small counts, and those near where a comparison with a constant may change."""
+    counts = {*range(1, max(every_up_to, 9) + 1), 13}
+    # A rank in a communicator made by `rank % 3` grows three times as slowly as the count.
+    strides = (1, 2, 3) if t.find(program, t.Split) else (1,)
+    for _, comparison in t.find(program, t.Compare):
+        limit = max((node.value for _, node in t.find(comparison, t.Const)), default=0)
+        divisor = math.prod(node.right.value for _, node in t.find(comparison, t.Binary)
+                            if node.operator == '/' and isinstance(node.right, t.Const))
+        counts.update((limit - 1, limit, limit + 1, limit + 2, limit * divisor + 1))
+        counts.update(stride * (limit + 1) * divisor for stride in strides)
+    return sorted(count for count in counts if 0 < count <= max(LARGEST_COUNT, every_up_to))
 
 
-def judge(program):
+def judge(program, every_up_to=0):
     """The first fault in the range; failing that, the first run unjudged; or else CORRECT."""
     verdict = Outcome(CORRECT)
-    for size in process_counts(program):
+    for size in process_counts(program, every_up_to):
         outcome = run(program, size)
         if outcome.is_fault:
             return outcome

@@ -36,6 +36,8 @@ STARTED = in_place('bcast', root=ZERO, request='request')
 FAULTY = [
     ((when(is_rank(0), BARRIER),), 2, 'collective-order'),
     ((when(is_rank(32), BARRIER),), 33, 'collective-order'),
+    ((when(t.Compare('==', t.Binary('/', RANK, t.Const(4)), t.Const(6)), BARRIER),),
+     25, 'collective-order'),
     ((t.For('i', ZERO, t.Binary('/', RANK, t.Const(3)), (BARRIER,)),), 4, 'collective-order'),
     ((FILL, in_place('scan', operator='SUM'), BY_BUFFER), 2, 'collective-order'),
     ((FILL, HALVES, in_place('bcast', PART, root=ZERO), BY_BUFFER, t.Free(PART)),
