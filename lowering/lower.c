@@ -62,6 +62,7 @@ static void assemble(struct emitter *emitter, struct spmd_text *output)
     PUSH(emitter->arena, parts, spmd_runtime_base);
     PUSH(emitter->arena, parts, spmd_runtime_arithmetic);
     PUSH(emitter->arena, parts, spmd_runtime_buffers);
+    PUSH(emitter->arena, parts, spmd_runtime_reductions);
     for (uint32_t model = 0; model < MAX_MODELS; model++) {
         bool is_new = emitter->used_models >> model & 1;
         for (uint32_t i = 0; i < model; i++)

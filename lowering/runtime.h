@@ -11,6 +11,7 @@
 extern const char spmd_runtime_base[];
 extern const char spmd_runtime_arithmetic[];
 extern const char spmd_runtime_buffers[];
+extern const char spmd_runtime_reductions[];
 extern const char spmd_runtime_mpi_communicators[];
 extern const char spmd_runtime_mpi_calls[];
 extern const char spmd_runtime_mpi_messages[];

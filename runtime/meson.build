@@ -10,6 +10,7 @@ library_sources += custom_target(
     'mpi_collectives.h',
     'mpi_communicators.h',
     'mpi_messages.h',
+    'reductions.h',
   ),
   output: 'runtime_text.c',
   command: [embed_files, '@OUTPUT@', 'lowering/runtime.h', 'spmd_runtime_', '@INPUT@'],
