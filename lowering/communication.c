@@ -133,6 +133,36 @@ static const char *spell_role(struct emitter *emitter, const struct spmd_op *op,
     return spmd_spell_data(emitter, value);
 }
 
+/* The model of the operation's handles, where that is seen to be one. */
+static uint32_t model_of(const struct emitter *emitter, const struct spmd_op *op)
+{
+    uint32_t traced = emitter->traced_models ? emitter->traced_models[op->id] : 0;
+    uint32_t model = spmd_model_of(op);
+    if (!traced || traced >> model & 1)
+        return model;
+    for (model = 0; !(traced >> model & 1);)
+        model++;
+    return model;
+}
+
+/* Why no one target can be chosen for the operation, or NULL. */
+static const char *target_conflict(struct emitter *emitter, const struct spmd_op *op)
+{
+    uint32_t model = model_of(emitter, op);
+    if (model >= emitter->targeted_models)
+        return FORMAT(emitter, "--target names no library for its model, %u", model);
+    uint32_t traced = emitter->traced_models ? emitter->traced_models[op->id] : 0;
+    bool is_stated = op_attr(op, "usedModel") && model == spmd_model_of(op);
+    for (uint32_t other = 0; other < MAX_MODELS && !is_stated; other++)
+        if (traced >> other & 1 && emitter->targets[other] != emitter->targets[model] &&
+            op->operand_count)
+            return FORMAT(emitter,
+                          "it may be given a handle of %s or of %s; give each its own operation, "
+                          "with its 'usedModel'",
+                          emitter->targets[model]->name, emitter->targets[other]->name);
+    return NULL;
+}
+
 /* The models that share a start-up with this one. */
 static const char *spell_sibling_models(struct emitter *emitter, uint32_t model)
 {
@@ -146,7 +176,7 @@ static const char *spell_sibling_models(struct emitter *emitter, uint32_t model)
 static void append_arguments(struct emitter *emitter, const struct spmd_op *op,
                              struct spmd_text *arguments)
 {
-    uint32_t model = spmd_model_of(op);
+    uint32_t model = model_of(emitter, op);
     if (op->kind == OP_COMM_WORLD || op->kind == OP_COMM_SELF || op->kind == OP_FINALIZE)
         spmd_append_item(arguments, FORMAT(emitter, "%u", model));
     if (op->kind == OP_INIT || op->kind == OP_FINALIZE)
@@ -181,13 +211,13 @@ static bool is_left_to_stream(const struct emitter *emitter, const struct spmd_o
 {
     const struct spmd_value *request = spmd_result_for(op, ROLE_REQUEST);
     return request && !request->first_use && spmd_operand_for(op, ROLE_STREAM) &&
-           !emitter->targets[spmd_model_of(op)]->has_streams;
+           !emitter->targets[model_of(emitter, op)]->has_streams;
 }
 
 /* Under NCCL's rules the two forms of a collective match, so both must become the same one. */
 static bool starts_then_waits(const struct emitter *emitter, const struct spmd_op *op)
 {
-    uint32_t model = spmd_model_of(op);
+    uint32_t model = model_of(emitter, op);
     return is_left_to_stream(emitter, op) ||
            (has_two_forms(op) && op_has_trait(op, COLLECTIVE) && spmd_is_blocking(op) &&
             emitter->targets[model]->separates_forms && emitter->rules[model] == RULES_NCCL);
@@ -195,7 +225,7 @@ static bool starts_then_waits(const struct emitter *emitter, const struct spmd_o
 
 static const char *spell_call(struct emitter *emitter, const struct spmd_op *op)
 {
-    uint32_t model = spmd_model_of(op);
+    uint32_t model = model_of(emitter, op);
     const struct target *target = emitter->targets[model];
     struct spmd_text arguments = {.arena = emitter->arena};
     append_arguments(emitter, op, &arguments);
@@ -212,7 +242,12 @@ static const char *spell_call(struct emitter *emitter, const struct spmd_op *op)
 
 static void emit_call(struct emitter *emitter, const struct spmd_op *op)
 {
-    const struct target *target = emitter->targets[spmd_model_of(op)];
+    const struct target *target = emitter->targets[model_of(emitter, op)];
+    const char *conflict = target_conflict(emitter, op);
+    if (conflict) {
+        spmd_refuse_op(emitter, "'%s' cannot be compiled: %s", op_name(op), conflict);
+        return;
+    }
     const char *refusal = target->refusal ? target->refusal(op) : NULL;
     if (op_has_trait(op, MESSAGE) && is_left_to_stream(emitter, op))
         refusal = "it has no streams, so the request must be waited for";

@@ -49,7 +49,9 @@ struct emitter {
     struct spmd_arena *arena;
     const struct target *targets[MAX_MODELS];
     enum model_rules rules[MAX_MODELS];
-    uint32_t used_models; /* One bit each. */
+    uint32_t targeted_models;      /* How many `--target` speaks of. */
+    const uint32_t *traced_models; /* See lowering/models.h. NULL if there is one model. */
+    uint32_t used_models;          /* One bit each. */
     const struct spmd_op *entry;
     bool puns_types;  /* Memory may be read as another type than it was written as. */
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */

@@ -10,6 +10,7 @@ library_sources += files(
   'lower.c',
   'memory.c',
   'memref.c',
+  'models.c',
   'names.c',
   'operations.c',
   'print.c',
@@ -17,6 +18,9 @@ library_sources += files(
   'scalar.c',
   'symbols.c',
   'target.c',
+  'target_mpi.c',
+  'target_nccl.c',
+  'target_shmem.c',
   'types.c',
   'views.c',
 )

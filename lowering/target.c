@@ -1,56 +1,47 @@
 /* The table of targets, and the reading of `--target`. */
 #include "lowering/target.h"
 
-#include "lowering/runtime.h"
 #include "support/limits.h"
 
-static const char *const mpi_runtime[] = {
-    spmd_runtime_mpi_communicators,
-    spmd_runtime_mpi_calls,
-    spmd_runtime_mpi_messages,
-    spmd_runtime_mpi_collectives,
-    NULL,
-};
-
 /* A target without a run time is known by name only. */
-static const struct target known_targets[] = {
-    {.name = "mpi", .compiler = "mpicc", .runtime = mpi_runtime, .separates_forms = true},
-    {.name = "shmem"},
-    {.name = "nccl"},
-    {.name = "starpu"},
-};
+static const struct target starpu = {.name = "starpu"};
 
-static const struct target *find_target(const char *name, size_t length)
+static const struct target *const known_targets[] = {&spmd_mpi_target, &spmd_shmem_target,
+                                                     &spmd_nccl_target, &starpu};
+
+static const struct target *find_target(struct spmd_context *context, const char *name,
+                                        size_t length)
 {
+    const struct target *found = NULL;
     for (size_t i = 0; i < COUNT_OF(known_targets); i++)
-        if (strlen(known_targets[i].name) == length && !memcmp(known_targets[i].name, name, length))
-            return &known_targets[i];
+        if (strlen(known_targets[i]->name) == length &&
+            !memcmp(known_targets[i]->name, name, length))
+            found = known_targets[i];
+    if (found && found->runtime)
+        return found;
+    spmd_error(context, (struct spmd_location){0},
+               found ? "the target '%.*s' is not part of this build; use mpi, shmem or nccl"
+                     : "unknown target '%.*s'; use mpi, shmem or nccl",
+               (int)length, name);
     return NULL;
 }
 
-bool spmd_choose_targets(struct spmd_context *context, const char *names,
-                         const struct target **targets)
+uint32_t spmd_choose_targets(struct spmd_context *context, const char *names,
+                             const struct target **targets)
 {
-    const struct spmd_location nowhere = {0};
-    const struct target *target = NULL;
-    for (const char *name = names;; name++) {
+    uint32_t count = 0;
+    for (const char *name = names; count < MAX_MODELS; name++) {
         size_t length = strcspn(name, ",");
-        target = find_target(name, length);
-        if (!target) {
-            spmd_error(context, nowhere, "unknown target '%s'; this build compiles for 'mpi'",
-                       names);
-            return false;
-        }
+        targets[count] = find_target(context, name, length);
+        if (!targets[count++])
+            return 0;
         name += length;
-        if (!*name)
-            break;
+        if (*name)
+            continue;
+        for (uint32_t model = count; model < MAX_MODELS; model++)
+            targets[model] = targets[0];
+        return count == 1 ? MAX_MODELS : count;
     }
-    if (!target->runtime || strchr(names, ',')) {
-        spmd_error(context, nowhere, "the %starget '%s' is not part of this build; use 'mpi'",
-                   strchr(names, ',') ? "hybrid " : "", names);
-        return false;
-    }
-    for (int model = 0; model < MAX_MODELS; model++)
-        targets[model] = target;
-    return true;
+    spmd_error(context, (struct spmd_location){0}, "too many targets: the limit is %d", MAX_MODELS);
+    return 0;
 }

@@ -11,6 +11,9 @@
 struct target {
     const char *name;
     const char *compiler; /* The command that builds a generated file. */
+    /* Whether that command also builds for the other targets of a hybrid. */
+    bool has_main_compiler;
+    const char *libraries; /* What it needs besides, each after a space, or NULL. */
     /* The texts of its run-time parts, up to a NULL. Each may use those before it. */
     const char *const *runtime;
     /* Whether a blocking collective fails to match the non-blocking form on another process. */
@@ -21,8 +24,13 @@ struct target {
     const char *(*refusal)(const struct spmd_op *op);
 };
 
-/* Fills in the target of each of the MAX_MODELS models. Returns false after adding an error. */
-bool spmd_choose_targets(struct spmd_context *context, const char *names,
-                         const struct target **targets);
+extern const struct target spmd_mpi_target;
+extern const struct target spmd_shmem_target;
+extern const struct target spmd_nccl_target;
+
+/* Fills in the target of each of the MAX_MODELS models. Returns for how many `names` gives one: a
+ * single name is for all, a list for one model each. Returns 0 after adding an error. */
+uint32_t spmd_choose_targets(struct spmd_context *context, const char *names,
+                             const struct target **targets);
 
 #endif

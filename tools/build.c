@@ -93,6 +93,7 @@ static bool call_compiler(const struct build *build, const char *source)
     add_string(&command, "-o");
     add_string(&command, "%s", build->executable);
     add_all(&command, &request->link_flags);
+    add_library_flags(build->toolchain, &command);
     int status = -1;
     if (add_module_libraries(&command, build->module)) {
         add_string(&command, "-lm");
@@ -105,8 +106,10 @@ static bool call_compiler(const struct build *build, const char *source)
         free_strings(&settings);
     }
     free_strings(&command);
-    if (status > 0)
+    if (status > 0) {
         complain("'%s' failed with status %d", build->compiler, status);
+        advise_on_libraries(build->toolchain);
+    }
     return status == 0;
 }
 

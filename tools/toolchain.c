@@ -14,8 +14,16 @@ static const struct toolchain toolchains[] = {
      .launcher = {"mpiexec", "SPMD_MPIEXEC"},
      .how_to_install = "install Open MPI or MPICH (Debian: libopenmpi-dev)"},
     {.target = "sim"},
-    {.target = "shmem"},
-    {.target = "nccl"},
+    {.target = "shmem",
+     .compiler = {"oshcc", "SPMD_OSHCC"},
+     .launcher = {"oshrun", "SPMD_OSHRUN"},
+     .how_to_install = "install an OpenSHMEM (Debian: libopenmpi-dev)",
+     .leads_hybrids = true},
+    {.target = "nccl",
+     .compiler = {"mpicc", "SPMD_MPICC"},
+     .launcher = {"mpiexec", "SPMD_MPIEXEC"},
+     .how_to_install = "install Open MPI or MPICH, which starts NCCL (Debian: libopenmpi-dev)",
+     .uses_cuda = true},
     {.target = "starpu"},
 };
 
@@ -54,7 +62,9 @@ static const struct launch_setting settings[] = {
     {"orterun", WHEN_ONE_HOST, "OMPI_MCA_oob_tcp_if_include", "lo", "OMPI_MCA_oob_tcp_if_exclude"},
     {"mpiexec.hydra", WHEN_ONE_HOST, "HYDRA_IFACE", "lo", NULL},
 #endif
-    {"mpiexec.hydra", WHEN_ONE_HOST, "UCX_TLS", "sm,self", NULL},
+    {NULL, WHEN_ONE_HOST, "UCX_TLS", "sm,self", NULL},
+    /* With this component, Open MPI 4's OpenSHMEM crashes in shmem_finalize. */
+    {"orterun", ALWAYS, "OMPI_MCA_memory", "^patcher", NULL},
 };
 
 static const char *const signs_of_other_hosts[] = {
@@ -67,18 +77,77 @@ static const char *const signs_of_other_hosts[] = {
     "PRTE_MCA_prte_default_hostfile",
 };
 
+static const struct toolchain *toolchain_named(const char *name, size_t length)
+{
+    const struct toolchain *found = NULL;
+    for (size_t i = 0; i < LENGTH_OF(toolchains); i++)
+        if (strlen(toolchains[i].target) == length && starts_with(name, toolchains[i].target))
+            found = &toolchains[i];
+    if (found && found->compiler.name)
+        return found;
+    complain("%s target '%.*s'; use --target=mpi, shmem or nccl",
+             found ? "this version has no" : "unknown", (int)length, name);
+    return NULL;
+}
+
 const struct toolchain *find_toolchain(const char *target)
 {
-    for (size_t i = 0; i < LENGTH_OF(toolchains); i++) {
-        if (strcmp(target, toolchains[i].target) != 0)
+    static struct toolchain chosen;
+    bool uses_cuda = false;
+    const char *name = target;
+    do {
+        size_t length = strcspn(name, ",");
+        const struct toolchain *part = toolchain_named(name, length);
+        if (!part)
+            return NULL;
+        if (name == target || part->leads_hybrids)
+            chosen = *part;
+        uses_cuda |= part->uses_cuda;
+        name += length;
+    } while (*name++);
+    chosen.target = target;
+    chosen.uses_cuda = uses_cuda;
+    return &chosen;
+}
+
+static const char *cuda_home(void)
+{
+    const char *home = getenv("CUDA_HOME");
+    return home && *home ? home : "/usr/local/cuda";
+}
+
+/* A toolkit, a conda environment and the system each have some of these folders. */
+void add_library_flags(const struct toolchain *toolchain, struct string_list *command)
+{
+    static const char *const roots[] = {"", "/targets/x86_64-linux", "/targets/sbsa-linux"};
+    static const char *const folders[] = {"include", "lib64", "lib"};
+    if (!toolchain->uses_cuda)
+        return;
+    for (size_t i = 0; i < LENGTH_OF(roots) * LENGTH_OF(folders); i++) {
+        size_t kind = i % LENGTH_OF(folders);
+        char *wanted =
+            format_text("%s%s/%s", cuda_home(), roots[i / LENGTH_OF(folders)], folders[kind]);
+        char *folder = realpath(wanted, NULL);
+        free(wanted);
+        if (!folder)
             continue;
-        if (toolchains[i].compiler.name)
-            return &toolchains[i];
-        complain("this version has no target '%s'; use --target=%s", target, toolchains[0].target);
-        return NULL;
+        add_string(command, "%s%s", kind ? "-L" : "-isystem", folder);
+        if (kind) {
+            add_string(command, "-Xlinker");
+            add_string(command, "-rpath=%s", folder);
+        }
+        free(folder);
     }
-    complain("unknown target '%s'; use --target=%s", target, toolchains[0].target);
-    return NULL;
+    add_string(command, "-lnccl");
+    add_string(command, "-lcudart");
+}
+
+void advise_on_libraries(const struct toolchain *toolchain)
+{
+    if (toolchain->uses_cuda)
+        complain("NCCL and CUDA were looked for in '%s' and with the system; CUDA_HOME names "
+                 "another place",
+                 cuda_home());
 }
 
 static const char *user_choice(const struct program_choice *choice)

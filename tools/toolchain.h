@@ -16,13 +16,21 @@ struct toolchain {
     struct program_choice compiler; /* Without a name for a target that this version lacks. */
     struct program_choice launcher;
     const char *how_to_install;
+    bool leads_hybrids; /* Its compiler and launcher serve the other libraries too. */
+    bool uses_cuda;
 };
 
-/* Each returns NULL after complaining. The paths are to be freed. */
+/* Each returns NULL after complaining. The paths are to be freed. The target may be a list, and
+ * its toolchain lasts until the next is asked for. */
 const struct toolchain *find_toolchain(const char *target);
 char *find_compiler(const struct toolchain *toolchain);
 /* The launcher that belongs to the compiler: another library's would start separate jobs. */
 char *find_launcher(const struct toolchain *toolchain, const char *compiler);
+
+/* Adds what the compiler needs to find and link the target's libraries. */
+void add_library_flags(const struct toolchain *toolchain, struct string_list *command);
+/* Says where they were looked for, after the compiler has failed. */
+void advise_on_libraries(const struct toolchain *toolchain);
 
 /* The NAME=VALUE settings that make the launcher just work, less those that the user has set. */
 struct string_list launch_settings(const char *launcher, uint32_t processes, const char *workspace);

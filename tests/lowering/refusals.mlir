@@ -1,13 +1,13 @@
 // A target that this build lacks.
-// target: shmem
-// because: 'shmem'
+// target: starpu
+// because: 'starpu'
 func.func @main() {
   return
 }
 // -----
-// A hybrid target.
-// target: mpi,nccl
-// because: 'mpi,nccl'
+// A hybrid with an unknown part.
+// target: mpi,nvshmem
+// because: 'nvshmem'
 func.func @main() {
   return
 }

@@ -52,8 +52,8 @@ class Usage(ToolTest):
                 self.assert_refused(cause, *command)
 
     def test_what_this_version_lacks_is_named(self):
-        for target in "shmem", "nccl", "starpu":
-            self.assert_refused(f"'{target}'; use --target=mpi",
+        for target in "starpu", "mpi,starpu":
+            self.assert_refused("'starpu'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
         self.assert_refused("'sim'; use --target=mpi", SPMDC, "run", "-n", "2", "correct.mlir")
         self.assert_refused("importer", VERIFY, "check", "-p", "build")

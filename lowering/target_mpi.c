@@ -1,0 +1,14 @@
+/* The MPI target, which refuses nothing. */
+#include "lowering/runtime.h"
+#include "lowering/target.h"
+
+static const char *const runtime[] = {
+    spmd_runtime_mpi_communicators,
+    spmd_runtime_mpi_calls,
+    spmd_runtime_mpi_messages,
+    spmd_runtime_mpi_collectives,
+    NULL,
+};
+
+const struct target spmd_mpi_target = {
+    .name = "mpi", .compiler = "mpicc", .runtime = runtime, .separates_forms = true};
