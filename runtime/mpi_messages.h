@@ -62,9 +62,13 @@ static inline spmd_mpi_side spmd_mpi_message(spmd_staging *staging, spmd_buffer 
     MPI_Datatype element = spmd_mpi_type(buffer.type);
     if (layout && element != MPI_BYTE && layout->element_bytes == spmd_size_of(buffer.type)) {
         int64_t elements = 1;
-        for (int i = 0; i < layout->rank; i++)
+        bool is_derivable = true;
+        for (int i = 0; i < layout->rank; i++) {
             elements = spmd_product(elements, layout->axes[i].size);
-        if (spmd_mpi_int(buffer.count) > 0 && buffer.count == elements)
+            /* Open MPI takes a stride of -1 byte to mean that there are no gaps. */
+            is_derivable &= layout->axes[i].stride * layout->element_bytes != -1;
+        }
+        if (spmd_mpi_int(buffer.count) > 0 && buffer.count == elements && is_derivable)
             return (spmd_mpi_side){buffer.data, 1, spmd_mpi_derive(layout, element)};
     }
     return spmd_mpi_side_of(staging, buffer, 1, is_written);
