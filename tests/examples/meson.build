@@ -1,0 +1,29 @@
+# The examples on each configuration of tests/launch/launch.py.
+short_examples = ['ring']
+all_examples = short_examples + ['heat', 'cg']
+foreach target, names : {
+  'mpi': all_examples,
+  'mpich': short_examples + ['heat'],
+}
+  test(
+    'examples on ' + target,
+    python,
+    args: [files('run_examples.py'), names, '--target', target, launch_arguments],
+    depends: launch_needs,
+    suite: 'examples',
+    timeout: 900,
+  )
+endforeach
+
+foreach name : ['heat', 'cg']
+  test(name + ' is verified', spmd_verify,
+       args: ['check', files('../../examples' / name + '.mlir')], suite: 'examples', timeout: 120)
+endforeach
+
+test(
+  'heat on 256 ranks of SimGrid',
+  python,
+  args: [files('run_simgrid.py'), spmdc, files('../../examples/heat.mlir')],
+  suite: 'examples',
+  timeout: 900,
+)

@@ -1,0 +1,71 @@
+"""The targets and libraries that tests run programs on, and one way to run them: `spmdc run`."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SKIPPED = 77
+TIMED_OUT = (124, 137)
+STRICT_CC = Path(__file__).resolve().parent / "strict-cc"
+UBSAN = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all"
+# What the libraries' compiler wrappers read to find the C compiler.
+COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
+
+
+@dataclass
+class Configuration:
+    target: str
+    commands: tuple = ()
+    environment: dict = field(default_factory=dict)
+
+
+CONFIGURATIONS = {
+    "sim": Configuration("sim"),
+    "mpi": Configuration("mpi", ("mpicc", "mpiexec")),
+    "mpich": Configuration("mpi", ("mpicc.mpich", "mpiexec.mpich"), {"SPMD_MPICC": "mpicc.mpich"}),
+    "shmem": Configuration("shmem", ("oshcc", "oshrun")),
+    # Open MPI's default collectives hide faults in the reuse of pSync.
+    "shmem-basic": Configuration("shmem", ("oshcc", "oshrun"), {"OMPI_MCA_scoll": "basic"}),
+    "nccl": Configuration("nccl", ("mpicc", "mpiexec")),
+    "mpi-shmem": Configuration("mpi,shmem", ("oshcc", "oshrun")),
+}
+
+
+def add_options(parser):
+    parser.add_argument("--spmdc", default="spmdc")
+    parser.add_argument("--nccl-home", help="the folder of the NCCL stand-in")
+
+
+class Launcher:
+    """Runs programs on one configuration, and keeps their executables in `folder`."""
+
+    def __init__(self, options, name, folder, c_flags=UBSAN):
+        self.spmdc, self.nccl_home = options.spmdc, options.nccl_home
+        self.configuration = CONFIGURATIONS[name]
+        self.cache = Path(folder, "-".join(("cache", *self.configuration.commands)))
+        self.cache.mkdir(exist_ok=True)
+        self.environment = {
+            **os.environ, **self.configuration.environment,
+            **dict.fromkeys(COMPILER_VARIABLES, str(STRICT_CC)),
+            "STRICT_CC_CACHE": str(self.cache), "STRICT_CC_FLAGS": c_flags}
+        if self.nccl_home:
+            self.environment["CUDA_HOME"] = self.nccl_home
+
+    def list_missing(self):
+        missing = [command for command in self.configuration.commands if not shutil.which(command)]
+        if self.configuration.target == "nccl" and not self.nccl_home:
+            missing.append("the NCCL stand-in")
+        return missing
+
+    def has_evaded_strict_compiler(self):
+        return self.configuration.commands and not any(self.cache.iterdir())
+
+    def run(self, source, processes, arguments=(), flags=(), seconds=240):
+        return subprocess.run(
+            ["timeout", "-k", "5", str(seconds), self.spmdc, "run", "-n", str(processes),
+             f"--target={self.configuration.target}", *flags, str(source), "--",
+             *map(str, arguments)],
+            env=self.environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
+            errors="backslashreplace", check=False)

@@ -1,0 +1,3 @@
+# The arguments of every driver that uses launch.py.
+launch_arguments = ['--spmdc', spmdc]
+launch_needs = []
