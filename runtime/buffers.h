@@ -124,6 +124,57 @@ static inline int64_t spmd_bytes_of(spmd_buffer buffer)
     return spmd_product(buffer.count, spmd_size_of(buffer.type));
 }
 
+/* How far from the buffer's start the byte at this position in row-major order lies. */
+static inline int64_t spmd_offset_at(const spmd_layout *layout, int64_t position)
+{
+    if (!layout)
+        return position;
+    int64_t offset = position % layout->element_bytes;
+    int64_t element = position / layout->element_bytes;
+    for (int i = layout->rank - 1; i >= 0 && layout->axes[i].size > 0; i--) {
+        offset += element % layout->axes[i].size * layout->axes[i].stride * layout->element_bytes;
+        element /= layout->axes[i].size;
+    }
+    return offset;
+}
+
+static inline bool spmd_same_layout(const spmd_layout *left, const spmd_layout *right)
+{
+    if (!left || !right)
+        return left == right;
+    return left->rank == right->rank && left->element_bytes == right->element_bytes &&
+           !memcmp(left->axes, right->axes, (size_t)left->rank * sizeof *left->axes);
+}
+
+/* Whether two buffers have their first `bytes` in the same places, in the same order. */
+static inline bool spmd_coincide(spmd_buffer left, spmd_buffer right, int64_t bytes)
+{
+    if (left.data != right.data || spmd_same_layout(left.layout, right.layout))
+        return left.data == right.data;
+    int64_t step = (left.layout ? left : right).layout->element_bytes;
+    if (left.layout && right.layout && right.layout->element_bytes != step)
+        step = 1;
+    for (int64_t position = 0; position < bytes; position += step)
+        if (spmd_offset_at(left.layout, position) != spmd_offset_at(right.layout, position))
+            return false;
+    return true;
+}
+
+/* Whether a collective is in place. The two numbers say for how many processes each buffer holds
+ * values. A row and a column that start at one element are neither in place nor apart. */
+static inline bool spmd_is_in_place(spmd_buffer send, int sent, spmd_buffer recv, int received)
+{
+    if (!sent || !received || send.data != recv.data)
+        return false;
+    if (spmd_same_layout(send.layout, recv.layout))
+        return true;
+    int64_t sent_bytes = spmd_product(spmd_bytes_of(send), sent);
+    int64_t received_bytes = spmd_product(spmd_bytes_of(recv), received);
+    if (!spmd_coincide(send, recv, sent_bytes < received_bytes ? sent_bytes : received_bytes))
+        spmd_stop("the send and receive buffers of a collective overlap, but are not the same");
+    return true;
+}
+
 /* Moves up to `bytes` between a strided memref and dense memory. Returns how many it moved. */
 static inline int64_t spmd_move(char *strided, spmd_layout layout, char *dense, int64_t bytes,
                                 bool packs)

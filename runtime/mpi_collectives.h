@@ -101,7 +101,7 @@ static inline void spmd_mpi_prepare(spmd_mpi_exchange *exchange, spmd_comm comm,
 {
     exchange->comm = spmd_mpi_open(comm)->handle;
     exchange->call = (spmd_mpi_call){0};
-    if (sent && received && send.data == recv.data) {
+    if (spmd_is_in_place(send, sent, recv, received)) {
         received = sent > received ? sent : received;
         exchange->to = spmd_mpi_side_of(&exchange->call.recv, recv, received, true);
         exchange->from = (spmd_mpi_side){MPI_IN_PLACE, exchange->to.count, exchange->to.type};
@@ -205,7 +205,7 @@ static inline spmd_request spmd_mpi_scatter(spmd_comm comm, spmd_buffer send, sp
 {
     spmd_mpi_exchange exchange;
     bool is_root = spmd_mpi_rank(comm) == root;
-    bool is_in_place = is_root && send.data == recv.data;
+    bool is_in_place = is_root && spmd_is_in_place(send, spmd_mpi_size(comm), recv, 1);
     spmd_mpi_prepare(&exchange, comm, send, is_root ? spmd_mpi_size(comm) : 0, recv, !is_in_place);
     if (is_in_place)
         exchange.to = (spmd_mpi_side){MPI_IN_PLACE, exchange.from.count, exchange.from.type};
