@@ -1,6 +1,7 @@
 #include "analyses/findings.h"
 
 #include "ir/query.h"
+#include "ir/spmd_ops.h"
 
 const char *spmd_name_of_rule(enum rule rule)
 {
@@ -14,6 +15,9 @@ const char *spmd_name_of_rule(enum rule rule)
 
 const char *spmd_display_name(const struct spmd_op *op)
 {
+    const struct spmd_attr *written = op_attr(op, SOURCE_NAME);
+    if (written && written->kind == ATTR_STRING)
+        return written->text->text;
     const struct spmd_string *callee =
         op_is_function(op) ? spmd_symbol_name(op) : spmd_referenced_name(op);
     return callee ? callee->text : op_name(op);

@@ -80,6 +80,9 @@ enum op_syntax {
     SYNTAX_LLVM_EXTRACT,
     SYNTAX_LLVM_INSERT,
     SYNTAX_PRINT,
+    SYNTAX_MPI,
+    SYNTAX_MPI_CHECK,
+    SYNTAX_MPI_CLASS,
 };
 
 enum op_trait {

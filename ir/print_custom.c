@@ -346,6 +346,9 @@ static const struct form {
     [SYNTAX_LLVM_EXTRACT] = {" $o0[$P]$a : $t0", .shown = "position"},
     [SYNTAX_LLVM_INSERT] = {" $o1, $o0[$P]$a : $t0", .shown = "position"},
     [SYNTAX_PRINT] = {.print = print_format, .shown = "format_str"},
+    [SYNTAX_MPI] = {.print = spmd_print_mpi, .shown = "op"},
+    [SYNTAX_MPI_CHECK] = {.print = spmd_print_mpi_check, .shown = "errclass"},
+    [SYNTAX_MPI_CLASS] = {.pattern = " $o0$a : $t0"},
 };
 
 static bool has_default_value(const struct property *property, const struct spmd_attr *value)

@@ -119,4 +119,8 @@ form_printer spmd_print_branch, spmd_print_cond_branch, spmd_print_switch, spmd_
 form_printer spmd_print_module_op, spmd_print_function, spmd_print_llvm_call, spmd_print_global,
     spmd_print_llvm_global;
 
+/* print_mpi.c */
+
+form_printer spmd_print_mpi, spmd_print_mpi_check;
+
 #endif

@@ -1,6 +1,7 @@
 #include "ir/properties.h"
 
 #include "ir/evaluate.h"
+#include "ir/mpi_dialect.h"
 #include "support/limits.h"
 
 #include <assert.h>
@@ -24,6 +25,7 @@ static const struct property_rule rules[] = {
     {"constant", OPTIONAL(UNIT)},
     {"dso_local", OPTIONAL(UNIT)},
     {"elem_type", REQUIRED(TYPE)},
+    {"errclass", REQUIRED(ANY)},
     {"fastmath", OP_EXTF, OPTIONAL(KEYWORDS), .spelling = "#arith.fastmath<none>"},
     {"fastmath", OP_TRUNCF, OPTIONAL(KEYWORDS), .spelling = "#arith.fastmath<none>"},
     {"fastmath", DEFAULTED(KEYWORDS), .spelling = "#arith.fastmath<none>"},
@@ -45,6 +47,7 @@ static const struct property_rule rules[] = {
     {"nontemporal", OP_LLVM_LOAD, OPTIONAL(UNIT)},
     {"nontemporal", OP_LLVM_STORE, OPTIONAL(UNIT)},
     {"nontemporal", OPTIONAL(BOOL)},
+    {"op", REQUIRED(NUMBER), .largest = MPI_OPERATOR_COUNT - 1},
     {"op_bundle_sizes", DEFAULTED(I32_ARRAY)},
     {"operandSegmentSizes", OP_LLVM_CALL, OPTIONAL(I32_ARRAY)},
     {"operandSegmentSizes", REQUIRED(I32_ARRAY)},

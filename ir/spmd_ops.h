@@ -78,6 +78,9 @@ enum reduce_operator {
 };
 /* clang-format on */
 
+/* The attribute in which a converted operation keeps the name that the user wrote, as a string. */
+#define SOURCE_NAME "spmd.source_name"
+
 /* Whose rules a programming model follows. */
 enum model_rules {
     RULES_MPI,

@@ -384,6 +384,9 @@ static const struct signature signatures[] = {
     [SYNTAX_LLVM_EXTRACT] = {SHAPE(".", "."), spmd_check_aggregate},
     [SYNTAX_LLVM_INSERT] = {SHAPE("T.", "T"), spmd_check_aggregate},
     [SYNTAX_PRINT] = {SHAPE(".*", ""), spmd_check_print},
+    [SYNTAX_MPI] = {SHAPE(".*", ".*"), spmd_check_mpi},
+    [SYNTAX_MPI_CHECK] = {SHAPE(".*", ".*"), spmd_check_mpi},
+    [SYNTAX_MPI_CLASS] = {SHAPE(".*", ".*"), spmd_check_mpi},
 };
 
 /* For the operations of SYNTAX_GENERIC. */

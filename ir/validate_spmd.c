@@ -40,6 +40,11 @@ static const char *const role_names[] = {
     [ROLE_ERROR] = "an error code",
 };
 
+const char *spmd_describe_role(enum role role)
+{
+    return role_names[role];
+}
+
 static const struct spmd_type *type_for(struct validator *validator, enum role role)
 {
     if (!validator->role_types[role])

@@ -11,6 +11,7 @@
 #include "ir/dominance.h"
 #include "ir/properties.h"
 #include "ir/query.h"
+#include "ir/spmd_ops.h"
 
 struct validator {
     struct spmd_module *module;
@@ -132,5 +133,9 @@ op_rule spmd_check_alloc, spmd_check_access, spmd_check_copy, spmd_check_memref_
     spmd_check_aggregate;
 /* validate_spmd.c */
 op_rule spmd_check_spmd, spmd_check_module_attributes, spmd_check_print;
+/* Such as "a communicator". */
+const char *spmd_describe_role(enum role role);
+/* validate_mpi.c */
+op_rule spmd_check_mpi;
 
 #endif

@@ -161,10 +161,6 @@ _Noreturn void spmd_reject_operation(struct parser *parser, const char *at, stru
     if (is_global_memory_operation(name))
         spmd_reject(parser, at, "'%.*s' is not supported: it needs partitioned global memory",
                     SHOWN(name));
-    if (token_starts_with(name, "mpi."))
-        spmd_reject(parser, at,
-                    "'%.*s' is not supported: write the 'mpi' dialect's operations as 'spmd' ones",
-                    SHOWN(name));
     if (spmd_op_kind_named(name.text, name.length) != OP_UNKNOWN)
         spmd_reject(parser, at, "'%.*s' has only a generic form, with its name in quotes",
                     SHOWN(name));
@@ -178,7 +174,7 @@ _Noreturn void spmd_reject_operation(struct parser *parser, const char *at, stru
             suggestion.best = known;
     }
     const char *hint = spmd_suggestion_text(parser, &suggestion);
-    if (!has_dialect || token_starts_with(name, "spmd."))
+    if (!has_dialect || token_starts_with(name, "spmd.") || token_starts_with(name, "mpi."))
         spmd_reject(parser, at, "unknown operation '%.*s'%s", SHOWN(name), hint);
     spmd_reject(parser, at,
                 "unknown operation '%.*s', which can be read only in its generic form "

@@ -77,6 +77,9 @@ static const struct form {
     [SYNTAX_LLVM_EXTRACT] = {.token = T_OP_LLVM_EXTRACT},
     [SYNTAX_LLVM_INSERT] = {.token = T_OP_LLVM_INSERT},
     [SYNTAX_PRINT] = {.token = T_OP_PRINT},
+    [SYNTAX_MPI] = {.token = T_OP_MPI},
+    [SYNTAX_MPI_CHECK] = {.token = T_OP_MPI_CHECK},
+    [SYNTAX_MPI_CLASS] = {T_OP_PLAIN, 1, "0", "0", OP_UNKNOWN},
 };
 
 static const struct form *form_of(enum op_kind kind)

@@ -28,6 +28,7 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser);
 #include "parser/literals.h"
 #include "parser/locations.h"
 #include "parser/modifiers.h"
+#include "parser/mpi_forms.h"
 #include "parser/names.h"
 #include "parser/opaque.h"
 #include "parser/operations.h"
@@ -97,7 +98,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     OP_CONSTANT  OP_COMPARE  OP_CAST  OP_CLAMP  OP_ALLOC  OP_LOAD  OP_STORE  OP_SUBVIEW  OP_VIEW
     OP_REINTERPRET_CAST  OP_GLOBAL  OP_GET_GLOBAL  OP_NULLARY  OP_TYPED_NULLARY  OP_LLVM_CALL
     OP_LLVM_GLOBAL  OP_LLVM_CONSTANT  OP_LLVM_ALLOCA  OP_LLVM_LOAD  OP_LLVM_STORE  OP_LLVM_GEP
-    OP_LLVM_COMPARE  OP_LLVM_EXTRACT  OP_LLVM_INSERT  OP_PRINT
+    OP_LLVM_COMPARE  OP_LLVM_EXTRACT  OP_LLVM_INSERT  OP_PRINT  OP_MPI  OP_MPI_CHECK
 
 %type <token> location word flag address_name
 %type <type>
@@ -108,6 +109,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     types optional_types result_types arrow_types members optional_members
     operands optional_operands attribute_list optional_attribute_list entries entry_list
     parameters parameter_list signature_results symbol_path
+    simple_types mpi_types mpi_results
 %type <integer> extent strided_offset
 %type <number> integer_mark flags
 %type <flag> packed
@@ -139,7 +141,7 @@ operation
 
 form
     : generic_form | spmd_form | func_form | cf_form | scf_form | arith_form | memref_form
-    | llvm_form
+    | llvm_form | mpi_form
     | WORD                                      { spmd_reject_operation(parser, $1.text, $1); }
     ;
 
@@ -269,6 +271,49 @@ spmd_form
 printed_values
     : %empty
     | printed_values ',' VALUE ':' type         { ADD(operands, (struct operand){$3, $5}); }
+    ;
+
+/* ---- mpi ---- */
+
+mpi_form
+    : OP_MPI begin mpi_arguments attributes mpi_types mpi_results
+        { spmd_complete_mpi_form(parser, $5, $6); }
+    | OP_MPI_CHECK begin operand '=' error_class attributes ':' types
+        { spmd_add_results(parser, $8); }
+    ;
+
+mpi_arguments: %empty | '(' mpi_argument_list ')';
+mpi_argument_list: mpi_argument | mpi_argument_list ',' mpi_argument;
+
+mpi_argument
+    : operand
+    | WORD                                      { spmd_add_mpi_operator(parser, $1); }
+    | STRING                                    { spmd_add_mpi_operator(parser, $1); }
+    ;
+
+mpi_types
+    : %empty                                    { $$ = NO_ITEMS(types); }
+    | ':' simple_types                          { $$ = $2; }
+    | ':' '('
+        { $$ = NO_ITEMS(types); spmd_reject_mpi_parentheses(parser); }
+    ;
+
+mpi_results
+    : %empty                                    { $$ = NO_ITEMS(types); }
+    | ARROW simple_types                        { $$ = $2; }
+    ;
+
+simple_types
+    : simple_type                               { ADD(types, $1); $$ = LAST_ITEM(types); }
+    | simple_types ',' simple_type              { ADD(types, $3); $$ = ONE_MORE($1); }
+    ;
+
+error_class
+    : '<' WORD '>'                              { spmd_add_error_class(parser, $2); }
+    | ATTRIBUTE_ALIAS
+        { spmd_add_attribute(parser, "errclass", spmd_find_alias(parser, $1)); }
+    | OPAQUE_ATTRIBUTE
+        { spmd_add_attribute(parser, "errclass", spmd_read_opaque_attribute(parser, $1, NULL)); }
     ;
 
 /* ---- builtin and func ---- */

@@ -14,6 +14,7 @@ library_sources += files(
   'literals.c',
   'locations.c',
   'modifiers.c',
+  'mpi_forms.c',
   'names.c',
   'opaque.c',
   'operations.c',

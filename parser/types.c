@@ -3,6 +3,7 @@
 
 #include "parser/errors.h"
 #include "parser/literals.h"
+#include "parser/mpi_forms.h"
 #include "parser/opaque.h"
 #include "support/limits.h"
 
@@ -82,6 +83,8 @@ const struct spmd_type *spmd_read_opaque_type(struct parser *parser, struct toke
         spmd_reject(parser, text.text, "unknown type '%.*s'%s", SHOWN(text),
                     spmd_suggestion_text(parser, &suggestion));
     }
+    if (token_starts_with(text, "!mpi.") || token_starts_with(text, "!mpi<"))
+        return opaque_type(parser, spmd_read_mpi_type_name(parser, text));
     if (token_starts_with(text, "!llvm.array<"))
         spmd_reject(parser, text.text, "expected a length, as in '!llvm.array<4 x i32>'");
     return opaque_type(parser, spmd_intern_expanded(parser, text));

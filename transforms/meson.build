@@ -12,6 +12,9 @@ library_sources += files(
   'normalise.c',
   'passes.c',
   'promote.c',
+  'retype.c',
   'structure.c',
+  'unify.c',
+  'unify_dialect.c',
   'variables.c',
 )

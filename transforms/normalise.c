@@ -3,8 +3,9 @@
 
 #include "transforms/promote.h"
 #include "transforms/structure.h"
+#include "transforms/unify.h"
 
 bool spmd_normalise(struct spmd_module *module)
 {
-    return spmd_structure(module) && spmd_promote(module);
+    return spmd_unify(module) && spmd_structure(module) && spmd_promote(module);
 }

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* Afterwards every region of a known operation has at most one block. Control flow is scf.if, for,
+/* Afterwards nothing of the `mpi` dialect is left, and every region of a known operation has at most one block. Control flow is scf.if, for,
  * while, index_switch and parallel; there is no branch of `cf` and no scf.execute_region. A path
  * that does not return stays in its branch, ending in spmd.unreachable and a yield of undefined
  * values. Local scalars whose address goes nowhere are SSA values. No operation with an effect is

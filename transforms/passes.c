@@ -5,11 +5,13 @@
 #include "transforms/normalise.h"
 #include "transforms/promote.h"
 #include "transforms/structure.h"
+#include "transforms/unify.h"
 
 static const struct spmd_pass passes[] = {
+    {"unify", "Turn the mpi dialect into spmd operations", spmd_unify},
     {"structure", "Turn branches between blocks into scf regions", spmd_structure},
     {"promote", "Turn local memory whose address goes nowhere into SSA values", spmd_promote},
-    {"normalise", "Structure, then promote", spmd_normalise},
+    {"normalise", "Unify, structure, then promote", spmd_normalise},
     {"multi-value", "Mark the conditionals and loops that may differ between processes",
      spmd_annotate_multi_values},
     {"execution-kind", "Mark each operation with the processes that run it",
