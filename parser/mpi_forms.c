@@ -75,11 +75,12 @@ _Noreturn void spmd_reject_mpi_parentheses(struct parser *parser)
     const char *name = draft_name(parser);
     if (!strchr(spmd_mpi_signature_of(draft->kind)->operands, ROLE_PEER))
         spmd_reject(parser, draft->at, "'%s' takes its types without parentheses", name);
-    spmd_reject(parser, draft->at,
-                "'%s' has its types in parentheses, as in the dialect's first proposal, whose order "
-                "was buffer, peer, tag; the order is now buffer, tag, peer: write "
-                "'%s(%%buffer, %%tag, %%peer, %%comm) : memref<...>, i32, i32'",
-                name, name);
+    spmd_reject(
+        parser, draft->at,
+        "'%s' has its types in parentheses, as in the dialect's first proposal, whose order "
+        "was buffer, peer, tag; the order is now buffer, tag, peer: write "
+        "'%s(%%buffer, %%tag, %%peer, %%comm) : memref<...>, i32, i32'",
+        name, name);
 }
 
 const struct spmd_string *spmd_read_mpi_type_name(struct parser *parser, struct token text)
@@ -90,7 +91,7 @@ const struct spmd_string *spmd_read_mpi_type_name(struct parser *parser, struct 
     struct token word = {text.text + start, text.length - start - is_wrapped, TOKEN_WORD};
     struct suggestion suggestion = {.word = text};
     for (const char *role = MPI_TYPE_ROLES; *role; role++) {
-        const char *name = spmd_mpi_type_name((enum role)*role);
+        const char *name = spmd_mpi_type_name((enum role) * role);
         if (token_is(word, name + start))
             return intern_string(parser->context, name);
         spmd_consider(&suggestion, name);

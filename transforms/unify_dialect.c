@@ -172,7 +172,7 @@ static struct spmd_op *build_counterpart(struct converter *converter, const stru
     struct op_parts parts = {.operands = operands,
                              .attributes = with_string(context, NULL, SOURCE_NAME, op_name(op))};
     for (const char *role = spmd_op_table[signature->counterpart].operand_roles; *role; role++) {
-        struct spmd_value *operand = operand_for(converter, op, (enum role)*role);
+        struct spmd_value *operand = operand_for(converter, op, (enum role) * role);
         if (operand)
             operands[parts.operand_count++] = operand;
     }
@@ -200,8 +200,8 @@ static void convert_communication(struct converter *converter, const struct spmd
         if (roles[i] != ROLE_ERROR)
             replace_result(result, spmd_result_for(counterpart, (enum role)roles[i]));
         else if (result->first_use)
-            replace_result(result,
-                           spmd_build_integer(&converter->builder, result->type, MPI_SUCCESS_CLASS));
+            replace_result(
+                result, spmd_build_integer(&converter->builder, result->type, MPI_SUCCESS_CLASS));
     }
 }
 
@@ -211,10 +211,10 @@ static void convert_check(struct converter *converter, const struct spmd_op *op)
     struct spmd_value *code = op_operand(op, 0);
     struct spmd_value *operands[] = {
         code, spmd_build_integer(&converter->builder, code->type, error_class_of(op))};
-    struct spmd_value *is_equal = spmd_build_value(&converter->builder, OP_CMPI, op_result(op, 0)->type,
-                                                operands, COUNT_OF(operands));
+    struct spmd_value *is_equal = spmd_build_value(
+        &converter->builder, OP_CMPI, op_result(op, 0)->type, operands, COUNT_OF(operands));
     spmd_set_attr(converter->module, is_equal->op, "predicate",
-                      spmd_integer_attr(context, spmd_integer_type(context, 64), CMP_EQ));
+                  spmd_integer_attr(context, spmd_integer_type(context, 64), CMP_EQ));
     replace_result(op_result(op, 0), is_equal);
 }
 

@@ -16,12 +16,21 @@ def make_ring():
     return Program(text, expected, (1, 3, 4), is_unordered=True)
 
 
+def make_pair_example(name, line):
+    """An example in which rank 1, if there is one, prints a line."""
+    text = (HERE.parents[1] / "examples" / f"{name}.mlir").read_text(encoding="utf-8")
+    return Program(text, lambda size: [(name, line)] if size > 1 else [], (1, 4))
+
+
 PROGRAMS = {
     "ring": make_ring,
     "collectives": make_collectives,
     "operators": make_operators,
     "messages": make_messages,
     "communicators": make_communicators,
+    "mpi_dialect": lambda: read_program("mpi_dialect.mlir", process_counts=(4,)),
+    "hello": lambda: make_pair_example("hello", "hello, there"),
+    "strided": lambda: make_pair_example("strided", "weighted sum 34736384"),
     "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
     "abort": lambda: read_program("abort.mlir", process_counts=(3,), status=7),
     "integers": make_integers,

@@ -6,7 +6,7 @@ test(
 
 check_text = files('check_text.py')
 
-foreach name : ['generic', 'locations', 'short_form']
+foreach name : ['generic', 'locations', 'mpi_without_comm', 'short_form']
   test(
     'print-' + name,
     python,
@@ -15,7 +15,7 @@ foreach name : ['generic', 'locations', 'short_form']
   )
 endforeach
 
-foreach name : ['generic', 'locations', 'short_form', 'standard']
+foreach name : ['generic', 'locations', 'mpi_without_comm', 'short_form', 'standard']
   test(
     'round-trip-' + name,
     python,

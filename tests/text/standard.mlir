@@ -253,4 +253,37 @@ module @standard attributes {spmd.link = ["m"]} {
     %ipowi = math.ipowi %a, %a : i32
     return
   }
+
+  func.func @mpi(%m: memref<4xf32>, %s: memref<?x3xi8, strided<[?, 2], offset: ?>>, %i: i32,
+                 %status: !mpi.status, %wrapped: !mpi<comm>) {
+    mpi.init
+    %started = mpi.init {note} : !mpi.retval
+    %world = mpi.comm_world {note} : !mpi.comm
+    %rank = mpi.comm_rank(%world) : i32
+    %ranked:2 = mpi.comm_rank(%wrapped) {note} : !mpi.retval, i32
+    %size = mpi.comm_size(%world) : i32
+    %sized:2 = mpi.comm_size(%world) : !mpi.retval, i32
+    %part = mpi.comm_split(%world, %i, %rank) : !mpi.comm
+    %split:2 = mpi.comm_split(%world, %i, %rank) : !mpi.retval, !mpi.comm
+    mpi.send(%m, %i, %rank, %world) : memref<4xf32>, i32, i32
+    %sent = mpi.send(%m, %i, %rank, %part) {note} : memref<4xf32>, i32, i32 -> !mpi.retval
+    mpi.recv(%s, %i, %rank, %world) : memref<?x3xi8, strided<[?, 2], offset: ?>>, i32, i32
+    %received = mpi.recv(%m, %i, %rank, %world) : memref<4xf32>, i32, i32 -> !mpi.retval
+    %out = mpi.isend(%m, %i, %rank, %world) : memref<4xf32>, i32, i32 -> !mpi.request
+    %in:2 = mpi.irecv(%m, %i, %rank, %world) : memref<4xf32>, i32, i32 -> !mpi.retval, !mpi.request
+    mpi.wait(%out) : !mpi.request
+    %waited = mpi.wait(%in#1) {note} : !mpi.request -> !mpi.retval
+    mpi.barrier(%world)
+    %met = mpi.barrier(%world) {note} -> !mpi.retval
+    mpi.allreduce(%m, %m, "MPI_MINLOC", %world) : memref<4xf32>, memref<4xf32>
+    %reduced = mpi.allreduce(%m, %m, MPI_SUM, %world) {note}
+        : memref<4xf32>, memref<4xf32> -> !mpi.retval
+    %class = mpi.error_class %met {note} : !mpi.retval
+    %is_fine = mpi.retval_check %class = <MPI_SUCCESS> {note} : i1
+    %is_busy = "mpi.retval_check"(%class) <{errclass = #mpi<errclass <MPI_ERR_FILE_IN_USE>>}>
+        : (!mpi.retval) -> i1
+    mpi.finalize
+    %ended = mpi.finalize : !mpi.retval
+    return
+  }
 }

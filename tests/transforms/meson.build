@@ -27,8 +27,13 @@ foreach name : [
   'loops',
   'multi-value',
   'promoted',
+  'refuse-foreign-code',
+  'refuse-minloc',
   'refuse-unknown-branch',
+  'refuse-unknown-mpi',
   'switches',
+  'unify',
+  'unify-second-model',
 ]
   test(
     name,

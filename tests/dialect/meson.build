@@ -1,0 +1,7 @@
+test(
+  'errors',
+  python,
+  args: [check_text, 'errors', spmdc, files('errors.txt')],
+  suite: 'dialect',
+  timeout: 120,
+)
