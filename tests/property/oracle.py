@@ -14,6 +14,7 @@ import tree as t
 
 CORRECT = 'correct'
 UNJUDGED = 'unjudged'
+ENDLESS = 'too many steps'
 STEPS_FOR_A_PROCESS = 20000
 DEEPEST_CALL = 80
 LARGEST_COUNT = 300
@@ -252,7 +253,7 @@ class Process:
         """Returns None, or the Break or Return that leaves the block."""
         self.steps += len(statements) + 1
         if self.steps > STEPS_FOR_A_PROCESS:
-            raise Stop(UNJUDGED, 'too many steps')
+            raise Stop(UNJUDGED, ENDLESS)
         for statement in statements:
             kind = type(statement)
             if kind in IMMEDIATE:
@@ -445,7 +446,7 @@ def judge(program, every_up_to=0):
     verdict = Outcome(CORRECT)
     for size in process_counts(program, every_up_to):
         outcome = run(program, size)
-        if outcome.is_fault:
+        if outcome.is_fault or outcome.reason == ENDLESS:  # More processes only take longer.
             return outcome
         if verdict.rule == CORRECT:
             verdict = outcome
