@@ -13,7 +13,7 @@ from writer import list_slots, write_program
 sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
 from launch import CONFIGURATIONS, SKIPPED, Launcher, add_options  # noqa: E402
 
-MOST_DIFFERENCES = 10
+MOST_FAULTS = 10
 
 
 def parse_options():
@@ -57,7 +57,7 @@ def compare(results, labels):
     for name, (runs, seconds) in results.items():
         faults = [f"  on {processes}: {fault}" for processes, run in runs.items()
                   for fault in find_faults(run, references.get(processes, run), processes, labels)]
-        print(f"{name}: {len(faults)} faults, {seconds:.1f} s", *faults[:MOST_DIFFERENCES], sep="\n")
+        print(f"{name}: {len(faults)} faults, {seconds:.1f} s", *faults[:MOST_FAULTS], sep="\n")
         has_passed &= not faults
     return has_passed
 
