@@ -21,7 +21,9 @@ static const char math_words[] =
     "exp exp10 exp2 expm1 fabs fdim finite floor fma fmax fmin fmod frexp gamma hypot ilogb isinf "
     "isnan j0 j1 jn ldexp lgamma llogb llrint llround log log10 log1p log2 logb lrint lround modf "
     "nan nearbyint nextafter nextdown nexttoward nextup pow remainder remquo rint round roundeven "
-    "scalb scalbln scalbn significand sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn ";
+    "scalb scalbln scalbn significand sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn "
+    "cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj cpow cproj "
+    "creal csin csinh csqrt ctan ctanh ";
 static const char *const math_suffixes[] = {"", "f", "l"};
 
 /* The run time and the communication libraries own every name that starts like this. */

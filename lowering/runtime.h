@@ -16,6 +16,16 @@ extern const char spmd_runtime_mpi_communicators[];
 extern const char spmd_runtime_mpi_calls[];
 extern const char spmd_runtime_mpi_messages[];
 extern const char spmd_runtime_mpi_collectives[];
+extern const char spmd_runtime_shmem_state[];
+extern const char spmd_runtime_shmem_transport[];
+extern const char spmd_runtime_shmem_tasks[];
+extern const char spmd_runtime_shmem_messages[];
+extern const char spmd_runtime_shmem_plans[];
+extern const char spmd_runtime_shmem_library[];
+extern const char spmd_runtime_shmem_collectives[];
+extern const char spmd_runtime_shmem_communicators[];
+extern const char spmd_runtime_shmem_lifecycle[];
+extern const char spmd_runtime_shmem_memory[];
 
 /* Appends what `program` needs of `parts`, each of which may use those before it. */
 void spmd_append_runtime(struct spmd_arena *scratch, const char *const *parts, size_t part_count,

@@ -1,5 +1,25 @@
 /* The OpenSHMEM target. */
+#include "lowering/runtime.h"
 #include "lowering/target.h"
 
+static const char *const runtime[] = {
+    spmd_runtime_shmem_state,
+    spmd_runtime_shmem_transport,
+    spmd_runtime_shmem_tasks,
+    spmd_runtime_shmem_messages,
+    spmd_runtime_shmem_plans,
+    spmd_runtime_shmem_library,
+    spmd_runtime_shmem_collectives,
+    spmd_runtime_shmem_communicators,
+    spmd_runtime_shmem_lifecycle,
+    spmd_runtime_shmem_memory,
+    NULL,
+};
+
 const struct target spmd_shmem_target = {
-    .name = "shmem", .compiler = "oshcc", .has_main_compiler = true};
+    .name = "shmem",
+    .compiler = "oshcc",
+    .has_main_compiler = true,
+    .runtime = runtime,
+    .separates_forms = true,
+};

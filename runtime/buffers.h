@@ -83,6 +83,21 @@ static inline int64_t spmd_status_count(spmd_status status, spmd_datatype type)
     return size == 0 || status.bytes % size ? SPMD_NO_POSITION : status.bytes / size;
 }
 
+/* A rank's position among `size` ranks from `start` on, or SPMD_NO_POSITION. */
+static inline int spmd_strided_position(int rank, int start, int stride, int size)
+{
+    int64_t distance = (int64_t)rank - start;
+    int64_t position = stride ? distance / stride : 0;
+    bool is_member = position * stride == distance && position >= 0 && position < size;
+    return is_member ? (int)position : SPMD_NO_POSITION;
+}
+
+/* What the libraries of a hybrid know of each other. */
+static struct {
+    bool needs_mpi; /* Another library may stand on MPI, and calls `end_mpi` after its own end. */
+    void (*end_mpi)(void);
+} spmd_hybrid;
+
 /* Where the elements of a strided memref lie. Strides count elements. */
 typedef struct {
     int rank;

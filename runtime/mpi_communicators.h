@@ -67,9 +67,23 @@ static inline void spmd_mpi_init(unsigned models)
     }
 }
 
+/* Open MPI's shmem_finalize ends MPI too. */
+static inline bool spmd_mpi_has_ended(void)
+{
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    return has_ended;
+}
+
+static inline void spmd_mpi_end(void)
+{
+    if (!spmd_mpi_has_ended())
+        MPI_Finalize();
+}
+
 static inline void spmd_mpi_shut_down(void)
 {
-    if (!spmd_mpi.is_running)
+    if (!spmd_mpi.is_running || spmd_mpi_has_ended())
         return;
     spmd_mpi.is_running = false;
     if (spmd_mpi.finish_sends)
@@ -77,7 +91,9 @@ static inline void spmd_mpi_shut_down(void)
     if (spmd_mpi.free_datatypes)
         spmd_mpi.free_datatypes();
     fflush(stdout);
-    MPI_Finalize();
+    spmd_hybrid.end_mpi = spmd_mpi_end;
+    if (!spmd_hybrid.needs_mpi)
+        spmd_mpi_end();
 }
 
 /* MPI ends with the last model, or at exit if that model has no finalize. */
@@ -145,10 +161,8 @@ static inline spmd_comm spmd_mpi_split(spmd_comm comm, int colour, int key)
 
 static inline spmd_comm spmd_mpi_split_strided(spmd_comm comm, int start, int stride, int size)
 {
-    int64_t distance = (int64_t)spmd_mpi_rank(comm) - start;
-    int64_t position = stride ? distance / stride : 0;
-    bool is_member = position * stride == distance && position >= 0 && position < size;
-    return spmd_mpi_split(comm, is_member ? 0 : -1, is_member ? (int)position : 0);
+    int position = spmd_strided_position(spmd_mpi_rank(comm), start, stride, size);
+    return spmd_mpi_split(comm, position < 0 ? -1 : 0, position);
 }
 
 static inline spmd_comm spmd_mpi_duplicate(spmd_comm comm)
