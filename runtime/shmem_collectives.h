@@ -166,7 +166,7 @@ static inline spmd_request spmd_shmem_scatter(spmd_comm comm, spmd_buffer send, 
     int64_t bytes = spmd_bytes_of(send);
     char *from = spmd_shmem_stage_parts(task, send, false);
     spmd_shmem_plan_spread(task, from, bytes, bytes);
-    if (send.data != recv.data)
+    if (!spmd_is_in_place(send, own->size, recv, 1))
         spmd_transfer(recv, spmd_shmem_part(from, root, bytes), spmd_shmem_part_bytes(send, recv),
                       false);
     return spmd_shmem_start(task, form);
@@ -176,7 +176,7 @@ static inline spmd_request spmd_shmem_scatter(spmd_comm comm, spmd_buffer send, 
 static inline char *spmd_shmem_contribution(spmd_shmem_task *task, spmd_buffer send,
                                             spmd_buffer recv, char *to)
 {
-    if (send.data == recv.data)
+    if (spmd_is_in_place(send, 1, recv, task->comm->size))
         return spmd_shmem_part(to, task->comm->rank, spmd_bytes_of(recv));
     spmd_shmem_part_bytes(send, recv);
     return spmd_stage(&task->send, send, 1, false);
@@ -224,7 +224,7 @@ static inline spmd_request spmd_shmem_alltoall(spmd_comm comm, spmd_buffer send,
                                                enum spmd_form form)
 {
     spmd_shmem_task *task = spmd_shmem_new_plan(spmd_shmem_open(comm));
-    bool is_in_place = send.data == recv.data;
+    bool is_in_place = spmd_is_in_place(send, task->comm->size, recv, task->comm->size);
     int64_t bytes = spmd_shmem_part_bytes(is_in_place ? recv : send, recv);
     char *to = spmd_shmem_stage_parts(task, recv, true);
     if (is_in_place)
