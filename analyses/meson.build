@@ -17,6 +17,7 @@ library_sources += files(
   'flow/summaries.c',
   'flow/unknown.c',
   'flow/widening.c',
+  'proof/agreement.c',
   'proof/equivalence.c',
   'proof/explain.c',
   'proof/match.c',

@@ -3,7 +3,7 @@
 
 enum {
     MOST_FACTS_SEEN = 8,
-    MOST_QUESTIONS = 10000, /* To the solver, in the whole program. */
+    MOST_SOLVER_WORK = 1000000, /* In the whole program. */
 };
 
 struct branch {
@@ -153,18 +153,42 @@ static void leave_arm(struct flow *flow, struct frame *frame)
     finish_branch(flow, branch);
 }
 
+static bool is_worth_asking(const struct flow *flow, const struct expr *condition)
+{
+    return condition->is_about_ranks && spmd_solver_work(&flow->solver) < MOST_SOLVER_WORK;
+}
+
+/* A condition that is the opposite of the last one over collectives is written as that, so that
+ * what the two branches compute merges as if they were one. */
+static struct expr *relate_to_history(struct flow *flow, struct expr *condition)
+{
+    const struct expr *history = spmd_refine(flow->pool, flow->history);
+    struct expr *last = history->kind == EXPR_SELECT ? history->operands[0] : NULL;
+    if (!last || last == condition || !last->is_about_ranks || !is_worth_asking(flow, condition))
+        return condition;
+    for (unsigned is_opposite = 0; is_opposite < 2; is_opposite++) {
+        struct expr *form = is_opposite ? spmd_not(flow->pool, last) : last;
+        struct expr *agree =
+            spmd_select(flow->pool, form, condition, spmd_not(flow->pool, condition));
+        if (!spmd_process_can(&flow->solver, flow->pool->facts,
+                              &(struct claim){.kind = CLAIM_FALSE, .expr = agree}))
+            return form;
+    }
+    return condition;
+}
+
 /* What the path says of a condition. One on ranks may follow from others without being one. */
 static enum truth decide(struct flow *flow, struct expr *condition)
 {
     enum truth truth = spmd_truth_of(flow->pool, condition);
-    if (truth != NOT_KNOWN || !condition->is_about_ranks || flow->questions == MOST_QUESTIONS)
+    if (truth != NOT_KNOWN || !is_worth_asking(flow, condition))
         return truth;
     const struct fact *fact = flow->pool->facts;
     for (unsigned seen = 1; fact && !fact->condition->is_about_ranks; seen++)
         fact = seen < MOST_FACTS_SEEN ? fact->outer : NULL;
     if (!fact && !flow->solver.process_count_count)
         return NOT_KNOWN;
-    flow->questions++;
+
     for (enum claim_kind kind = CLAIM_FALSE; kind <= CLAIM_TRUE; kind++)
         if (!spmd_process_can(&flow->solver, fact,
                               &(struct claim){.kind = kind, .expr = condition}))
@@ -196,8 +220,9 @@ void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct 
 void spmd_follow_if(struct flow *flow, const struct spmd_op *op)
 {
     struct expr *condition = spmd_number_of(flow, op_operand(op, 0), op);
-    const struct arm arms[] = {{.condition = condition, .block = op_body(op, 0)},
-                               {.block = op_body(op, 1)}};
+    const struct arm arms[] = {
+        {.condition = relate_to_history(flow, condition), .block = op_body(op, 0)},
+        {.block = op_body(op, 1)}};
     spmd_record_control(flow, op, condition);
     spmd_follow_arms(flow, op, arms, COUNT_OF(arms));
 }

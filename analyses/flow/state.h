@@ -88,7 +88,6 @@ struct flow {
     uint32_t named_calls;
     uint32_t unrolled; /* The product of the trip counts of the unrolled loops around. */
     uint64_t steps;
-    uint32_t questions;
 
     struct spmd_map sites;
     struct spmd_map objects;

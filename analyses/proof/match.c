@@ -3,7 +3,7 @@
 #include "analyses/proof/equivalence.h"
 
 enum {
-    MOST_SPLITS = 1000,
+
     DEEPEST_SPLIT = 128,
     MOST_MOVES = 200000,
     MOST_OPEN_ITEMS = 512,
@@ -46,7 +46,7 @@ struct matcher {
     const struct fact *facts;
     const struct group_set *private_groups;
     struct equivalence equivalence;
-    uint32_t splits;
+    uint64_t last_work;
     uint32_t moves;
     struct mismatch result;
 };
@@ -56,39 +56,6 @@ static bool follow(struct matcher *matcher, struct way way);
 static bool is_single(const struct solver *solver, struct expr *expr, struct group *group)
 {
     return spmd_is_single(solver->uniformity, expr, group);
-}
-
-static bool agree_on_number(struct solver *solver, const struct item *item, struct expr *number,
-                            struct group *group)
-{
-    struct claim differs = {.kind = CLAIM_DIFFERS, .expr = number, .other = number};
-    return is_single(solver, number, group) || !spmd_pair_can(solver, group, item->facts, &differs);
-}
-
-bool spmd_agree_on_control(struct solver *solver, const struct item *item, struct group *group)
-{
-    if (item->step)
-        return agree_on_number(solver, item, item->condition, group) &&
-               agree_on_number(solver, item, item->step, group);
-    struct claim fails = {CLAIM_FALSE, 1, item->condition, NULL, NULL};
-    struct claim holds = {CLAIM_TRUE, 0, item->condition, NULL, &fails};
-    return is_single(solver, item->condition, group) ||
-           !spmd_pair_can(solver, group, item->facts, &holds);
-}
-
-static bool agree_on_comm(const struct solver *solver, const struct comm *comm)
-{
-    return !comm->group->picked || is_single(solver, comm->group->picked, solver->world);
-}
-
-bool spmd_agree_on_collective(struct solver *solver, const struct item *item)
-{
-    const struct collective *collective = item->collective;
-    for (unsigned i = 0; i < ARGUMENT_KINDS; i++)
-        if (i != ARGUMENT_BALANCE && collective->arguments[i] &&
-            !agree_on_number(solver, item, collective->arguments[i], collective->comm->group))
-            return false;
-    return agree_on_comm(solver, collective->comm);
 }
 
 static bool fail(struct matcher *matcher, const struct way *way, enum mismatch_kind kind,
@@ -182,7 +149,7 @@ static bool is_possible(struct matcher *matcher, const struct claim *claims)
 /* Follows both arms of the choice that a process stands at, or that both do if `in_step`. */
 static bool split(struct matcher *matcher, const struct way *way, unsigned process, bool in_step)
 {
-    if (++matcher->splits > MOST_SPLITS || way->depth == DEEPEST_SPLIT)
+    if (spmd_solver_work(matcher->solver) > matcher->last_work || way->depth == DEEPEST_SPLIT)
         return fail(matcher, way, MISMATCH_TOO_HARD, *way->cursors[process].next, NULL);
     for (unsigned arm = 0; arm < 2; arm++) {
         struct way taken = *way;
@@ -225,7 +192,7 @@ static bool match_collectives(struct matcher *matcher, const struct way *way, st
         left->comm != right->comm ||
         (left->result && left->result->kind == EXPR_COMM && left->result != right->result))
         return fail(matcher, way, MISMATCH_ORDER, first, second);
-    if (!agree_on_comm(matcher->solver, left->comm))
+    if (!spmd_agree_on_comm(matcher->solver, left->comm))
         return fail(matcher, way, MISMATCH_COMM, first, second);
     for (unsigned i = 0; i < ARGUMENT_KINDS; i++) {
         if (i == ARGUMENT_BALANCE || !left->arguments[i] ||
@@ -457,14 +424,15 @@ static void add_open_items(struct open_items *open, struct item *const *items, u
     }
 }
 
-static bool is_crossed(struct solver *solver, const struct open_items *open, struct group *group)
+static bool is_crossed(struct solver *solver, struct window window, const struct open_items *open,
+                       struct group *group)
 {
     for (uint32_t i = 0; i < open->count; i++) {
-        /* Only what is known at the start of the window holds for both processes. */
-        struct item item = *open->items[i];
-        item.facts = open->items[0]->facts;
-        if (item.collective ? item.collective->comm->group == group
-                            : !spmd_agree_on_control(solver, &item, group))
+        const struct item *item = open->items[i];
+        if (spmd_solver_work(solver) > window.last_work ||
+            (item->collective
+                 ? item->collective->comm->group == group
+                 : !spmd_agree_on_control(solver, item, group, window.items, window.count)))
             return true;
     }
     return !open->is_complete;
@@ -493,7 +461,7 @@ static struct group *find_private_groups(struct matcher *matcher, struct window 
     struct group *common = NULL;
     for (uint32_t i = 0; i < group_count(groups); i++) {
         struct group *group = groups->items[i];
-        if (is_crossed(matcher->solver, &open, group))
+        if (is_crossed(matcher->solver, window, &open, group))
             common = common ? spmd_common_group(common, group) : group;
         else
             matcher->private_groups =
@@ -508,6 +476,7 @@ struct mismatch spmd_match_window(struct solver *solver, struct window window)
     struct matcher matcher = {.arena = arena,
                               .solver = solver,
                               .facts = window.items[0]->facts,
+                              .last_work = window.last_work,
                               .equivalence = {.arena = arena, .uniformity = solver->uniformity}};
     matcher.result.group = find_private_groups(&matcher, window);
     struct cursor start = {window.items, window.items + window.count, NULL};

@@ -8,12 +8,12 @@
 #ifndef SPMD_ANALYSES_PROOF_MATCH_H
 #define SPMD_ANALYSES_PROOF_MATCH_H
 
-#include "analyses/solver/solver.h"
-#include "analyses/trace.h"
+#include "analyses/proof/agreement.h"
 
 struct window {
     struct item **items;
     uint32_t count;
+    uint64_t last_work; /* Where the solver's work must stop. */
 };
 
 enum mismatch_kind {
@@ -44,10 +44,5 @@ struct mismatch {
 };
 
 struct mismatch spmd_match_window(struct solver *solver, struct window window);
-
-/* Whether the members of a group agree on a condition, or on the trip count of a loop. */
-bool spmd_agree_on_control(struct solver *solver, const struct item *item, struct group *group);
-/* Whether they agree on the communicator and arguments of a collective. */
-bool spmd_agree_on_collective(struct solver *solver, const struct item *item);
 
 #endif

@@ -1,6 +1,10 @@
 #include "analyses/proof/proof.h"
 
+/* Work is the solver's. A program with many hard places gets less for each of the later ones. */
 enum {
+    WORK_FOR_A_WINDOW = 1000000,
+    WORK_BEFORE_HASTE = 4000000,
+    WORK_IN_HASTE = 4000,
     LONGEST_WINDOW = 48,
     DEEPEST_OPEN_ITEM = 24,
     MOST_FACTS_SEEN = 64,
@@ -73,7 +77,10 @@ static struct mismatch try_window(struct prover *prover, struct window window)
 static struct mismatch close_trace(struct prover *prover, struct trace *trace)
 {
     while (!is_closed(trace)) {
-        struct window window = {trace->items + trace->closed, 1};
+        uint64_t work = spmd_solver_work(prover->solver);
+        struct window window = {trace->items + trace->closed, 1,
+                                work +
+                                    (work < WORK_BEFORE_HASTE ? WORK_FOR_A_WINDOW : WORK_IN_HASTE)};
         struct mismatch mismatch = {.kind = MATCHED};
         if (!window.items[0]->is_closed)
             mismatch = try_window(prover, window);
@@ -185,13 +192,13 @@ static struct group *deciding_group(struct prover *prover, const struct item *lo
     return spmd_group_outside(group, loop->cycle);
 }
 
-static bool close_loop(struct prover *prover, const struct item *loop)
+static bool close_loop(struct prover *prover, struct item *loop)
 {
     for (unsigned part = 0; part < 2; part++) {
         const struct group_set *groups = loop->parts[part] ? loop->parts[part]->groups : NULL;
         for (uint32_t i = 0; i < group_count(groups); i++)
             if (!spmd_agree_on_control(prover->solver, loop,
-                                       deciding_group(prover, loop, groups->items[i])))
+                                       deciding_group(prover, loop, groups->items[i]), &loop, 1))
                 return false;
     }
     return true;

@@ -3,7 +3,7 @@
 #include "support/checked.h"
 
 enum {
-    MOST_CHECKS = 1500,
+    MOST_CHECKS = 500,
     MOST_CHOSEN_ROWS = MOST_ROWS / 2,
 };
 
@@ -47,6 +47,7 @@ static unsigned add_atom(struct formulas *formulas, const struct linear *first, 
                          const struct linear *second, bool is_equality)
 {
     struct linear row = {.terms = {gap}, .is_equality = is_equality};
+    formulas->work++;
     if (!spmd_add_multiple(&row, first, 1) || !spmd_add_multiple(&row, second, -1))
         return ALWAYS;
     bool is_constant = true;
@@ -121,6 +122,7 @@ static bool commit(struct search *search, struct commitment *state, unsigned for
 static bool rows_may_hold(struct search *search, unsigned count)
 {
     struct linear_system *system = &search->formulas->system;
+    search->formulas->work += (uint64_t)count * (1 + count / 16);
     system->count = count;
     system->variables = search->formulas->variables;
     for (unsigned i = 0; i < count; i++)

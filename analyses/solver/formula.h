@@ -36,6 +36,7 @@ struct formulas {
     struct linear atoms[MOST_ATOMS];
     unsigned atom_count;
     unsigned variables;
+    uint64_t work;               /* Rows that were made or solved, ever. */
     struct linear_system system; /* Scratch. */
 };
 

@@ -379,6 +379,11 @@ static bool can(struct solver *solver, struct group *group, const struct fact *f
                          spmd_both_hold(&space->formulas, claimed, space->definitions));
 }
 
+uint64_t spmd_solver_work(const struct solver *solver)
+{
+    return solver->space ? solver->space->formulas.work : 0;
+}
+
 bool spmd_pair_can(struct solver *solver, struct group *group, const struct fact *facts,
                    const struct claim *claims)
 {

@@ -33,6 +33,8 @@ struct solver {
     struct formula_space *space; /* Its own; starts as NULL. */
 };
 
+/* A measure of the time that all questions have taken, for budgets. */
+uint64_t spmd_solver_work(const struct solver *solver);
 /* On two different members of `group`. Of the facts it uses those that are single-valued. */
 bool spmd_pair_can(struct solver *solver, struct group *group, const struct fact *facts,
                    const struct claim *claims);

@@ -114,3 +114,13 @@ scf.for %i = %c0 to %n step %c1 {
 scf.if %member { spmd.barrier(%team) }
 %some = arith.cmpi eq, %rank, %k1 : i32
 scf.if %some { spmd.scan(%team, %a, %b, %sum) }  // finds: collective-order
+//--- a loop over the size of the communicator that was chosen, and of the other
+%pair = arith.divsi %rank, %k2 : i32
+%row = spmd.commSplit(%world, %pair, %rank)
+%column = spmd.commSplit(%world, %parity, %rank)
+%wide = arith.cmpi sgt, %argc, %k1 : i32
+%chosen = arith.select %wide, %row, %column : !spmd.comm
+%other = arith.select %wide, %column, %row : !spmd.comm
+%members = spmd.getSizeOfComm(%chosen)
+scf.for %i = %k0 to %members step %k1 : i32 { spmd.barrier(%chosen) }
+scf.for %i = %k0 to %members step %k1 : i32 { spmd.scan(%other, %a, %b, %sum) }  // finds: collective-order

@@ -148,3 +148,10 @@ spmd.gather(%world, %a, %n1, %i32, %b, %count, %i32, %k1)  // finds: collective-
 barrier_if %argc
 //--- unless that is doubted | --strict
 barrier_if %argc  // finds: collective-order
+//--- opposite conditions that are written differently clear together
+%low = arith.cmpi slt, %rank, %k1 : i32
+%rest = arith.cmpi ne, %rank, %k0 : i32
+scf.if %low { spmd.bcast(%world, %a, %a, %k0) }
+scf.if %rest { spmd.bcast(%world, %a, %a, %k0) }
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x
