@@ -3,6 +3,7 @@
  * A function returns its first result, and the others through pointers. An external function takes
  * and returns memrefs as bare pointers, and has a C name of its own that is bound to the linker's
  * symbol, so its declaration never meets a header's. */
+#include "lowering/kernels.h"
 #include "lowering/memref.h"
 
 static const char *passed_type(struct emitter *emitter, const struct spmd_type *type,
@@ -80,10 +81,62 @@ static void emit_return(struct emitter *emitter, const struct spmd_op *op,
         spmd_emit_line(emitter, "return %s;", result);
 }
 
+/* The body of a kernel is emitted once, and two small functions lead to it. */
+struct kernel_entries {
+    struct kernel kernel;
+    const char *body;
+    const char *restricted;
+    const char *pointers[MOST_KERNEL_BUFFERS];
+};
+
+static void emit_kernel_entries(struct emitter *emitter, const struct spmd_type *type,
+                                const struct kernel_entries *entries, const char *const *names)
+{
+    const struct kernel *kernel = &entries->kernel;
+    struct spmd_text parameters = {.arena = emitter->arena};
+    struct spmd_text addresses = {.arena = emitter->arena};
+    struct spmd_text forwarded = {.arena = emitter->arena};
+    for (uint32_t i = 0; i < type->member_count - (type->result_count != 0); i++)
+        spmd_append_item(&forwarded, names[i]);
+    const char *arguments = spmd_finish_text(&forwarded);
+    const char *verb = type->result_count ? "return " : "";
+    spmd_begin_c_function(emitter);
+    for (uint32_t i = 0; i < kernel->buffer_count; i++) {
+        const char *data = spmd_spell_data(emitter, kernel->buffers[i].memref);
+        spmd_append_item(&parameters, FORMAT(emitter, "void *restrict %s", entries->pointers[i]));
+        spmd_append_item(&addresses, data);
+        spmd_emit_line(emitter, "%s = %s;", data, entries->pointers[i]);
+    }
+    spmd_emit_line(emitter, "%s%s(%s);", verb, entries->body, arguments);
+    const char *signature = spell_signature(emitter, type, entries->restricted, names, false);
+    /* Inlined into a large caller, the loop would lose registers to it. */
+    spmd_end_c_function(emitter, FORMAT(emitter, "static SPMD_NOT_INLINE %.*s, %s)",
+                                        (int)strlen(signature) - 1, signature,
+                                        spmd_finish_text(&parameters)));
+
+    spmd_begin_c_function(emitter);
+    spmd_emit_line(emitter, "if (%s) {", spmd_spell_apartness(emitter, kernel));
+    spmd_emit_line(emitter, "%s%s(%s, %s);", verb, entries->restricted, arguments,
+                   spmd_finish_text(&addresses));
+    spmd_emit_line(emitter, "} else {");
+    spmd_emit_line(emitter, "%s%s(%s);", verb, entries->body, arguments);
+    spmd_emit_line(emitter, "}");
+}
+
+static const char *claim_variant(struct emitter *emitter, const char *name, const char *suffix)
+{
+    return spmd_claim_c_name(&emitter->names, SCOPE_FILE, FORMAT(emitter, "%s_%s", name, suffix));
+}
+
 static void emit_definition(struct emitter *emitter, const struct spmd_op *op, const char *name)
 {
     const struct spmd_type *type = function_type(op);
     const struct spmd_block *body = op_body(op, 0);
+    struct kernel_entries entries = {0};
+    if (spmd_find_kernel(op, &entries.kernel)) {
+        entries.body = claim_variant(emitter, name, "body");
+        entries.restricted = claim_variant(emitter, name, "apart");
+    }
     spmd_begin_c_function(emitter);
     const char **names = NEW_ARRAY(emitter->arena, const char *, type->member_count + 1);
     for (uint32_t i = 0; i < type->member_count; i++)
@@ -95,6 +148,15 @@ static void emit_definition(struct emitter *emitter, const struct spmd_op *op, c
                                  spell_signature(emitter, type, name, names, false));
     spmd_emit_operations(emitter, body);
     emit_return(emitter, body->last, names + body->argument_count);
+    if (entries.body) {
+        for (uint32_t i = 0; i < entries.kernel.buffer_count; i++)
+            entries.pointers[i] =
+                spmd_name_helper(emitter, entries.kernel.buffers[i].memref, "data");
+        spmd_end_c_function(emitter,
+                            FORMAT(emitter, "static SPMD_INLINE %s",
+                                   spell_signature(emitter, type, entries.body, names, false)));
+        emit_kernel_entries(emitter, type, &entries, names);
+    }
     spmd_end_c_function(emitter, heading);
 }
 

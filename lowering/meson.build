@@ -6,6 +6,7 @@ library_sources += files(
   'emitter.c',
   'functions.c',
   'globals.c',
+  'kernels.c',
   'literals.c',
   'lower.c',
   'memory.c',

@@ -14,6 +14,10 @@
 
 #define SPMD_UNUSED __attribute__((unused))
 
+#define SPMD_INLINE inline __attribute__((always_inline))
+
+#define SPMD_NOT_INLINE __attribute__((noinline))
+
 /* Binds a declaration to a linker symbol, so that it cannot clash with a header's prototype. */
 #define SPMD_QUOTE_TOKEN(token) #token
 #define SPMD_QUOTE(macro) SPMD_QUOTE_TOKEN(macro)
@@ -55,6 +59,18 @@ static inline int64_t spmd_known_size(int64_t size)
     if (size == SPMD_UNKNOWN_SIZE)
         spmd_stop("the size of a memref is needed, but it was made from a bare pointer");
     return size;
+}
+
+/* False also where a size is unknown, and so negative. */
+static inline bool spmd_are_apart(const void *one, double bytes, const void *other,
+                                  double other_bytes)
+{
+    uintptr_t start = (uintptr_t)one;
+    uintptr_t other_start = (uintptr_t)other;
+    if (bytes <= 0 || other_bytes <= 0)
+        return false;
+    return start < other_start ? (double)(other_start - start) >= bytes
+                               : (double)(start - other_start) >= other_bytes;
 }
 
 static inline void *spmd_allocated(void *memory)

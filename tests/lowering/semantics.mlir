@@ -92,3 +92,60 @@ llvm.func @main() {
   printf.print_format "{}\n", %byte : i8
   llvm.return
 }
+// -----
+// A kernel's buffers may lie apart, overlap, or overlap with sizes that are lost.
+// has: spmd_are_apart(
+// prints: apart 7 6 3
+// prints: lost 14 8 3
+// prints: overlapping 14 8 3
+func.func @carry(%from: memref<?xi32>, %to: memref<?xi32>) -> (i32, index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %zero = arith.constant 0 : i32
+  %sum = scf.for %i = %c0 to %c3 step %c1 iter_args(%so_far = %zero) -> i32 {
+    %next = arith.addi %i, %c1 : index
+    %before = memref.load %from[%i] : memref<?xi32>
+    %own = memref.load %from[%next] : memref<?xi32>
+    %both = arith.addi %before, %own : i32
+    memref.store %both, %to[%i] : memref<?xi32>
+    %after = memref.load %from[%next] : memref<?xi32>
+    %total = arith.addi %so_far, %after : i32
+    scf.yield %total : i32
+  }
+  return %sum, %c3 : i32, index
+}
+memref.global "private" @first : memref<4xi32> = dense<[1, 1, 2, 4]>
+memref.global "private" @second : memref<4xi32> = dense<[1, 1, 2, 4]>
+memref.global "private" @third : memref<4xi32> = dense<[1, 1, 2, 4]>
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %first = memref.get_global @first : memref<4xi32>
+  %a = memref.cast %first : memref<4xi32> to memref<?xi32>
+  %apart = memref.alloca(%c3) : memref<?xi32>
+  %sum_a, %trips_a = call @carry(%a, %apart) : (memref<?xi32>, memref<?xi32>) -> (i32, index)
+  %last_a = memref.load %apart[%c2] : memref<?xi32>
+  printf.print_format "apart {} {} {}\n", %sum_a : i32, %last_a : i32, %trips_a : index
+
+  %second = memref.get_global @second : memref<4xi32>
+  %b = memref.cast %second : memref<4xi32> to memref<?xi32>
+  %start_b = "polygeist.memref2pointer"(%b) : (memref<?xi32>) -> !llvm.ptr
+  %next_b = llvm.getelementptr %start_b[1] : (!llvm.ptr) -> !llvm.ptr, i32
+  %sized = "polygeist.pointer2memref"(%next_b) : (!llvm.ptr) -> memref<3xi32>
+  %tail = memref.cast %sized : memref<3xi32> to memref<?xi32>
+  %sum_b, %trips_b = call @carry(%b, %tail) : (memref<?xi32>, memref<?xi32>) -> (i32, index)
+  %last_b = memref.load %tail[%c2] : memref<?xi32>
+  printf.print_format "overlapping {} {} {}\n", %sum_b : i32, %last_b : i32, %trips_b : index
+
+  %third = memref.get_global @third : memref<4xi32>
+  %start_c = "polygeist.memref2pointer"(%third) : (memref<4xi32>) -> !llvm.ptr
+  %next_c = llvm.getelementptr %start_c[1] : (!llvm.ptr) -> !llvm.ptr, i32
+  %c = "polygeist.pointer2memref"(%start_c) : (!llvm.ptr) -> memref<?xi32>
+  %lost = "polygeist.pointer2memref"(%next_c) : (!llvm.ptr) -> memref<?xi32>
+  %sum_c, %trips_c = call @carry(%c, %lost) : (memref<?xi32>, memref<?xi32>) -> (i32, index)
+  %last_c = memref.load %lost[%c2] : memref<?xi32>
+  printf.print_format "lost {} {} {}\n", %sum_c : i32, %last_c : i32, %trips_c : index
+  return
+}

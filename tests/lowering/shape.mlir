@@ -4,7 +4,8 @@
 // has: for (int64_t column = 1; column < last; column++) {
 // has: double mean = sum * 0.5;
 // has: fresh.data[row * fresh.size1 + column] = mean;
-// lacks: spmd_
+// has: void *restrict old_data, void *restrict fresh_data)
+// lacks: spmd_stop
 // lacks: mpi.h
 // vectorises:
 func.func @smooth(%old: memref<?x?xf64>, %fresh: memref<?x?xf64>) {
