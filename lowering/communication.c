@@ -206,19 +206,18 @@ static bool has_two_forms(const struct spmd_op *op)
            spmd_op_table[op->kind].result_roles[0] == ROLE_REQUEST;
 }
 
-/* Whether only a stream could complete the operation, on a target that has none. */
-static bool is_left_to_stream(const struct emitter *emitter, const struct spmd_op *op)
+/* Whether only a stream could complete the operation. */
+static bool is_left_to_stream(const struct spmd_op *op)
 {
     const struct spmd_value *request = spmd_result_for(op, ROLE_REQUEST);
-    return request && !request->first_use && spmd_operand_for(op, ROLE_STREAM) &&
-           !emitter->targets[model_of(emitter, op)]->has_streams;
+    return request && !request->first_use && spmd_operand_for(op, ROLE_STREAM);
 }
 
 /* Under NCCL's rules the two forms of a collective match, so both must become the same one. */
 static bool starts_then_waits(const struct emitter *emitter, const struct spmd_op *op)
 {
     uint32_t model = model_of(emitter, op);
-    return is_left_to_stream(emitter, op) ||
+    return (is_left_to_stream(op) && !emitter->targets[model]->has_streams) ||
            (has_two_forms(op) && op_has_trait(op, COLLECTIVE) && spmd_is_blocking(op) &&
             emitter->targets[model]->separates_forms && emitter->rules[model] == RULES_NCCL);
 }
@@ -249,17 +248,21 @@ static void emit_call(struct emitter *emitter, const struct spmd_op *op)
         return;
     }
     const char *refusal = target->refusal ? target->refusal(op) : NULL;
-    if (op_has_trait(op, MESSAGE) && is_left_to_stream(emitter, op))
+    if (op_has_trait(op, MESSAGE) && is_left_to_stream(op) && !target->has_streams)
         refusal = "it has no streams, so the request must be waited for";
     if (refusal || !function_names[op->kind]) {
         spmd_refuse_op(emitter, "the %s target cannot run '%s'%s%s", target->name, op_name(op),
                        refusal ? ": " : "", refusal ? refusal : "");
         return;
     }
+    if (target->declare_needs)
+        target->declare_needs(emitter, op, model_of(emitter, op));
     const char *call = spell_call(emitter, op);
     const struct spmd_value *result = op_result(op, 0);
     enum role role = spmd_result_role(op, 0);
-    if (role == ROLE_ERROR || !result->first_use)
+    if (target->has_streams && is_left_to_stream(op))
+        spmd_emit_line(emitter, "spmd_%s_detach(%s);", target->name, call);
+    else if (role == ROLE_ERROR || !result->first_use)
         spmd_emit_line(emitter, "%s;", call);
     else if (role == ROLE_BUFFER)
         spmd_emit_from_pointer(emitter, result, call, spmd_operand_for(op, ROLE_BYTES));
@@ -275,6 +278,27 @@ static const char *spell_operator(struct emitter *emitter, const struct spmd_op 
     return FORMAT(emitter, "SPMD_%s", spmd_reduce_operator_name(reduction));
 }
 
+/* Whether the buffer is a variable that holds a stream, rather than the stream itself. */
+static bool holds_stream(const struct spmd_value *buffer)
+{
+    const struct spmd_type *element = buffer->type->element;
+    return buffer->type->kind == TYPE_MEMREF &&
+           (element->kind == TYPE_MEMREF || element->size == sizeof(int64_t));
+}
+
+void spmd_emit_stream_flush(struct emitter *emitter, const struct spmd_op *external)
+{
+    for (uint32_t model = 0; model < MAX_MODELS && emitter->uses_streams; model++) {
+        const struct target *target = emitter->targets[model];
+        if (!(emitter->used_models >> model & 1) || !target->has_streams)
+            continue;
+        const char *statement = target->before_external(spmd_symbol_name(external));
+        if (statement)
+            spmd_emit_line(emitter, "%s", statement);
+        return;
+    }
+}
+
 void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_value *error = spmd_result_for(op, ROLE_ERROR);
@@ -287,6 +311,10 @@ void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
             spell_datatype(emitter, op_attr(op, "typeAttr")->type);
     } else if (op->kind == OP_REDUCE_OP) {
         c_value_of(emitter, op_result(op, 0))->text = spell_operator(emitter, op);
+    } else if (op->kind == OP_CAST_STREAM && holds_stream(op_operand(op, 0))) {
+        spmd_emit_variable(
+            emitter, op_result(op, 0),
+            FORMAT(emitter, "spmd_stream_in(%s)", spmd_spell_data(emitter, op_operand(op, 0))));
     } else if (shared_expressions[op->kind]) {
         const char *operands[2] = {NULL, NULL};
         for (uint32_t i = 0; i < op->operand_count && i < COUNT_OF(operands); i++)

@@ -55,6 +55,8 @@ struct emitter {
     const struct spmd_op *entry;
     bool puns_types;  /* Memory may be read as another type than it was written as. */
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
+    bool uses_streams;
+    bool agrees_on_order; /* The NCCL run time has been told to. */
 
     struct c_names names;
     struct c_value *values;     /* By value id. */
@@ -196,6 +198,8 @@ void spmd_emit_dimension(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_view(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_aggregate_access(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_print(struct emitter *emitter, const struct spmd_op *op);
+/* Hands streams their operations, before an external function can look at them. */
+void spmd_emit_stream_flush(struct emitter *emitter, const struct spmd_op *external);
 void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op);
 
 #endif

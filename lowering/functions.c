@@ -267,6 +267,8 @@ void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op)
         spmd_append_item(&arguments,
                          FORMAT(emitter, "&%s", spmd_spell_c_value(emitter, op_result(op, i))));
     }
+    if (is_external)
+        spmd_emit_stream_flush(emitter, callee);
     const char *call = FORMAT(emitter, "%s(%s)", function, spmd_finish_text(&arguments));
     if (!op->result_count || !op_result(op, 0)->first_use)
         spmd_emit_line(emitter, "%s;", call);

@@ -31,6 +31,7 @@ static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
 {
     FOR_EACH_NESTED_OP (op, symbol) {
         emitter->puns_types |= can_pun_types(op);
+        emitter->uses_streams |= op_is_spmd(op) && spmd_operand_for(op, ROLE_STREAM);
         emitter->loses_sizes |= can_lose_size(emitter, op);
         if (op_is_spmd(op))
             emitter->used_models |= 1U << spmd_model_of(op);

@@ -8,6 +8,8 @@
 
 #include "ir/ir.h"
 
+struct emitter;
+
 struct target {
     const char *name;
     const char *compiler; /* The command that builds a generated file. */
@@ -22,6 +24,11 @@ struct target {
     bool has_streams;
     /* Why the target cannot run the operation, or NULL. The hook itself may be NULL. */
     const char *(*refusal)(const struct spmd_op *op);
+    /* Adds the declarations that the run time needs for an operation. May be NULL. */
+    void (*declare_needs)(struct emitter *emitter, const struct spmd_op *op, uint32_t model);
+    /* With `has_streams`: the statement that goes before a call of this external function in a
+     * program with streams, or NULL. */
+    const char *(*before_external)(const struct spmd_string *name);
 };
 
 extern const struct target spmd_mpi_target;

@@ -1,5 +1,59 @@
-/* The NCCL target. */
-#include "lowering/target.h"
+/* The NCCL target: what it refuses, and what its run time must be told. */
+#include "analyses/externals.h"
+#include "lowering/emitter.h"
+#include "lowering/runtime.h"
+
+static const char *const runtime[] = {
+    spmd_runtime_nccl_memory,
+    spmd_runtime_nccl_calls,
+    spmd_runtime_nccl_requests,
+    spmd_runtime_nccl_communicators,
+    spmd_runtime_nccl_messages,
+    spmd_runtime_nccl_collectives,
+    NULL,
+};
+
+static const char *refusal(const struct spmd_op *op)
+{
+    if (op->kind != OP_RECV && op->kind != OP_SENDRECV)
+        return NULL;
+    int64_t source = 0;
+    if (spmd_constant_integer(
+            spmd_operand_for(op, op->kind == OP_RECV ? ROLE_PEER : ROLE_RECV_PEER), &source) &&
+        source == ANY_SOURCE)
+        return "NCCL has no wildcard receive from any source; name the source, or use --target=mpi";
+    return NULL;
+}
+
+/* Without such operations, every process launches in the program's order. Under NCCL's rules a
+ * collective may block, so its non-blocking form changes nothing. */
+static void declare_needs(struct emitter *emitter, const struct spmd_op *op, uint32_t model)
+{
+    bool may_reorder = op_has_trait(op, MESSAGE) ||
+                       (spmd_result_for(op, ROLE_REQUEST) && op_has_trait(op, COLLECTIVE) &&
+                        emitter->rules[model] != RULES_NCCL);
+    if (may_reorder && !emitter->agrees_on_order) {
+        append_string(&emitter->declarations, "static bool spmd_nccl_agrees_on_order = true;\n\n");
+        emitter->agrees_on_order = true;
+    }
+}
+
+/* CUDA's functions, and unknown ones, may count on what the program has left to its streams. */
+static const char *before_external(const struct spmd_string *name)
+{
+    const struct external *known = spmd_find_external(name);
+    if (known && known->flags & SYNCHRONISES)
+        return "spmd_nccl_settle();";
+    return !known || !strncmp(name->text, "cuda", strlen("cuda")) ? "spmd_nccl_flush();" : NULL;
+}
 
 const struct target spmd_nccl_target = {
-    .name = "nccl", .compiler = "mpicc", .libraries = " -lnccl -lcudart"};
+    .name = "nccl",
+    .compiler = "mpicc",
+    .libraries = " -lnccl -lcudart",
+    .runtime = runtime,
+    .has_streams = true,
+    .refusal = refusal,
+    .declare_needs = declare_needs,
+    .before_external = before_external,
+};

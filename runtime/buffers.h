@@ -11,6 +11,13 @@ typedef void *spmd_request;
 
 typedef void *spmd_stream;
 
+/* A stream that is read from its variable when it is used. An odd address tells it apart from a
+ * stream itself, of which only cudaStreamLegacy, 1, is odd. */
+static inline spmd_stream spmd_stream_in(void *variable)
+{
+    return (char *)variable + 1;
+}
+
 typedef void *spmd_config;
 
 typedef struct {

@@ -1,3 +1,6 @@
 # The arguments of every driver that uses launch.py.
 launch_arguments = ['--spmdc', spmdc]
-launch_needs = []
+launch_needs = nccl_stand_in
+if nccl_stand_in.length() > 0
+  launch_arguments += ['--nccl-home', nccl_stand_in_home]
+endif
