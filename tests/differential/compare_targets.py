@@ -20,7 +20,7 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="+", choices=CONFIGURATIONS)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--size", type=float, default=1, help="1 is about 190 cases")
+    parser.add_argument("--size", type=float, default=1, help="1 is about 200 cases")
     parser.add_argument("--models", type=int, choices=(1, 2), default=1)
     parser.add_argument("--case", type=int, action="append", help="keep only this case")
     parser.add_argument("-n", type=int, action="append", choices=range(1, MOST_PROCESSES + 1),

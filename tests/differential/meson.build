@@ -1,6 +1,7 @@
 # MPICH spins while it waits, so it gets few cases and few processes.
 foreach name, arguments : {
-  'two models': ['mpi', 'mpich', '--models=2', '--size=0.15', '--seed=2', '-n2', '-n3'],
+  'each target': ['mpi', 'shmem', 'shmem-basic'],
+  'two models': ['mpi', 'mpich', 'mpi-shmem', '--models=2', '--size=0.15', '--seed=2', '-n2', '-n3'],
 }
   test(
     'differential on ' + name,

@@ -25,6 +25,8 @@ COMMUNICATORS = ("split", "strided", "duplicate", "self")
 INTERLUDES = ("nothing", "barrier", "second_collective", "message")
 # The most processes that buffers of a static size have room for.
 MOST_PROCESSES = 16
+# Even as bytes, more than any target treats as a small buffer.
+MEDIUM_COUNT = 8500
 # Of 8 bytes each, so more than any target stages or sends at once.
 LARGE_COUNT = 140_000
 
@@ -52,7 +54,7 @@ class Case:
 
     @property
     def is_large(self):
-        return self.count > 1000
+        return self.count >= MEDIUM_COUNT
 
 
 class Dealer:
@@ -69,27 +71,27 @@ class Dealer:
         return deck.pop()
 
 
-def choose_count(dealer, operation, is_large):
-    if is_large:
-        return LARGE_COUNT // (3 if operation in WIDE else 1) + dealer.random.randrange(1000)
+def choose_count(dealer, operation, large_count):
+    if large_count:
+        return large_count + dealer.random.randrange(1000)
     least, most = dealer.deal(operation, ((0, 0), (1, 1), (2, 9), (2, 9), (10, 70)))
     return dealer.random.randint(least, most)
 
 
-def choose_case(dealer, operation, datatype, operator, models, is_large=False):
+def choose_case(dealer, operation, datatype, operator, models, large_count=0):
     is_blocking, is_in_place = dealer.deal(
         operation, tuple(itertools.product((True, False), repeat=2)))
     is_in_place &= operation not in MESSAGES
     # Only these layouts keep the undefined rest of the buffer apart from the result.
     layouts = FORWARD_LAYOUTS if is_in_place and operation == "reduceScatter" else LAYOUTS
-    send, recv = (Buffer(dealer.deal(side, PLACES[:2] if is_large else PLACES),
+    send, recv = (Buffer(dealer.deal(side, PLACES[:2] if large_count else PLACES),
                          dealer.deal((operation, side), layouts)) for side in ("send", "recv"))
     other = dealer.deal(operation, COMMUNICATORS)
     return Case(
-        operation, datatype, operator, choose_count(dealer, operation, is_large), is_blocking,
+        operation, datatype, operator, choose_count(dealer, operation, large_count), is_blocking,
         "nothing" if is_blocking else dealer.deal(operation, INTERLUDES),
         send, None if is_in_place else recv, dealer.random.random() < 0.5,
-        (dealer.deal("large", ("world", "split")),) if is_large else ("world", other),
+        (dealer.deal("large", ("world", "split")),) if large_count else ("world", other),
         dealer.deal("model", tuple(range(models))), dealer.random.getrandbits(32))
 
 
@@ -109,8 +111,12 @@ def choose_cases(seed, size, models):
     large = REDUCTIONS + MOVES + MESSAGES[:4]
     for _ in range(round(len(large) * size)):
         operation = dealer.deal("operation", large)
+        reduces = operation in REDUCTIONS
+        datatype, operator = dealer.deal("medium", pairs if reduces else plain)
+        cases.append(choose_case(dealer, operation, datatype, operator, models, MEDIUM_COUNT))
         cases.append(choose_case(dealer, operation, dealer.deal("large", ("i64", "f64")),
-                                 "SUM" if operation in REDUCTIONS else None, models, True))
+                                 "SUM" if reduces else None, models,
+                                 LARGE_COUNT // (3 if operation in WIDE else 1)))
     # Once wrong on Open MPI: a stride of -1 byte.
     cases.append(replace(choose_case(dealer, "isend", "i8", None, models), count=5,
                          send=Buffer("heap", "reversed"), recv=Buffer("stack", "offset")))

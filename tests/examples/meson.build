@@ -1,9 +1,12 @@
 # The examples on each configuration of tests/launch/launch.py.
-short_examples = ['ring']
+short_examples = ['ring', 'strided']
 all_examples = short_examples + ['heat', 'cg']
 foreach target, names : {
   'mpi': all_examples,
   'mpich': short_examples + ['heat'],
+  'shmem': all_examples,
+  'shmem-basic': short_examples,
+  'mpi-shmem': short_examples,
 }
   test(
     'examples on ' + target,

@@ -16,6 +16,7 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 # unevenly, and some leave processes without any of it.
 RUNS = {
     "ring": (expected.is_ring_right, [(4,)]),
+    "strided": (expected.is_strided_right, [(4,)]),
     "heat": (expected.is_heat_right, [(1,), (6, 11, 9), (4, 1, 2)]),
     "cg": (expected.is_cg_right, [(2,), (4, 3)]),
 }
