@@ -6,6 +6,8 @@
  * back through pointers. A failure stops the program, so every error result is 0. */
 #include "lowering/memref.h"
 
+#include "analyses/findings.h"
+
 #include <inttypes.h>
 
 static const char *const function_names[OP_KIND_COUNT] = {
@@ -251,8 +253,8 @@ static void emit_call(struct emitter *emitter, const struct spmd_op *op)
     if (op_has_trait(op, MESSAGE) && is_left_to_stream(op) && !target->has_streams)
         refusal = "it has no streams, so the request must be waited for";
     if (refusal || !function_names[op->kind]) {
-        spmd_refuse_op(emitter, "the %s target cannot run '%s'%s%s", target->name, op_name(op),
-                       refusal ? ": " : "", refusal ? refusal : "");
+        spmd_refuse_op(emitter, "the %s target cannot run '%s'%s%s", target->name,
+                       spmd_display_name(op), refusal ? ": " : "", refusal ? refusal : "");
         return;
     }
     if (target->declare_needs)

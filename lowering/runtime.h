@@ -20,6 +20,7 @@ extern const char spmd_runtime_nccl_messages[];
 extern const char spmd_runtime_nccl_collectives[];
 extern const char spmd_runtime_mpi_communicators[];
 extern const char spmd_runtime_mpi_calls[];
+extern const char spmd_runtime_mpi_datatypes[];
 extern const char spmd_runtime_mpi_messages[];
 extern const char spmd_runtime_mpi_collectives[];
 extern const char spmd_runtime_shmem_state[];

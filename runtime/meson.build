@@ -9,6 +9,7 @@ library_sources += custom_target(
     'mpi_calls.h',
     'mpi_collectives.h',
     'mpi_communicators.h',
+    'mpi_datatypes.h',
     'mpi_messages.h',
     'nccl_calls.h',
     'nccl_collectives.h',

@@ -1,9 +1,9 @@
-/* The MPI target: collectives. Strided buffers are packed, since MPI reduces no derived datatype,
- * and the layouts of the processes need not agree. */
+/* The MPI target: collectives. Those that only move data take strided buffers as derived
+ * datatypes. Reductions pack them, since MPI's operators apply to no derived datatype. */
 #ifndef SPMD_RUNTIME_MPI_COLLECTIVES_H
 #define SPMD_RUNTIME_MPI_COLLECTIVES_H
 
-#include "runtime/mpi_calls.h"
+#include "runtime/mpi_datatypes.h"
 
 /* Open MPI 4.1's vector code saturates the sums of 8 and 16 bits, which must wrap. */
 static inline void spmd_mpi_add_narrow(void *in, void *inout, int *count, MPI_Datatype *type)
@@ -86,6 +86,22 @@ static inline MPI_Op spmd_mpi_operator(spmd_reduction reduction, spmd_datatype t
     }
 }
 
+/* MPI lets processes describe the same data by different datatypes, but some of Open MPI's
+ * algorithms for bcast and gather cut the data by each process's own count, and one for alltoall
+ * mixes up the two datatypes. `safe` is what those bear. Version 4.1 chooses none of them for a few
+ * processes. */
+static inline enum spmd_mpi_freedom spmd_mpi_freedom_on(spmd_comm comm, enum spmd_mpi_freedom safe)
+{
+#ifdef OPEN_MPI
+    bool is_known_version = OMPI_MAJOR_VERSION == 4 && OMPI_MINOR_VERSION == 1;
+    return is_known_version && spmd_mpi_size(comm) < 8 ? SPMD_MPI_ANY_DATATYPE : safe;
+#else
+    (void)comm;
+    (void)safe;
+    return SPMD_MPI_ANY_DATATYPE;
+#endif
+}
+
 /* A collective with two buffers. */
 typedef struct {
     spmd_mpi_call call;
@@ -97,18 +113,22 @@ typedef struct {
 /* The two numbers say for how many processes each buffer holds values. In place, the data are in
  * the receive buffer. */
 static inline void spmd_mpi_prepare(spmd_mpi_exchange *exchange, spmd_comm comm, spmd_buffer send,
-                                    int sent, spmd_buffer recv, int received)
+                                    int sent, spmd_buffer recv, int received,
+                                    enum spmd_mpi_freedom freedom)
 {
     exchange->comm = spmd_mpi_open(comm)->handle;
     exchange->call = (spmd_mpi_call){0};
     if (spmd_is_in_place(send, sent, recv, received)) {
-        received = sent > received ? sent : received;
-        exchange->to = spmd_mpi_side_of(&exchange->call.recv, recv, received, true);
+        if (sent > received) {
+            recv.layout = send.layout;
+            received = sent;
+        }
+        exchange->to = spmd_mpi_parts(&exchange->call.recv, recv, received, true, freedom);
         exchange->from = (spmd_mpi_side){MPI_IN_PLACE, exchange->to.count, exchange->to.type};
         return;
     }
-    exchange->from = spmd_mpi_side_of(&exchange->call.send, send, sent, false);
-    exchange->to = spmd_mpi_side_of(&exchange->call.recv, recv, received, true);
+    exchange->from = spmd_mpi_parts(&exchange->call.send, send, sent, false, freedom);
+    exchange->to = spmd_mpi_parts(&exchange->call.recv, recv, received, true, freedom);
 }
 
 /* The arguments that MPI's reductions share. */
@@ -134,9 +154,10 @@ static inline spmd_request spmd_mpi_bcast(spmd_comm comm, spmd_buffer send, spmd
     spmd_mpi_comm *own = spmd_mpi_open(comm);
     spmd_mpi_call call = {0};
     spmd_mpi_int(recv.count);
-    if (own->rank == root && (send.data != recv.data || send.layout || recv.layout))
+    if (own->rank == root && !spmd_coincide(send, recv, spmd_bytes_of(recv)))
         spmd_copy_buffer(send, recv);
-    spmd_mpi_side to = spmd_mpi_side_of(&call.recv, recv, 1, own->rank != root);
+    spmd_mpi_side to = spmd_mpi_parts(&call.recv, recv, 1, own->rank != root,
+                                      spmd_mpi_freedom_on(comm, SPMD_MPI_SAME_COUNT));
     SPMD_MPI_START(call, form, MPI_Bcast, MPI_Ibcast, to.data, to.count, to.type, root,
                    own->handle);
     return spmd_mpi_started(&call, form);
@@ -147,7 +168,7 @@ static inline spmd_request spmd_mpi_reduce(spmd_comm comm, spmd_buffer send, spm
 {
     spmd_mpi_exchange exchange;
     bool is_root = spmd_mpi_rank(comm) == root;
-    spmd_mpi_prepare(&exchange, comm, send, 1, recv, is_root);
+    spmd_mpi_prepare(&exchange, comm, send, 1, recv, is_root, SPMD_MPI_DENSE);
     if (!is_root) {
         exchange.to.data = NULL;
     } else if (exchange.from.data == MPI_IN_PLACE && root != 0) {
@@ -163,7 +184,7 @@ static inline spmd_request spmd_mpi_allreduce(spmd_comm comm, spmd_buffer send, 
                                               spmd_reduction reduction, enum spmd_form form)
 {
     spmd_mpi_exchange exchange;
-    spmd_mpi_prepare(&exchange, comm, send, 1, recv, 1);
+    spmd_mpi_prepare(&exchange, comm, send, 1, recv, 1, SPMD_MPI_DENSE);
     SPMD_MPI_START(exchange.call, form, MPI_Allreduce, MPI_Iallreduce,
                    SPMD_MPI_REDUCING(exchange, reduction, send.type), exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
@@ -173,7 +194,7 @@ static inline spmd_request spmd_mpi_scan(spmd_comm comm, spmd_buffer send, spmd_
                                          spmd_reduction reduction, enum spmd_form form)
 {
     spmd_mpi_exchange exchange;
-    spmd_mpi_prepare(&exchange, comm, send, 1, recv, 1);
+    spmd_mpi_prepare(&exchange, comm, send, 1, recv, 1, SPMD_MPI_DENSE);
     SPMD_MPI_START(exchange.call, form, MPI_Scan, MPI_Iscan,
                    SPMD_MPI_REDUCING(exchange, reduction, send.type), exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
@@ -183,7 +204,7 @@ static inline spmd_request spmd_mpi_exscan(spmd_comm comm, spmd_buffer send, spm
                                            spmd_reduction reduction, enum spmd_form form)
 {
     spmd_mpi_exchange exchange;
-    spmd_mpi_prepare(&exchange, comm, send, 1, recv, 1);
+    spmd_mpi_prepare(&exchange, comm, send, 1, recv, 1, SPMD_MPI_DENSE);
     SPMD_MPI_START(exchange.call, form, MPI_Exscan, MPI_Iexscan,
                    SPMD_MPI_REDUCING(exchange, reduction, send.type), exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
@@ -194,7 +215,7 @@ static inline spmd_request spmd_mpi_reduce_scatter(spmd_comm comm, spmd_buffer s
                                                    enum spmd_form form)
 {
     spmd_mpi_exchange exchange;
-    spmd_mpi_prepare(&exchange, comm, send, spmd_mpi_size(comm), recv, 1);
+    spmd_mpi_prepare(&exchange, comm, send, spmd_mpi_size(comm), recv, 1, SPMD_MPI_DENSE);
     SPMD_MPI_START(exchange.call, form, MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block,
                    SPMD_MPI_REDUCING(exchange, reduction, send.type), exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
@@ -206,7 +227,8 @@ static inline spmd_request spmd_mpi_scatter(spmd_comm comm, spmd_buffer send, sp
     spmd_mpi_exchange exchange;
     bool is_root = spmd_mpi_rank(comm) == root;
     bool is_in_place = is_root && spmd_is_in_place(send, spmd_mpi_size(comm), recv, 1);
-    spmd_mpi_prepare(&exchange, comm, send, is_root ? spmd_mpi_size(comm) : 0, recv, !is_in_place);
+    spmd_mpi_prepare(&exchange, comm, send, is_root ? spmd_mpi_size(comm) : 0, recv, !is_in_place,
+                     SPMD_MPI_ANY_DATATYPE);
     if (is_in_place)
         exchange.to = (spmd_mpi_side){MPI_IN_PLACE, exchange.from.count, exchange.from.type};
     SPMD_MPI_START(exchange.call, form, MPI_Scatter, MPI_Iscatter, SPMD_MPI_MOVING(exchange), root,
@@ -219,7 +241,8 @@ static inline spmd_request spmd_mpi_gather(spmd_comm comm, spmd_buffer send, spm
 {
     spmd_mpi_exchange exchange;
     int received = spmd_mpi_rank(comm) == root ? spmd_mpi_size(comm) : 0;
-    spmd_mpi_prepare(&exchange, comm, send, 1, recv, received);
+    spmd_mpi_prepare(&exchange, comm, send, 1, recv, received,
+                     spmd_mpi_freedom_on(comm, SPMD_MPI_SAME_COUNT));
     SPMD_MPI_START(exchange.call, form, MPI_Gather, MPI_Igather, SPMD_MPI_MOVING(exchange), root,
                    exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
@@ -229,7 +252,7 @@ static inline spmd_request spmd_mpi_allgather(spmd_comm comm, spmd_buffer send, 
                                               enum spmd_form form)
 {
     spmd_mpi_exchange exchange;
-    spmd_mpi_prepare(&exchange, comm, send, 1, recv, spmd_mpi_size(comm));
+    spmd_mpi_prepare(&exchange, comm, send, 1, recv, spmd_mpi_size(comm), SPMD_MPI_ANY_DATATYPE);
     SPMD_MPI_START(exchange.call, form, MPI_Allgather, MPI_Iallgather, SPMD_MPI_MOVING(exchange),
                    exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
@@ -239,7 +262,8 @@ static inline spmd_request spmd_mpi_alltoall(spmd_comm comm, spmd_buffer send, s
                                              enum spmd_form form)
 {
     spmd_mpi_exchange exchange;
-    spmd_mpi_prepare(&exchange, comm, send, spmd_mpi_size(comm), recv, spmd_mpi_size(comm));
+    spmd_mpi_prepare(&exchange, comm, send, spmd_mpi_size(comm), recv, spmd_mpi_size(comm),
+                     spmd_mpi_freedom_on(comm, SPMD_MPI_DENSE));
     SPMD_MPI_START(exchange.call, form, MPI_Alltoall, MPI_Ialltoall, SPMD_MPI_MOVING(exchange),
                    exchange.comm);
     return spmd_mpi_started(&exchange.call, form);
