@@ -173,9 +173,10 @@ static inline bool spmd_coincide(spmd_buffer left, spmd_buffer right, int64_t by
 {
     if (left.data != right.data || spmd_same_layout(left.layout, right.layout))
         return left.data == right.data;
-    int64_t step = (left.layout ? left : right).layout->element_bytes;
-    if (left.layout && right.layout && right.layout->element_bytes != step)
-        step = 1;
+    /* A step may pass over the inside of an element, where neither buffer has a gap. */
+    int64_t step = left.layout ? left.layout->element_bytes : 0;
+    if (right.layout)
+        step = !step || step == right.layout->element_bytes ? right.layout->element_bytes : 1;
     for (int64_t position = 0; position < bytes; position += step)
         if (spmd_offset_at(left.layout, position) != spmd_offset_at(right.layout, position))
             return false;

@@ -45,14 +45,14 @@ static inline bool spmd_mpi_cut(spmd_mpi_shape *shape, int64_t count, int proces
     return processes == 1 || shape->extent > 0;
 }
 
-/* The shape of one process's part of a strided buffer. Returns false if there is none. */
+/* Fills a zeroed shape with one process's part of a strided buffer. Returns false if it has none.
+ */
 static inline bool spmd_mpi_find_shape(spmd_buffer buffer, int processes, spmd_mpi_shape *shape)
 {
     const spmd_layout *layout = buffer.layout;
-    if (!layout || !processes || layout->rank >= SPMD_MPI_MOST_AXES)
+    if (layout->rank >= SPMD_MPI_MOST_AXES)
         return false;
     shape->element = spmd_mpi_type(buffer.type);
-    shape->extent = shape->rank = 0;
     int64_t unit = shape->element == MPI_BYTE ? 1 : spmd_size_of(buffer.type);
     int count = spmd_mpi_int(shape->element == MPI_BYTE ? spmd_bytes_of(buffer) : buffer.count);
     if (!count || !layout->element_bytes || layout->element_bytes % unit)
@@ -140,7 +140,9 @@ static inline MPI_Datatype spmd_mpi_derive(const spmd_mpi_shape *shape)
 static inline spmd_mpi_side spmd_mpi_message(spmd_staging *staging, spmd_buffer buffer,
                                              bool is_written)
 {
-    spmd_mpi_shape shape;
+    if (!buffer.layout)
+        return spmd_mpi_side_of(staging, buffer, 1, is_written);
+    spmd_mpi_shape shape = {0};
     if (spmd_mpi_find_shape(buffer, 1, &shape))
         return (spmd_mpi_side){buffer.data, 1, spmd_mpi_derive(&shape)};
     return spmd_mpi_side_of(staging, buffer, 1, is_written);
@@ -157,8 +159,10 @@ enum spmd_mpi_freedom {
 static inline spmd_mpi_side spmd_mpi_parts(spmd_staging *staging, spmd_buffer buffer, int processes,
                                            bool is_written, enum spmd_mpi_freedom freedom)
 {
-    spmd_mpi_shape shape;
-    if (freedom == SPMD_MPI_DENSE || !spmd_mpi_find_shape(buffer, processes, &shape))
+    if (!buffer.layout || !processes || freedom == SPMD_MPI_DENSE)
+        return spmd_mpi_side_of(staging, buffer, processes, is_written);
+    spmd_mpi_shape shape = {0};
+    if (!spmd_mpi_find_shape(buffer, processes, &shape))
         return spmd_mpi_side_of(staging, buffer, processes, is_written);
     int count = 1;
     if (shape.rank == 1 && shape.axes->stride > 0 &&
