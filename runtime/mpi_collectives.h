@@ -93,13 +93,11 @@ static inline MPI_Op spmd_mpi_operator(spmd_reduction reduction, spmd_datatype t
 static inline enum spmd_mpi_freedom spmd_mpi_freedom_on(spmd_comm comm, enum spmd_mpi_freedom safe)
 {
 #ifdef OPEN_MPI
-    bool is_known_version = OMPI_MAJOR_VERSION == 4 && OMPI_MINOR_VERSION == 1;
-    return is_known_version && spmd_mpi_size(comm) < 8 ? SPMD_MPI_ANY_DATATYPE : safe;
+    int most = OMPI_MAJOR_VERSION == 4 && OMPI_MINOR_VERSION == 1 ? 7 : 0;
 #else
-    (void)comm;
-    (void)safe;
-    return SPMD_MPI_ANY_DATATYPE;
+    int most = INT32_MAX;
 #endif
+    return spmd_mpi_size(comm) <= most ? SPMD_MPI_ANY_DATATYPE : safe;
 }
 
 /* A collective with two buffers. */
