@@ -1,6 +1,6 @@
 # MPICH spins while it waits, so it gets few cases and few processes.
 foreach name, arguments : {
-  'each target': ['mpi', 'shmem', 'shmem-basic'],
+  'each target': ['mpi', 'shmem', 'nccl', 'shmem-basic'],
   'two models': ['mpi', 'mpich', 'mpi-shmem', '--models=2', '--size=0.15', '--seed=2', '-n2', '-n3'],
 }
   test(

@@ -5,6 +5,7 @@ foreach target, names : {
   'mpi': all_examples,
   'mpich': short_examples + ['heat'],
   'shmem': all_examples,
+  'nccl': all_examples,
   'shmem-basic': short_examples,
   'mpi-shmem': short_examples,
 }

@@ -1,4 +1,4 @@
-# The arguments of every driver that uses launch.py.
+# For every test whose driver uses launch.py.
 launch_arguments = ['--spmdc', spmdc]
 launch_needs = nccl_stand_in
 if nccl_stand_in.length() > 0
