@@ -96,9 +96,9 @@ class Bench:
                     if float(answer) != answers[int(side)]:
                         sys.exit(f"bench: a collective on {target} has the wrong result: {line}")
                     sides[int(side)].append(float(seconds) / calls)
-            for name, ours, theirs in (("allreduce", *sides[:2]), ("bcast", *sides[2:])):
+            for name, first in (("allreduce", 0), ("bcast", 2)):
                 yield Result(f"{target} {name}, {8 * count} B", COLLECTIVE_GOAL,
-                             list(zip(ours, theirs)))
+                             list(zip(sides[first], sides[first + 1])))
 
 
 def main() -> None:
