@@ -4,7 +4,9 @@
 
 #include "analyses/analysis.h"
 
-enum { MAX_SIMULATED_PROCESSES = 1 << 16 };
+enum {
+    MAX_SIMULATED_PROCESSES = 1 << 16
+};
 
 /* Receives one write of one process. `stream` is 1 for standard output and 2 for standard error. */
 typedef void output_sink(void *user_data, uint32_t rank, int stream, const char *bytes,

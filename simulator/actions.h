@@ -1,0 +1,60 @@
+/* What each kind of step does, by the file that defines it. */
+#ifndef SPMD_SIMULATOR_ACTIONS_H
+#define SPMD_SIMULATOR_ACTIONS_H
+
+#include "simulator/objects.h"
+
+/* scalars.c */
+step_action spmd_run_constant, spmd_run_scalar, spmd_run_comparison, spmd_run_select,
+    spmd_run_nullary, spmd_run_conversion, spmd_run_assert, spmd_run_unreachable;
+
+/* values.c */
+step_action spmd_run_pointer_load, spmd_run_pointer_store, spmd_run_extract, spmd_run_insert;
+
+/* memrefs.c */
+step_action spmd_run_allocation, spmd_run_dealloc, spmd_run_load, spmd_run_store, spmd_run_copy,
+    spmd_run_dim, spmd_run_subview, spmd_run_reinterpretation, spmd_run_view, spmd_run_subindex,
+    spmd_run_element_address, spmd_run_symbol_address;
+/* Sets the strides of a memref without a layout from its sizes. */
+void spmd_set_dense_strides(struct cell *memref, uint32_t rank);
+
+/* control.c */
+step_action spmd_run_branch, spmd_run_for, spmd_run_while, spmd_run_parallel, spmd_run_branch_end,
+    spmd_run_for_end, spmd_run_while_end, spmd_run_condition, spmd_run_reduce,
+    spmd_run_reduce_return;
+/* Goes on after the path that is being skipped has come to a dead end. */
+void spmd_abandon_path(struct process *process);
+void spmd_record_event(struct process *process, struct event event);
+
+/* skipping.c */
+void spmd_begin_skip(struct process *process, struct construct *construct);
+/* The skip of this construct in the current frame, or NULL. */
+struct skip *spmd_find_skip(struct process *process, const struct construct *construct);
+/* Whether a loop is silent and has had its share of steps. */
+bool spmd_should_skip(struct process *process, struct construct *loop);
+/* Gives the process a new share of steps for silent loops. */
+void spmd_renew_allowance(struct process *process);
+/* Widens `value` to cover `other` too. Returns whether it changed. */
+bool spmd_join_value(struct process *process, struct cell *value, const struct cell *other,
+                     const struct spmd_type *type);
+
+/* calls.c */
+step_action spmd_run_call, spmd_run_return, spmd_run_unknown;
+/* Returns false if the process has stopped. The arguments are left to the caller. */
+bool spmd_push_frame(struct process *process, struct symbol *function, struct step *call);
+void spmd_pop_frame(struct process *process);
+/* The operands of a step from `first` on, one after the other in the machine's scratch cells. */
+size_t spmd_gather_operands(struct process *process, const struct step *step, uint32_t first);
+
+/* formats.c */
+step_action spmd_run_print;
+
+/* communicators.c, lifecycle.c, collectives.c, messages.c, requests.c */
+step_action spmd_run_comm_constant, spmd_run_comm_query, spmd_run_is_null, spmd_run_abort,
+    spmd_run_collective, spmd_run_message, spmd_run_wait, spmd_run_completion,
+    spmd_run_status_query, spmd_run_cast_stream;
+
+/* inputs.c */
+step_action spmd_run_wtime;
+
+#endif

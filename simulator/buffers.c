@@ -1,0 +1,122 @@
+/* The bytes of a buffer in logical order, and who may touch them. */
+#include "simulator/faults.h"
+#include "support/checked.h"
+
+enum {
+    LARGEST_SEARCHED_PARCEL = 4 << 20
+};
+
+void spmd_view_buffer(struct process *process, const struct cell *value,
+                      const struct spmd_type *type, struct buffer *buffer)
+{
+    *buffer = (struct buffer){.address = *value, .capacity = -1};
+    if (type->kind != TYPE_MEMREF || type->is_unranked)
+        return;
+    struct axis axes[MAX_MEMREF_RANK];
+    int64_t span = buffer->element_size = type->element->size;
+    bool is_dense = true;
+    for (uint32_t i = type->rank; i--;) {
+        const struct cell *size = &value[MEMREF_SIZES + i];
+        axes[i] = (struct axis){size->bits, 0};
+        checked_multiply(size[type->rank].bits, buffer->element_size, &axes[i].stride);
+        is_dense &= size->bits == 1 || axes[i].stride == span;
+        if (span < 0 || size->bits < 0 || is_doubtful(size->mark) ||
+            !checked_multiply(span, size->bits, &span))
+            span = -1;
+    }
+    buffer->capacity = span;
+    if (is_dense || span <= 0)
+        return;
+    buffer->rank = type->rank;
+    buffer->axes = memcpy(spmd_take_block(process->machine, type->rank * sizeof *axes), axes,
+                          type->rank * sizeof *axes);
+}
+
+void spmd_drop_buffer(struct machine *machine, struct buffer *buffer)
+{
+    spmd_return_block(machine, buffer->axes, buffer->rank * sizeof *buffer->axes);
+    buffer->axes = NULL;
+}
+
+struct parcel spmd_create_parcel(struct machine *machine, int64_t size)
+{
+    if (!size || (machine->exploration && size > LARGEST_SEARCHED_PARCEL) || size > INT64_MAX / 2)
+        return (struct parcel){{.mark = MARK_SKIPPED}, size};
+    uint8_t *block = spmd_take_block(machine, 2 * (size_t)size);
+    return (struct parcel){{block, block + size, 0}, size};
+}
+
+void spmd_drop_parcel(struct machine *machine, struct parcel *parcel)
+{
+    spmd_return_block(machine, parcel->place.bytes, 2 * (size_t)parcel->size);
+    parcel->place.bytes = NULL;
+}
+
+/* Where the byte at `position` lies, and how many of the next `*length` follow it directly. */
+static int64_t locate(const struct buffer *buffer, int64_t position, int64_t *length)
+{
+    if (!buffer->axes)
+        return position;
+    int64_t element = position / buffer->element_size;
+    int64_t offset = position % buffer->element_size;
+    if (*length > buffer->element_size - offset)
+        *length = buffer->element_size - offset;
+    for (uint32_t i = buffer->rank; i--; element /= buffer->axes[i].size)
+        offset = (int64_t)((uint64_t)offset + (uint64_t)(element % buffer->axes[i].size) *
+                                                  (uint64_t)buffer->axes[i].stride);
+    return offset;
+}
+
+void spmd_transfer(struct process *process, const struct buffer *buffer, int64_t start,
+                   int64_t size, struct place data, enum access access)
+{
+    bool writes = access == ACCESS_WRITE || access == ACCESS_DELIVER;
+    if (buffer->is_faulty || !data.bytes) {
+        if (writes && size)
+            spmd_blur(process, buffer->address, buffer->axes ? INT64_MAX : start + size,
+                      MARK_SKIPPED);
+        else if (!writes)
+            spmd_copy_bytes(data, (struct place){.mark = MARK_UNINITIALISED}, size);
+        return;
+    }
+    for (int64_t done = 0, length = size; done < size; done += length, length = size - done) {
+        struct cell address = address_after(buffer->address, locate(buffer, start + done, &length));
+        struct place place = spmd_access(process, address, length, access);
+        spmd_copy_bytes(writes ? place : place_after(data, done),
+                        writes ? place_after(data, done) : place, length);
+        process->machine->steps += 1 + length / 64;
+    }
+}
+
+/* May miss a byte of a transposed buffer, but never claims one that is not in it. */
+static bool covers(const struct buffer *buffer, int64_t address, int64_t size)
+{
+    int64_t offset = address - buffer->address.bits;
+    if (!buffer->axes || offset < 0)
+        return offset < buffer->bytes && offset + size > 0;
+    int64_t element = 0;
+    for (uint32_t i = 0; i < buffer->rank; i++) {
+        struct axis axis = buffer->axes[i];
+        int64_t index = axis.stride > 0 ? offset / axis.stride : 0;
+        index = index < axis.size ? index : axis.size - 1;
+        offset -= index * axis.stride;
+        element = element * axis.size + index;
+    }
+    return offset < buffer->element_size && element * buffer->element_size < buffer->bytes;
+}
+
+void spmd_check_ownership(struct process *process, const struct object *object, int64_t address,
+                          int64_t size, bool writes)
+{
+    for (size_t i = 0; i < process->active.count; i++) {
+        const struct request *owner = process->active.items[i];
+        if ((owner->recv.owned == object && covers(&owner->recv, address, size)) ||
+            (writes && owner->send.owned == object && covers(&owner->send, address, size))) {
+            spmd_note_fault(
+                spmd_blame_process(process, RULE_REQUEST, "%s a buffer that %s still owns",
+                                   writes ? "overwrites or frees" : "reads", name_of(owner->step)),
+                owner->step->op, "the operation starts here, and has not been completed");
+            return;
+        }
+    }
+}

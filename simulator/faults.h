@@ -1,0 +1,61 @@
+/* The faults that one run meets, with what a search needs to tell their causes apart. */
+#ifndef SPMD_SIMULATOR_FAULTS_H
+#define SPMD_SIMULATOR_FAULTS_H
+
+#include "simulator/communication.h"
+
+struct fault {
+    struct spmd_diagnostic *finding;
+    enum rule rule;
+    const struct spmd_op *op;
+    const struct spmd_op *branch;   /* At which two processes parted, if that is the cause. */
+    const struct spmd_value *value; /* Or an argument that differs between them. */
+    size_t chain_position;          /* Among the notes, for the way back to the rank. */
+    VECTOR(const struct spmd_op *) involved; /* What a warning of the same cause may blame. */
+    uint8_t guess_mark;
+    const struct step *guess;
+    bool blocks;
+};
+
+/* Adds "with N processes, ...". NULL if the run has this rule at this step already. */
+struct fault *spmd_add_fault(struct machine *machine, enum rule rule, const struct step *step,
+                             const char *format, ...) PRINTF_LIKE(4, 5);
+/* The same at the process's current step, beginning "rank R ", and with its call path. */
+struct fault *spmd_blame_process(struct process *process, enum rule rule, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+/* Ends the run, as the library would after the fault that was just added. */
+void spmd_stop_at_fault(struct process *process);
+/* Does nothing to a NULL fault. */
+void spmd_note_fault(struct fault *fault, const struct spmd_op *op, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void spmd_note_call_path(struct spmd_diagnostic *finding, const struct process *process);
+/* Such as "ranks 0-2, 5", for the processes whose entry is true. */
+const char *spmd_describe_ranks(struct machine *machine, const bool *is_listed);
+/* Copies the fault's finding. With an analysis, adds the way back to the rank. */
+struct spmd_diagnostic *spmd_publish_fault(const struct fault *fault,
+                                           struct spmd_analysis *analysis,
+                                           struct check_result *result);
+
+/* stuck.c: says why no process can go on. Returns false if nothing is left waiting. */
+bool spmd_diagnose_standstill(struct machine *machine);
+
+/* divergence.c */
+struct traveller {
+    const struct process *process;
+    size_t trace_length; /* Up to the fault. */
+};
+
+/* Where two processes parted. Both arrays are in the order of the travellers. */
+struct divergence {
+    const struct event *decisions[2]; /* NULL if no branch is to blame. */
+    const struct event *ends[2];      /* Of what they did in the branch. */
+    const struct event *first_calls[2];
+};
+
+/* Looks at the collectives of `comm`, or with NULL at all communication. */
+struct divergence spmd_find_divergence(const struct traveller *travellers, const struct comm *comm);
+/* Notes the way that the second traveller took. */
+void spmd_explain_divergence(struct fault *fault, const struct traveller *travellers,
+                             const struct divergence *divergence);
+
+#endif

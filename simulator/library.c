@@ -1,0 +1,180 @@
+/* Calls of external functions, by the kinds and letters of analyses/externals.def. */
+#include "simulator/library.h"
+
+#include "simulator/communication.h"
+#include "support/checked.h"
+
+struct cell spmd_argument(const struct call *call, uint32_t index)
+{
+    return index < call->count ? *operand_of(call->process, call->step, call->first + index)
+                               : make_cell(0, MARK_UNINITIALISED);
+}
+
+int64_t spmd_integer_argument(struct call *call, uint32_t index)
+{
+    call->mark = mix_marks(call->mark, spmd_argument(call, index).mark);
+    return spmd_argument(call, index).bits;
+}
+
+void spmd_append_string_at(struct call *call, struct spmd_text *text, struct cell address,
+                           int64_t limit)
+{
+    for (int64_t i = 0; i < limit && is_running(call->process); i++) {
+        struct cell byte = spmd_load_integer(call->process, address_after(address, i), 1);
+        call->mark = mix_marks(call->mark, byte.mark);
+        if (!byte.bits)
+            return;
+        append_char(text, (char)byte.bits);
+    }
+}
+
+void spmd_return_cell(struct call *call, struct cell value)
+{
+    if (call->step->op->result_count)
+        spmd_set_value(results_of(call->process, call->step), op_result(call->step->op, 0)->type,
+                       value);
+}
+
+static struct cell argument_lettered(const struct call *call, char letter)
+{
+    const char *letters = call->callee->external->arguments;
+    return spmd_argument(call, (uint32_t)(strchr(letters, letter) - letters));
+}
+
+static struct cell count_bytes(const struct call *call)
+{
+    struct cell bytes = plain_cell(1);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (spmd_external_argument(call->callee->external, i) != 'n')
+            continue;
+        bytes.mark = mix_marks(bytes.mark, spmd_argument(call, i).mark);
+        if (!checked_multiply(bytes.bits, spmd_argument(call, i).bits, &bytes.bits))
+            bytes.bits = -1;
+    }
+    return bytes;
+}
+
+static void make_results_doubtful(struct process *process, const struct spmd_op *op)
+{
+    for (uint32_t i = 0; i < op->result_count; i++)
+        spmd_set_doubtful(process,
+                          &process->cells[process->machine->program->slot_of[op_result(op, i)->id]],
+                          op_result(op, i)->type, MARK_UNKNOWN);
+}
+
+void spmd_run_opaque(struct process *process, struct step *step, const char *name)
+{
+    const struct spmd_op *op = step->op;
+    bool is_pure = op_has_trait(op, PURE);
+    if (!is_searching(process) || op->region_count || op_has_trait(op, TERMINATOR) ||
+        (!is_pure && spmd_find_effects(process->machine->program, op) & MAY_COMMUNICATE)) {
+        spmd_give_up(process, "it cannot run '%s'", name);
+        return;
+    }
+    for (uint32_t i = 0; !is_pure && i < op->operand_count; i++) {
+        int64_t address = operand_of(process, step, i)->bits;
+        const struct symbol *symbol = spmd_symbol_at(process->machine->program, address);
+        if (symbol && op_is_function(symbol->op) && op_body(symbol->op, 0))
+            spmd_rely_on(process, MARK_SKIPPED);
+        spmd_let_escape(process, address);
+    }
+    if (!is_pure)
+        spmd_blur_escaped(process);
+    make_results_doubtful(process, op);
+}
+
+void spmd_call_opaque(struct call *call)
+{
+    const struct external *known = call->callee->external;
+    if (!is_searching(call->process) && !(known->flags & SUCCEEDS)) {
+        spmd_give_up(call->process, "it cannot run '%s'", call->name);
+        return;
+    }
+    for (uint32_t i = 0; i < call->count; i++)
+        if (strchr("wuep", spmd_external_argument(known, i)))
+            spmd_blur(call->process, spmd_argument(call, i), INT64_MAX, MARK_UNKNOWN);
+    make_results_doubtful(call->process, call->step->op);
+}
+
+static void call_allocate(struct call *call)
+{
+    const struct external *known = call->callee->external;
+    if (!strchr(known->arguments, 'n')) {
+        spmd_call_opaque(call);
+        return;
+    }
+    struct cell address =
+        known->kind == EXTERNAL_REALLOCATE
+            ? spmd_resize_object(call->process, spmd_argument(call, 0), OBJECT_HEAP,
+                                 count_bytes(call))
+            : spmd_create_object(call->process, OBJECT_HEAP, count_bytes(call),
+                                 known->kind == EXTERNAL_ALLOCATE_ZEROED ? MARK_PLAIN
+                                                                         : MARK_UNINITIALISED);
+    if (strchr(known->arguments, 'p'))
+        spmd_store_integer(call->process, argument_lettered(call, 'p'), 8, address);
+    else
+        spmd_return_cell(call, address);
+}
+
+static void call_free(struct call *call)
+{
+    spmd_free_object(call->process, spmd_argument(call, 0));
+}
+
+static void call_copy_or_fill(struct call *call)
+{
+    struct cell bytes = count_bytes(call);
+    struct cell target = argument_lettered(call, 'w');
+    if (is_doubtful(bytes.mark) && is_searching(call->process))
+        spmd_blur(call->process, target, INT64_MAX, MARK_SKIPPED);
+    else if (call->callee->external->kind == EXTERNAL_COPY)
+        spmd_move_memory(call->process, target, argument_lettered(call, 'r'), bytes.bits);
+    else
+        spmd_fill_memory(call->process, target, argument_lettered(call, 'v'), bytes.bits);
+    spmd_return_cell(call, target);
+}
+
+static void call_exit(struct call *call)
+{
+    spmd_end_process(call->process, spmd_argument(call, 0), false);
+}
+
+static void call_abort(struct call *call)
+{
+    enum {
+        STATUS_OF_SIGABRT = 134
+    };
+    spmd_end_job(call->process, STATUS_OF_SIGABRT);
+}
+
+void spmd_bind_external(struct symbol *symbol)
+{
+    static library_action *const by_kind[EXTERNAL_ABORT + 1] = {
+        [EXTERNAL_ALLOCATE] = call_allocate,   [EXTERNAL_ALLOCATE_ZEROED] = call_allocate,
+        [EXTERNAL_REALLOCATE] = call_allocate, [EXTERNAL_FREE] = call_free,
+        [EXTERNAL_COPY] = call_copy_or_fill,   [EXTERNAL_FILL] = call_copy_or_fill,
+        [EXTERNAL_EXIT] = call_exit,           [EXTERNAL_ABORT] = call_abort,
+    };
+    symbol->external = spmd_find_external(spmd_symbol_name(symbol->op));
+    if (symbol->external)
+        symbol->action =
+            by_kind[symbol->external->kind] ? by_kind[symbol->external->kind] : spmd_call_opaque;
+}
+
+void spmd_call_external(struct process *process, struct step *step, const struct symbol *callee)
+{
+    uint32_t first = !step->symbol;
+    struct call call = {process,   step,
+                        callee,    spmd_symbol_name(callee->op)->text,
+                        first,     step->op->operand_count - first,
+                        MARK_PLAIN};
+    if (!callee->external || !spmd_external_fits(callee->external, call.count)) {
+        spmd_run_opaque(process, step, call.name);
+        return;
+    }
+    if (callee->external->flags & SYNCHRONISES && !spmd_synchronise_stream(process, 0))
+        return;
+    callee->action(&call);
+    if (callee->external->flags & SUCCEEDS)
+        spmd_return_cell(&call, plain_cell(0));
+}

@@ -1,0 +1,122 @@
+/* The start and end of programming models, and of processes. */
+#include "simulator/actions.h"
+#include "simulator/faults.h"
+
+bool spmd_require_running(struct process *process)
+{
+    uint32_t model = process->current->model;
+    enum model_state state = process->models[model];
+    bool is_started = state != MODEL_UNSTARTED;
+    /* A model with no init of its own starts with any other. */
+    for (uint32_t i = 0;
+         !is_started && !(process->machine->program->models_with_init >> model & 1) &&
+         i < MAX_MODELS;
+         i++)
+        is_started = process->models[i] != MODEL_UNSTARTED;
+    if (is_started && state != MODEL_FINALIZED)
+        return true;
+    if (process->skips.count) {
+        process->state = PROCESS_ABANDONING;
+        return false;
+    }
+    if (process->has_called_unknown && !is_started)
+        spmd_rely_on(process, MARK_UNKNOWN);
+    struct fault *fault =
+        spmd_blame_process(process, RULE_LIFECYCLE, "calls %s %s", name_of(process->current),
+                           is_started ? "after finalize" : "before init");
+    spmd_note_fault(fault, is_started ? process->finalized_at[model]->op : NULL,
+                    "it finalizes here");
+    spmd_stop_at_fault(process);
+    return false;
+}
+
+static void report_requests(struct process *process, uint32_t models)
+{
+    for (size_t i = 0; i < process->active.count; i++) {
+        const struct request *request = process->active.items[i];
+        if (models >> request->step->model & 1 && !request->has_stream)
+            spmd_note_fault(spmd_add_fault(process->machine, RULE_REQUEST, request->step,
+                                           "rank %u never completes the request of %s",
+                                           process->rank, name_of(request->step)),
+                            process->current->op, "the request is still active here");
+    }
+}
+
+bool spmd_begin_lifecycle_call(struct process *process)
+{
+    const struct step *step = process->current;
+    enum model_state state = process->models[step->model];
+    if (step->op->kind == OP_FINALIZE)
+        return spmd_require_running(process);
+    if (state < MODEL_RUNNING || rules_of(process->machine, step) != RULES_MPI)
+        return true;
+    spmd_blame_process(process, RULE_LIFECYCLE, "calls %s %s", name_of(step),
+                       state == MODEL_RUNNING ? "a second time" : "after finalize");
+    return false;
+}
+
+void spmd_end_lifecycle_call(struct process *process)
+{
+    const struct step *step = process->current;
+    process->models[step->model] = step->op->kind == OP_INIT ? MODEL_RUNNING : MODEL_FINALIZED;
+    if (step->op->kind == OP_INIT)
+        return;
+    process->finalized_at[step->model] = step;
+    report_requests(process, 1U << step->model);
+    spmd_report_lost_comms(process, step->model);
+}
+
+void spmd_end_process(struct process *process, struct cell status, bool has_returned)
+{
+    bool has_finalized = false;
+    for (uint32_t i = 0; i < MAX_MODELS; i++)
+        has_finalized |= process->models[i] == MODEL_FINALIZED;
+    int code = (int)(status.bits & 0xff);
+    if (!has_returned && !has_finalized && !process->skips.count)
+        spmd_rely_on(process, status.mark);
+    if (process->skips.count || (!has_returned && !has_finalized && code)) {
+        spmd_end_job(process, code);
+        return;
+    }
+    if (!process->machine->exit_status)
+        process->machine->exit_status = code;
+    process->state = PROCESS_ENDED;
+}
+
+void spmd_run_abort(struct process *process, struct step *step)
+{
+    spmd_end_job(process, (int)(operand_of(process, step, 1)->bits & 0xff));
+}
+
+static void report_missing_finalize(struct process *process)
+{
+    for (uint32_t model = 0; model < MAX_MODELS; model++) {
+        if (process->models[model] != MODEL_RUNNING)
+            continue;
+        bool ends_with_other = false;
+        for (uint32_t i = 0; i < MAX_MODELS; i++)
+            ends_with_other |= process->models[i] == MODEL_FINALIZED;
+        struct fault *fault = spmd_blame_process(
+            process, RULE_LIFECYCLE, "ends without finalize%s",
+            ends_with_other ? spmd_format(process->machine->arena, " for model %u", model) : "");
+        if (fault && ends_with_other)
+            fault->finding->severity = SEVERITY_WARNING;
+    }
+}
+
+void spmd_check_ending(struct machine *machine)
+{
+    for (uint32_t i = 0; i < machine->process_count; i++) {
+        struct process *process = &machine->processes[i];
+        for (const struct request *send = process->sends.first; send; send = send->next)
+            if (machine->is_whole_program || !send->handle || send->is_retired)
+                spmd_add_fault(
+                    machine, RULE_MESSAGE, send->step,
+                    "the message that rank %u sends to rank %u with tag %d is never received",
+                    send->process->rank, i, (int)send->tag);
+        if (!machine->is_whole_program)
+            continue;
+        report_requests(process, UINT32_MAX);
+        report_missing_finalize(process);
+    }
+}

@@ -1,0 +1,187 @@
+/* The scheduler. Processes take turns in a fixed order, and what could go several ways is put off
+ * until none of them can go on. */
+#include "simulator/actions.h"
+#include "simulator/faults.h"
+#include "simulator/inputs.h"
+
+enum {
+    TURN = 1 << 14,
+    STEPS_AFTER_ABORT = 1 << 20,
+    PATIENT_POLLS = 64,
+    MOST_POLLS = 1 << 20,
+};
+
+void spmd_wake(struct process *process)
+{
+    if (process->state == PROCESS_READY || process->state == PROCESS_ENDED)
+        return;
+    process->state = PROCESS_READY;
+    PUSH(process->machine->arena, process->machine->ready, process);
+}
+
+void spmd_suspend(struct process *process, enum process_state state)
+{
+    if (!is_running(process))
+        return;
+    process->state = state;
+    process->next = process->current;
+}
+
+uint32_t spmd_decide(struct machine *machine, uint32_t options)
+{
+    if (options < 2 || !machine->exploration)
+        return 0;
+    if (machine->decided == machine->decisions.count)
+        PUSH(machine->arena, machine->decisions, (struct decision){0, options});
+    return machine->decisions.items[machine->decided++].taken % options;
+}
+
+void spmd_rely_on(struct process *process, uint8_t mark)
+{
+    struct machine *machine = process->machine;
+    if (!is_doubtful(mark) || !is_searching(process) || mix_marks(mark, 0) <= machine->guess_mark)
+        return;
+    machine->guess = process->current;
+    machine->guess_mark = mix_marks(mark, 0);
+}
+
+static void stop(struct process *process, enum ending ending)
+{
+    process->state = PROCESS_ENDED;
+    if (!process->machine->ending)
+        process->machine->ending = ending;
+}
+
+void spmd_end_job(struct process *process, int status)
+{
+    struct machine *machine = process->machine;
+    if (process->skips.count) {
+        process->state = PROCESS_ABANDONING;
+        return;
+    }
+    if (!machine->ending) {
+        machine->exit_status = status;
+        machine->step_limit = machine->steps + STEPS_AFTER_ABORT;
+    }
+    stop(process, ENDING_ABORTED);
+}
+
+void spmd_crash(struct process *process, const char *format, ...)
+{
+    struct machine *machine = process->machine;
+    if (process->skips.count) {
+        process->state = PROCESS_ABANDONING;
+        return;
+    }
+    if (!is_searching(process) && !machine->ending) {
+        struct spmd_text text = {.arena = machine->arena};
+        va_list arguments;
+        va_start(arguments, format);
+        spmd_append_format_list(&text, format, arguments);
+        va_end(arguments);
+        spmd_blame_process(process, RULE_COUNT, "%s", spmd_finish_text(&text));
+    }
+    machine->has_crashed = true;
+    stop(process, ENDING_UNFINISHED);
+}
+
+void spmd_give_up(struct process *process, const char *format, ...)
+{
+    struct machine *machine = process->machine;
+    if (!is_searching(process) && !machine->ending) {
+        struct spmd_text text = {.arena = machine->arena};
+        va_list arguments;
+        va_start(arguments, format);
+        spmd_append_format_list(&text, format, arguments);
+        va_end(arguments);
+        spmd_error(machine->program->module->context,
+                   process->current ? process->current->op->location : (struct spmd_location){0},
+                   "the simulator cannot go on: %s", spmd_finish_text(&text));
+    }
+    stop(process, ENDING_UNFINISHED);
+}
+
+void spmd_write_output(struct process *process, int stream, const char *bytes, size_t length)
+{
+    const struct run_options *options = process->machine->options;
+    if (options && options->write && length && is_running(process))
+        options->write(options->user_data, process->rank, stream, bytes, length);
+}
+
+static void take_turn(struct process *process)
+{
+    int turn = 0;
+    for (; turn < TURN && is_running(process); turn++) {
+        struct step *step = process->current = process->next++;
+        step->run(process, step);
+        process->quiet_steps++;
+        if (process->state == PROCESS_ABANDONING)
+            spmd_abandon_path(process);
+    }
+    process->machine->steps += turn;
+    if (is_running(process))
+        PUSH(process->machine->arena, process->machine->ready, process);
+}
+
+static bool release(struct machine *machine, enum process_state state, uint64_t most_failures)
+{
+    for (uint32_t i = 0; i < machine->process_count; i++) {
+        struct process *process = &machine->processes[i];
+        const struct polling *polling = &process->polling;
+        if (process->state != state ||
+            (state == PROCESS_POLLING && polling->progress == machine->progress &&
+             (polling->is_spinning || polling->failures > most_failures)))
+            continue;
+        process->is_released = true;
+        spmd_wake(process);
+    }
+    return machine->ready.count != 0;
+}
+
+static bool resolve_standstill(struct machine *machine)
+{
+    machine->steps += machine->process_count;
+    return spmd_match_wildcard(machine) || release(machine, PROCESS_CHOOSING, 0) ||
+           release(machine, PROCESS_POLLING, PATIENT_POLLS) || spmd_buffer_sends(machine, true) ||
+           release(machine, PROCESS_POLLING, machine->exploration ? UINT64_MAX : MOST_POLLS);
+}
+
+static void start_process(struct machine *machine, uint32_t rank, struct symbol *entry)
+{
+    struct process *process = &machine->processes[rank];
+    process->machine = machine;
+    process->rank = rank;
+    for (uint32_t i = 0; !machine->is_whole_program && i < MAX_MODELS; i++)
+        process->models[i] = MODEL_ASSUMED;
+    spmd_renew_allowance(process);
+    if (spmd_push_frame(process, entry, NULL))
+        spmd_pass_entry_arguments(process, entry);
+    PUSH(machine->arena, machine->ready, process);
+}
+
+void spmd_run_machine(struct machine *machine, struct symbol *entry)
+{
+    machine->text.arena = machine->found.findings.arena = machine->arena;
+    machine->is_whole_program = string_is(spmd_symbol_name(entry->op), "main");
+    machine->processes = NEW_ARRAY(machine->arena, struct process, machine->process_count);
+    for (uint32_t i = 0; i < machine->process_count; i++)
+        start_process(machine, i, entry);
+    do {
+        size_t count = machine->ready.count;
+        for (size_t i = 0; i < count && machine->steps < machine->step_limit; i++)
+            if (!machine->ending || machine->ending == ENDING_ABORTED)
+                take_turn(machine->ready.items[i]);
+        machine->ready.count -= count;
+        memmove(machine->ready.items, machine->ready.items + count,
+                machine->ready.count * sizeof(struct process *));
+        if (machine->steps >= machine->step_limit && !machine->ending)
+            machine->ending = ENDING_UNFINISHED;
+    } while (machine->ready.count ? machine->steps < machine->step_limit
+                                  : !machine->ending && resolve_standstill(machine));
+    if (!machine->ending)
+        machine->ending = spmd_diagnose_standstill(machine) ? ENDING_FAULT : ENDING_COMPLETE;
+    if (machine->ending == ENDING_COMPLETE)
+        spmd_check_ending(machine);
+    if (machine->buffering && machine->ending != ENDING_FAULT)
+        PUSH(machine->arena, machine->faults, machine->buffering);
+}

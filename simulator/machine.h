@@ -1,0 +1,286 @@
+/* The state of one run: its processes, their values and their stacks. */
+#ifndef SPMD_SIMULATOR_MACHINE_H
+#define SPMD_SIMULATOR_MACHINE_H
+
+#include "simulator/program.h"
+#include "simulator/simulator.h"
+
+/* Where a value or a byte comes from. A result has the greatest mark of its operands. From
+ * MARK_FOREIGN on a value is doubtful: its bits are only a guess. */
+enum mark {
+    MARK_PLAIN,
+    MARK_SIZE,
+    MARK_RANK,
+    MARK_FIRST_INPUT,   /* One for each input; see inputs.h. */
+    MARK_FOREIGN = 250, /* A pointer of unknown origin, which is good as an address. */
+    MARK_ADRIFT,        /* A pointer to some place in a known object. */
+    MARK_UNKNOWN,       /* From a function of which too little is known. */
+    MARK_UNINITIALISED,
+    MARK_SKIPPED,
+};
+
+/* What a slot holds: a scalar as ir/evaluate.h encodes it, or eight bytes with their marks. */
+struct cell {
+    int64_t bits;
+    union {
+        uint8_t mark;
+        uint8_t marks[8];
+    };
+};
+
+/* A handle is an index with one of these in its high bits, or 0 for null. */
+enum handle_tag {
+    TAG_COMM = 0x7f01,
+    TAG_WORLD,
+    TAG_SELF,
+    TAG_REQUEST,
+    TAG_DATATYPE,
+    TAG_OPERATOR,
+    TAG_STREAM,
+    TAG_FILE,
+};
+
+enum {
+    TAG_SHIFT = 48,
+    POOL_CLASSES = 9,
+};
+
+struct frame {
+    const struct symbol *function;
+    struct step *call; /* NULL in the entry. */
+    size_t first_cell;
+    size_t first_local;
+};
+
+/* A silent branch or loop whose effects are being approximated; see skipping.c. */
+struct skip {
+    struct construct *construct;
+    size_t depth;    /* Of the call stack. */
+    uint32_t serial; /* Objects born since belong to it alone. */
+    uint32_t region;
+    bool has_changed; /* This round of a loop made something doubtful. */
+    bool has_results;
+};
+
+enum event_kind {
+    EVENT_DECIDE,
+    EVENT_LEAVE,
+    EVENT_JOIN, /* A collective or a message. */
+};
+
+struct event {
+    const struct step *step;
+    const struct comm *comm; /* Of a collective. */
+    int64_t value;           /* What was tested, or the number of a collective in `comm`. */
+    uint32_t outcome;
+    uint32_t depth : 30;
+    uint32_t kind : 2;
+};
+
+enum process_state {
+    PROCESS_READY,
+    PROCESS_BLOCKED,
+    PROCESS_CHOOSING,   /* Goes on when no other process can, with all outcomes before it. */
+    PROCESS_POLLING,    /* The same for a test that would fail now. */
+    PROCESS_ABANDONING, /* The path that is being skipped has come to a dead end. */
+    PROCESS_ENDED,
+};
+
+enum model_state {
+    MODEL_UNSTARTED,
+    MODEL_ASSUMED, /* Started by whoever calls the entry. */
+    MODEL_RUNNING,
+    MODEL_FINALIZED,
+};
+
+struct request_queue {
+    struct request *first;
+    struct request *last;
+};
+
+/* What shows that a process only repeats tests that fail. */
+struct polling {
+    uint64_t failures; /* Since the last progress. */
+    uint64_t fingerprint;
+    uint64_t progress;
+    bool is_spinning;
+    bool has_declined;
+};
+
+struct process {
+    struct machine *machine;
+    struct step *next;
+    struct step *current;
+    struct cell *cells; /* Of the innermost frame. */
+    enum process_state state;
+    uint32_t rank;
+    VECTOR(struct cell) stack;
+    VECTOR(struct frame) frames;
+    VECTOR(struct skip) skips;
+    uint32_t skip_serial;
+    int64_t skip_at; /* The `quiet_steps` from which silent loops are skipped. */
+    int64_t quiet_steps;
+    bool has_skipped;
+    VECTOR(struct event) trace;
+    bool has_lost_trace;
+
+    VECTOR(struct object *) objects;
+    VECTOR(struct object *) globals; /* By the index of a symbol. */
+    VECTOR(struct object *) locals;
+    VECTOR(struct object *) escaped; /* Unknown code has their addresses. */
+    struct object *first_dead;
+    struct object *last_dead;
+    size_t dead_count;
+    uint64_t writes; /* That changed something. */
+    bool has_called_unknown;
+
+    enum model_state models[MAX_MODELS];
+    const struct step *finalized_at[MAX_MODELS];
+    VECTOR(struct membership) memberships;
+    struct comm *selves[MAX_MODELS];
+    struct spmd_map requests; /* By handle. */
+    VECTOR(struct request *) active;
+    struct request *awaited[2]; /* Of the blocking operation that it is in. */
+    struct request *blocker;
+    struct request_queue sends; /* Unmatched ones to this process. */
+    struct request_queue receives;
+    struct polling polling;
+    bool is_released; /* The step that waited for its turn has it now. */
+
+    struct generators *generators;
+    struct spmd_map library_objects;
+    double clock;
+};
+
+/* A point at which a run could go several ways. */
+struct decision {
+    uint32_t taken;
+    uint32_t options;
+};
+
+enum ending {
+    ENDING_NONE,
+    ENDING_COMPLETE,
+    ENDING_FAULT,      /* At a fault that blocks progress. */
+    ENDING_ABORTED,    /* The program ended the job. */
+    ENDING_UNFINISHED, /* Out of steps, or at something that cannot be run. */
+};
+
+struct machine {
+    struct spmd_arena *arena;
+    struct program *program;
+    const struct run_options *options;
+    struct exploration *exploration; /* NULL in a plain run. */
+    const struct plan *plan;
+    struct process *processes;
+    uint32_t process_count;
+    bool is_whole_program; /* The entry is `main`. */
+    int64_t steps;
+    int64_t step_limit;
+    uint64_t progress; /* Operations started or completed. */
+    VECTOR(struct process *) ready;
+    VECTOR(struct decision) decisions;
+    size_t decided;
+    VECTOR(struct cell) scratch;
+    struct spmd_text text;
+
+    VECTOR(struct comm *) comms;
+    struct comm *worlds[MAX_MODELS];
+    uint64_t handles_made;
+    struct request *free_requests;
+    void *pool[POOL_CLASSES];
+    int64_t stored_bytes;
+
+    struct check_result found;
+    VECTOR(struct fault *) faults;
+    struct spmd_map reported;
+    struct fault *buffering; /* Holds if the run does not fail all the same. */
+    bool needed_buffering;
+    const struct step *guess; /* Where the run first relied on a doubtful value. */
+    uint8_t guess_mark;
+    enum ending ending;
+    bool has_crashed;
+    int exit_status;
+};
+
+static inline bool is_doubtful(uint8_t mark)
+{
+    return mark >= MARK_FOREIGN;
+}
+
+static inline bool is_input(uint8_t mark)
+{
+    return mark >= MARK_FIRST_INPUT && mark < MARK_FOREIGN;
+}
+
+/* The mark of a number computed from two values. */
+static inline uint8_t mix_marks(uint8_t left, uint8_t right)
+{
+    uint8_t mark = left > right ? left : right;
+    return mark == MARK_ADRIFT ? MARK_SKIPPED : mark == MARK_FOREIGN ? MARK_UNKNOWN : mark;
+}
+
+static inline struct cell make_cell(int64_t bits, uint8_t mark)
+{
+    return (struct cell){.bits = bits, .mark = mark};
+}
+
+static inline struct cell plain_cell(int64_t bits)
+{
+    return make_cell(bits, MARK_PLAIN);
+}
+
+static inline int64_t make_handle(enum handle_tag tag, uint64_t index)
+{
+    return (int64_t)((uint64_t)tag << TAG_SHIFT | index);
+}
+
+static inline bool has_tag(int64_t handle, enum handle_tag tag)
+{
+    return (uint64_t)handle >> TAG_SHIFT == tag;
+}
+
+static inline uint64_t handle_index(int64_t handle)
+{
+    return zero_extend(handle, TAG_SHIFT);
+}
+
+static inline struct cell *operand_of(const struct process *process, const struct step *step,
+                                      uint32_t index)
+{
+    return &process->cells[step->operands[index]];
+}
+
+static inline struct cell *results_of(const struct process *process, const struct step *step)
+{
+    return &process->cells[step->result];
+}
+
+static inline bool is_searching(const struct process *process)
+{
+    return process->machine->exploration != NULL;
+}
+
+static inline bool is_running(const struct process *process)
+{
+    return process->state == PROCESS_READY;
+}
+
+/* Runs the entry on every process, until the machine has an ending. The fields down to
+ * `process_count` must be set, but for `processes`, and so must `step_limit`. */
+void spmd_run_machine(struct machine *machine, struct symbol *entry);
+void spmd_wake(struct process *process);
+/* Makes the process run the current step again when it is woken. */
+void spmd_suspend(struct process *process, enum process_state state);
+/* Which of several possible outcomes this run takes. A plain run takes the first. */
+uint32_t spmd_decide(struct machine *machine, uint32_t options);
+
+/* Notes that the run goes on as if a value with this mark were right. */
+void spmd_rely_on(struct process *process, uint8_t mark);
+void spmd_end_job(struct process *process, int status);
+/* Stops at undefined behaviour, and at what the machine cannot do. Only a plain run says why. */
+void spmd_crash(struct process *process, const char *format, ...) PRINTF_LIKE(2, 3);
+void spmd_give_up(struct process *process, const char *format, ...) PRINTF_LIKE(2, 3);
+void spmd_write_output(struct process *process, int stream, const char *bytes, size_t length);
+
+#endif

@@ -1,0 +1,373 @@
+/* Decodes functions into steps. */
+#include "simulator/actions.h"
+#include "simulator/library.h"
+
+enum {
+    MOST_SLOTS = 1 << 25
+};
+
+static step_action *const actions[OP_KIND_COUNT] = {
+    [OP_CONVERSION_CAST] = spmd_run_conversion,
+    [OP_RETURN] = spmd_run_return,
+    [OP_CALL] = spmd_run_call,
+    [OP_CALL_INDIRECT] = spmd_run_call,
+    [OP_FUNC_CONSTANT] = spmd_run_symbol_address,
+    [OP_ASSERT] = spmd_run_assert,
+    [OP_IF] = spmd_run_branch,
+    [OP_FOR] = spmd_run_for,
+    [OP_WHILE] = spmd_run_while,
+    [OP_INDEX_SWITCH] = spmd_run_branch,
+    [OP_PARALLEL] = spmd_run_parallel,
+    [OP_YIELD] = spmd_run_branch_end,
+    [OP_CONDITION] = spmd_run_condition,
+    [OP_SCF_REDUCE] = spmd_run_reduce,
+    [OP_REDUCE_RETURN] = spmd_run_reduce_return,
+    [OP_CMPI] = spmd_run_comparison,
+    [OP_SELECT] = spmd_run_select,
+    [OP_ALLOC] = spmd_run_allocation,
+    [OP_ALLOCA] = spmd_run_allocation,
+    [OP_DEALLOC] = spmd_run_dealloc,
+    [OP_LOAD] = spmd_run_load,
+    [OP_STORE] = spmd_run_store,
+    [OP_COPY] = spmd_run_copy,
+    [OP_MEMREF_CAST] = spmd_run_conversion,
+    [OP_DIM] = spmd_run_dim,
+    [OP_SUBVIEW] = spmd_run_subview,
+    [OP_VIEW] = spmd_run_view,
+    [OP_REINTERPRET_CAST] = spmd_run_reinterpretation,
+    [OP_GET_GLOBAL] = spmd_run_symbol_address,
+    [OP_LLVM_RETURN] = spmd_run_return,
+    [OP_LLVM_UNREACHABLE] = spmd_run_unreachable,
+    [OP_LLVM_CALL] = spmd_run_call,
+    [OP_LLVM_ADDRESSOF] = spmd_run_symbol_address,
+    [OP_LLVM_UNDEF] = spmd_run_nullary,
+    [OP_LLVM_POISON] = spmd_run_nullary,
+    [OP_LLVM_ZERO] = spmd_run_nullary,
+    [OP_LLVM_ALLOCA] = spmd_run_allocation,
+    [OP_LLVM_LOAD] = spmd_run_pointer_load,
+    [OP_LLVM_STORE] = spmd_run_pointer_store,
+    [OP_LLVM_GEP] = spmd_run_element_address,
+    [OP_LLVM_ICMP] = spmd_run_comparison,
+    [OP_LLVM_PTRTOINT] = spmd_run_conversion,
+    [OP_LLVM_INTTOPTR] = spmd_run_conversion,
+    [OP_LLVM_EXTRACTVALUE] = spmd_run_extract,
+    [OP_LLVM_INSERTVALUE] = spmd_run_insert,
+    [OP_MEMREF_TO_POINTER] = spmd_run_conversion,
+    [OP_POINTER_TO_MEMREF] = spmd_run_conversion,
+    [OP_SUBINDEX] = spmd_run_subindex,
+    [OP_PRINT] = spmd_run_print,
+    [OP_ABORT] = spmd_run_abort,
+    [OP_UNREACHABLE] = spmd_run_unreachable,
+    [OP_COMM_WORLD] = spmd_run_comm_constant,
+    [OP_COMM_SELF] = spmd_run_comm_constant,
+    [OP_COMM_NULL] = spmd_run_comm_constant,
+    [OP_COMM_IS_NULL] = spmd_run_is_null,
+    [OP_RANK] = spmd_run_comm_query,
+    [OP_SIZE] = spmd_run_comm_query,
+    [OP_DEVICE] = spmd_run_comm_query,
+    [OP_CAST_STREAM] = spmd_run_cast_stream,
+    [OP_WAIT] = spmd_run_wait,
+    [OP_WAIT_STATUS] = spmd_run_wait,
+    [OP_REQUEST_NULL] = spmd_run_comm_constant,
+    [OP_REQUEST_IS_NULL] = spmd_run_is_null,
+    [OP_STATUS_SOURCE] = spmd_run_status_query,
+    [OP_STATUS_TAG] = spmd_run_status_query,
+    [OP_STATUS_COUNT] = spmd_run_status_query,
+    [OP_WTIME] = spmd_run_wtime,
+};
+
+struct pending_block {
+    const struct spmd_block *block;
+    struct body *body;
+    struct construct *owner;
+    uint32_t region;
+};
+
+struct decoder {
+    struct program *program;
+    uint64_t slot_count;
+    VECTOR(struct pending_block) pending;
+};
+
+struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_module *module)
+{
+    struct program *program = NEW(arena, struct program);
+    program->arena = arena;
+    program->module = module;
+    program->slot_of = NEW_ARRAY(arena, uint32_t, module->value_count);
+    spmd_find_model_rules(module, program->rules);
+    FOR_EACH_NESTED_OP (op, module->op) {
+        if (op->kind == OP_INIT)
+            program->models_with_init |= 1U << spmd_model_of(op);
+        program->has_messages |= op_has_trait(op, MESSAGE);
+    }
+    return program;
+}
+
+struct symbol *spmd_symbol_for(struct program *program, const struct spmd_op *op)
+{
+    struct symbol *symbol = spmd_map_get(&program->symbol_by_op, op->id);
+    if (symbol)
+        return symbol;
+    symbol = NEW(program->arena, struct symbol);
+    symbol->op = op;
+    symbol->index = (uint32_t)program->symbols.count;
+    if (op_is_function(op) && !op_body(op, 0))
+        spmd_bind_external(symbol);
+    PUSH(program->arena, program->symbols, symbol);
+    spmd_map_put(program->arena, &program->symbol_by_op, op->id, symbol);
+    return symbol;
+}
+
+const struct datatype *spmd_datatype_for(struct program *program, const struct spmd_type *type)
+{
+    struct datatype *datatype = spmd_map_get(&program->datatype_by_type, address_key(type));
+    if (datatype)
+        return datatype;
+    datatype = NEW(program->arena, struct datatype);
+    *datatype = (struct datatype){.type = type, .leaf = type, .length = 1};
+    if (type->size > 0 && type->kind == TYPE_ARRAY) {
+        *datatype = *spmd_datatype_for(program, type->element);
+        datatype->length *= type->length;
+    }
+    for (uint32_t i = 0; type->size > 0 && type->kind == TYPE_STRUCT && i < type->member_count;
+         i++) {
+        const struct datatype *member = spmd_datatype_for(program, type->members[i]);
+        datatype->is_mixed |= member->is_mixed || (i && member->leaf != datatype->leaf);
+        datatype->leaf = i ? datatype->leaf : member->leaf;
+        datatype->length = (i ? datatype->length : 0) + member->length;
+    }
+    datatype->type = type;
+    datatype->index = (uint32_t)program->datatypes.count;
+    PUSH(program->arena, program->datatypes, datatype);
+    spmd_map_put(program->arena, &program->datatype_by_type, address_key(type), datatype);
+    return datatype;
+}
+
+unsigned spmd_find_effects(struct program *program, const struct spmd_op *op)
+{
+    if (!program->graph)
+        program->graph = spmd_build_call_graph(program->arena, program->module);
+    return spmd_effects_of(program->graph, op);
+}
+
+bool spmd_is_silent(struct program *program, struct construct *construct)
+{
+    if (construct->is_traced && construct->silence == SILENCE_UNASKED) {
+        construct->silence = SILENT;
+        FOR_EACH_NESTED_OP (op, construct->step->op) {
+            if (spmd_find_effects(program, op)) {
+                construct->silence = NOT_SILENT;
+                break;
+            }
+        }
+    }
+    return construct->silence != NOT_SILENT;
+}
+
+static void place_value(struct decoder *decoder, const struct spmd_value *value)
+{
+    decoder->program->slot_of[value->id] = (uint32_t)decoder->slot_count;
+    if (decoder->slot_count <= MOST_SLOTS)
+        decoder->slot_count += slots_for(value->type);
+}
+
+/* A chain of insertions, as in the initialiser of a table, needs only one aggregate. */
+static bool inserts_in_place(const struct spmd_op *op)
+{
+    if (op->kind != OP_LLVM_INSERTVALUE)
+        return false;
+    const struct spmd_value *aggregate = op_operand(op, 0);
+    return !aggregate->is_argument && aggregate->op->block == op->block &&
+           !aggregate->first_use->next;
+}
+
+static const struct spmd_value *find_tested_value(const struct spmd_op *op)
+{
+    if (op->kind == OP_PARALLEL)
+        return op_operand(op, op_body(op, 0)->argument_count);
+    if (op->kind == OP_FOR) {
+        bool has_fixed_end = spmd_constant_integer(op_operand(op, 1), &(int64_t){0});
+        return op_operand(op, has_fixed_end ? 0 : 1);
+    }
+    if (op->kind != OP_IF && op->kind != OP_INDEX_SWITCH && op->kind != OP_CONDITION)
+        return NULL;
+    const struct spmd_op *origin = defining_op(op_operand(op, 0));
+    if (!origin || origin->kind != OP_CMPI)
+        return op_operand(op, 0);
+    return op_operand(origin, spmd_constant_integer(op_operand(origin, 0), &(int64_t){0}));
+}
+
+static void set_tested_value(const struct program *program, struct construct *construct,
+                             const struct spmd_op *op)
+{
+    construct->tested = find_tested_value(op);
+    if (construct->tested)
+        construct->tested_slot = program->slot_of[construct->tested->id];
+}
+
+static void decode_regions(struct decoder *decoder, struct step *step, struct construct *outer)
+{
+    struct spmd_arena *arena = decoder->program->arena;
+    const struct spmd_op *op = step->op;
+    struct construct *construct = step->construct = NEW(arena, struct construct);
+    construct->step = step;
+    construct->outer = outer;
+    construct->bodies = NEW_ARRAY(arena, struct body, op->region_count);
+    set_tested_value(decoder->program, construct, op);
+    for (uint32_t i = 0; i < op->region_count; i++)
+        if (op_body(op, i))
+            PUSH(arena, decoder->pending,
+                 (struct pending_block){op_body(op, i), &construct->bodies[i], construct, i});
+}
+
+static void decode_address(struct program *program, struct step *step)
+{
+    struct mixed_value terms[MAX_TYPE_DEPTH + 1];
+    int count = spmd_gep_terms(step->op, terms);
+    if (count < 0)
+        step->run = spmd_run_unknown;
+    struct address_term *decoded =
+        NEW_ARRAY(program->arena, struct address_term, step->op->operand_count - 1);
+    for (int i = 0; i < count; i++) {
+        if (terms[i].value)
+            decoded[step->term_count++] =
+                (struct address_term){terms[i].constant, program->slot_of[terms[i].value->id]};
+        else
+            step->offset = (int64_t)((uint64_t)step->offset + (uint64_t)terms[i].constant);
+    }
+    step->terms = decoded;
+}
+
+static void decode_constant(struct program *program, struct step *step)
+{
+    const struct spmd_op *op = step->op;
+    step->run = spmd_run_constant;
+    if (op->kind == OP_DATATYPE) {
+        const struct spmd_type *type = op_attr(op, "typeAttr")->type;
+        step->constant = make_handle(TAG_DATATYPE, spmd_datatype_for(program, type)->index);
+    } else if (op->kind == OP_REDUCE_OP) {
+        step->constant = make_handle(TAG_OPERATOR, spmd_reduce_operator_of(op));
+    } else {
+        const struct spmd_attr *value = op_attr(op, "value");
+        const struct spmd_type *type = op_result(op, 0)->type;
+        step->constant =
+            type_is_integer_like(type) ? sign_extend(value->integer, type->width) : value->integer;
+        if ((value->kind != ATTR_INTEGER && value->kind != ATTR_FLOAT) || is_held_as_bytes(type))
+            step->run = spmd_run_unknown;
+    }
+}
+
+static void decode_communication(struct step *step)
+{
+    const struct spmd_op *op = step->op;
+    for (uint32_t i = 0; i < op->operand_count && i + 1 < sizeof step->roles; i++)
+        step->roles[i] = (char)spmd_operand_role(op, i);
+    step->model = (uint8_t)spmd_model_of(op);
+    step->is_blocking = spmd_is_blocking(op);
+    if (!step->run)
+        step->run = op_has_trait(op, COLLECTIVE)  ? spmd_run_collective
+                    : op_has_trait(op, MESSAGE)   ? spmd_run_message
+                    : op_has_trait(op, COMPLETES) ? spmd_run_completion
+                                                  : spmd_run_unknown;
+}
+
+static void decode_terminator(const struct program *program, struct step *step,
+                              const struct pending_block *block)
+{
+    step->owner = block->owner;
+    step->region = block->region;
+    enum op_kind parent = op_parent(step->op)->kind;
+    if (step->op->kind == OP_YIELD && parent == OP_FOR)
+        step->run = spmd_run_for_end;
+    else if (step->op->kind == OP_YIELD && parent == OP_WHILE)
+        step->run = spmd_run_while_end;
+    else if (step->op->kind == OP_CONDITION)
+        set_tested_value(program, block->owner, step->op);
+}
+
+/* Whether the operation may concern other processes, as far as that shows without a call graph. */
+static bool may_matter(const struct step *step)
+{
+    if (!op_has_trait(step->op, CALLS))
+        return step->op->kind == OP_UNKNOWN ||
+               op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES);
+    const struct external *known = step->symbol ? step->symbol->external : NULL;
+    return !known || known->kind == EXTERNAL_EXIT;
+}
+
+static void decode_step(struct decoder *decoder, struct step *step,
+                        const struct pending_block *block)
+{
+    struct program *program = decoder->program;
+    const struct spmd_op *op = step->op;
+    step->run = actions[op->kind];
+    if (op_has_trait(op, SCALAR)) {
+        step->scalar = spmd_decode_scalar(op);
+        step->run = step->run ? step->run : spmd_run_scalar;
+    } else if (op->kind == OP_CONSTANT || op->kind == OP_LLVM_CONSTANT || op->kind == OP_DATATYPE ||
+               op->kind == OP_REDUCE_OP) {
+        decode_constant(program, step);
+    } else if (op_is_spmd(op)) {
+        decode_communication(step);
+    } else if (op->kind == OP_LLVM_GEP) {
+        decode_address(program, step);
+    } else if (!step->run) {
+        step->run = spmd_run_unknown;
+    } else if (op_has_trait(op, TERMINATOR)) {
+        decode_terminator(program, step, block);
+    } else if (spmd_referenced_name(op)) {
+        step->symbol =
+            spmd_symbol_for(program, spmd_find_symbol(program->module, spmd_referenced_name(op)));
+    }
+    if (op->region_count && step->run != spmd_run_unknown)
+        decode_regions(decoder, step, block->owner);
+    if (may_matter(step))
+        for (struct construct *outer = block->owner; outer && !outer->is_traced;
+             outer = outer->outer)
+            outer->is_traced = true;
+}
+
+static void decode_block(struct decoder *decoder, const struct pending_block *pending)
+{
+    struct program *program = decoder->program;
+    size_t step_count = 0;
+    size_t operand_count = 0;
+    FOR_EACH_OP (op, pending->block) {
+        step_count++;
+        operand_count += op->operand_count;
+    }
+    struct step *step = NEW_ARRAY(program->arena, struct step, step_count);
+    uint32_t *operands = NEW_ARRAY(program->arena, uint32_t, operand_count);
+    *pending->body = (struct body){step, (uint32_t)decoder->slot_count};
+    for (uint32_t i = 0; i < pending->block->argument_count; i++)
+        place_value(decoder, pending->block->arguments[i]);
+    FOR_EACH_OP (op, pending->block) {
+        step->op = op;
+        step->operands = operands;
+        for (uint32_t i = 0; i < op->operand_count; i++)
+            *operands++ = program->slot_of[op_operand(op, i)->id];
+        step->result = (uint32_t)decoder->slot_count;
+        if (inserts_in_place(op))
+            step->result = program->slot_of[op_result(op, 0)->id] = step->operands[0];
+        else
+            for (uint32_t i = 0; i < op->result_count; i++)
+                place_value(decoder, op_result(op, i));
+        decode_step(decoder, step++, pending);
+    }
+}
+
+bool spmd_decode_symbol(struct program *program, struct symbol *symbol)
+{
+    if (!symbol->body.first) {
+        struct decoder decoder = {.program = program};
+        decode_block(&decoder,
+                     &(struct pending_block){op_body(symbol->op, 0), &symbol->body, NULL, 0});
+        while (decoder.pending.count) {
+            struct pending_block next = POP(decoder.pending);
+            decode_block(&decoder, &next);
+        }
+        symbol->slot_count = decoder.slot_count > MOST_SLOTS ? 0 : (uint32_t)decoder.slot_count + 1;
+    }
+    return symbol->slot_count != 0;
+}

@@ -1,0 +1,316 @@
+/* Requests, and the operations that wait for them or test them. */
+#include "simulator/actions.h"
+#include "simulator/faults.h"
+
+enum {
+    STEPS_PER_REQUEST = 16
+};
+
+struct request *spmd_create_request(struct process *process, enum request_kind kind,
+                                    struct membership membership)
+{
+    struct machine *machine = process->machine;
+    struct request *request = machine->free_requests;
+    if (request)
+        machine->free_requests = request->next;
+    else
+        request = NEW(machine->arena, struct request);
+    const struct cell *stream = spmd_find_role(process, process->current, ROLE_STREAM);
+    *request = (struct request){.kind = kind,
+                                .process = process,
+                                .step = process->current,
+                                .comm = membership.comm,
+                                .rank = membership.rank,
+                                .status = {ANY_SOURCE, ANY_TAG, 0},
+                                .has_stream = stream != NULL};
+    /* A stream is named by its handle, or by the variable that holds that. */
+    const struct object *holder = stream ? spmd_object_at(process, stream->bits) : NULL;
+    if (stream)
+        request->stream = holder && holder->size >= 8 && !holder->is_dead
+                              ? spmd_load_integer(process, *stream, 8).bits
+                              : stream->bits;
+    bool is_collective = kind == REQUEST_COLLECTIVE;
+    spmd_record_event(
+        process,
+        (struct event){.step = request->step,
+                       .kind = EVENT_JOIN,
+                       .comm = is_collective ? request->comm : NULL,
+                       .value = is_collective ? (int64_t)request->comm->joined[request->rank] : 0});
+    request->trace_length = process->trace.count;
+    spmd_renew_allowance(process);
+    machine->steps += STEPS_PER_REQUEST;
+    machine->progress++;
+    return request;
+}
+
+void spmd_retire_request(struct request *request)
+{
+    struct machine *machine = request->process->machine;
+    request->is_retired = true;
+    if (request->is_queued)
+        return;
+    spmd_drop_buffer(machine, &request->send);
+    spmd_drop_buffer(machine, &request->recv);
+    spmd_drop_parcel(machine, &request->parcel);
+    request->next = machine->free_requests;
+    machine->free_requests = request;
+}
+
+void spmd_complete_request(struct request *request)
+{
+    request->is_complete = true;
+    request->process->machine->progress++;
+    if (request->is_retired)
+        spmd_retire_request(request);
+    else if (request->process->state != PROCESS_CHOOSING)
+        spmd_wake(request->process);
+}
+
+bool spmd_await(struct process *process, struct request *request)
+{
+    if (request->is_complete)
+        return true;
+    process->blocker = request;
+    spmd_suspend(process, PROCESS_BLOCKED);
+    return false;
+}
+
+void spmd_hand_out(struct request *request)
+{
+    struct process *process = request->process;
+    struct machine *machine = process->machine;
+    request->handle = make_handle(TAG_REQUEST, ++machine->handles_made);
+    request->position = process->active.count;
+    PUSH(machine->arena, process->active, request);
+    spmd_map_put(machine->arena, &process->requests, (uint64_t)request->handle, request);
+    *results_of(process, request->step) = plain_cell(request->handle);
+}
+
+/* Takes a complete request back from the program. */
+static struct status consume(struct request *request)
+{
+    if (!request)
+        return (struct status){ANY_SOURCE, ANY_TAG, 0};
+    struct process *process = request->process;
+    struct status status = request->status;
+    LAST(process->active)->position = request->position;
+    process->active.items[request->position] = LAST(process->active);
+    process->active.count--;
+    spmd_map_remove(&process->requests, (uint64_t)request->handle);
+    if (request->send.owned)
+        request->send.owned->owners--;
+    if (request->recv.owned)
+        request->recv.owned->owners--;
+    process->polling = (struct polling){0};
+    spmd_retire_request(request);
+    return status;
+}
+
+void spmd_set_status(struct cell *value, struct status status)
+{
+    value[0] =
+        plain_cell((int64_t)((uint64_t)(uint32_t)status.tag << 32 | (uint32_t)status.source));
+    value[1] = plain_cell(status.bytes);
+    value[2] = plain_cell(0);
+    for (unsigned i = 0; i < 3; i++)
+        memset(value[i].marks, MARK_PLAIN, sizeof value[i].marks);
+}
+
+void spmd_run_status_query(struct process *process, struct step *step)
+{
+    const struct cell *status = operand_of(process, step, 0);
+    struct cell *result = results_of(process, step);
+    if (step->op->kind != OP_STATUS_COUNT) {
+        *result = make_cell(sign_extend(step->op->kind == OP_STATUS_TAG
+                                            ? (int64_t)((uint64_t)status->bits >> 32)
+                                            : status->bits,
+                                        32),
+                            status->marks[0]);
+        return;
+    }
+    const struct datatype *datatype = spmd_read_datatype(process, ROLE_DATATYPE);
+    int64_t size = datatype ? datatype->type->size : 0;
+    *result = make_cell(!size || status[1].bits % size ? NO_POSITION : status[1].bits / size,
+                        status[1].marks[0]);
+}
+
+void spmd_run_cast_stream(struct process *process, struct step *step)
+{
+    *results_of(process, step) = *operand_of(process, step, 0);
+}
+
+bool spmd_synchronise_stream(struct process *process, int64_t stream)
+{
+    for (size_t i = 0; i < process->active.count && !process->skips.count; i++) {
+        struct request *request = process->active.items[i];
+        if (request->has_stream && (!stream || request->stream == stream) &&
+            !spmd_await(process, request))
+            return false;
+    }
+    return true;
+}
+
+/* NULL for a null request, and for one that is at fault. */
+static struct request *find_request(struct process *process, struct cell handle)
+{
+    struct request *request =
+        handle.bits ? spmd_map_get(&process->requests, (uint64_t)handle.bits) : NULL;
+    spmd_rely_on(process, handle.mark);
+    if (!request && has_tag(handle.bits, TAG_REQUEST) && !is_doubtful(handle.mark))
+        spmd_blame_process(process, RULE_REQUEST,
+                           "passes %s a request that has been completed already",
+                           name_of(process->current));
+    else if (!request && (handle.bits || is_doubtful(handle.mark)))
+        spmd_reject_handle(process, RULE_REQUEST, handle, "request");
+    return request;
+}
+
+void spmd_run_wait(struct process *process, struct step *step)
+{
+    struct request *request =
+        spmd_require_running(process) ? find_request(process, *operand_of(process, step, 0)) : NULL;
+    if (request && !spmd_await(process, request))
+        return;
+    struct status status = consume(request);
+    if (step->op->kind == OP_WAIT_STATUS)
+        spmd_set_status(results_of(process, step), status);
+}
+
+struct survey {
+    int64_t count;
+    uint32_t complete;
+    struct request *pending; /* The first that is not complete. */
+};
+
+static struct request *request_at(struct process *process, int64_t position)
+{
+    struct cell address = address_after(*operand_of(process, process->current, 1), 8 * position);
+    return find_request(process, spmd_load_integer(process, address, 8));
+}
+
+static struct status consume_at(struct process *process, int64_t position)
+{
+    struct status status = consume(request_at(process, position));
+    spmd_store_integer(process,
+                       address_after(*operand_of(process, process->current, 1), 8 * position), 8,
+                       plain_cell(0));
+    return status;
+}
+
+static void store_status(struct process *process, int64_t index, struct status status)
+{
+    struct cell address = *spmd_find_role(process, process->current, ROLE_STATUSES);
+    struct cell value[3];
+    spmd_set_status(value, status);
+    /* MPI_STATUSES_IGNORE is not null in every library. */
+    for (int64_t i = 0; i < 3 && spmd_object_at(process, address.bits); i++)
+        spmd_store_integer(process, address_after(address, 24 * index + 8 * i), 8, value[i]);
+}
+
+/* A test fails only when nothing else can happen. Returns false if the process must wait. */
+static bool may_fail(struct process *process, bool is_released)
+{
+    struct polling *polling = &process->polling;
+    if (!is_released) {
+        spmd_suspend(process, PROCESS_POLLING);
+        return false;
+    }
+    if (polling->progress != process->machine->progress)
+        *polling = (struct polling){.progress = process->machine->progress};
+    uint64_t fingerprint = hash_word(process->writes, address_key(process->current));
+    for (size_t i = 0; i < process->stack.count; i++)
+        fingerprint = hash_word(fingerprint, (uint64_t)process->stack.items[i].bits);
+    process->machine->steps += (int64_t)process->stack.count / 4;
+    polling->is_spinning = fingerprint == polling->fingerprint;
+    if (!(polling->failures & (polling->failures + 1)))
+        polling->fingerprint = fingerprint;
+    polling->failures++;
+    return true;
+}
+
+static void finish_any(struct process *process, const struct survey *survey, bool succeeds)
+{
+    struct cell *results = results_of(process, process->current);
+    bool is_test = process->current->op->kind == OP_TEST_ANY;
+    struct status status = consume(NULL);
+    uint32_t wanted = succeeds ? spmd_decide(process->machine, survey->complete) : 0;
+    results[0] = plain_cell(NO_POSITION);
+    for (int64_t i = 0; succeeds && i < survey->count && results[0].bits < 0; i++) {
+        const struct request *request = request_at(process, i);
+        if (request && request->is_complete && !wanted--) {
+            results[0].bits = i;
+            status = consume_at(process, i);
+        }
+    }
+    if (is_test)
+        results[1] = plain_cell(succeeds ? -1 : 0);
+    spmd_set_status(results + 1 + is_test, status);
+}
+
+static void finish_some(struct process *process, const struct survey *survey, bool succeeds)
+{
+    int64_t done = 0;
+    int64_t most = !succeeds                                                     ? 0
+                   : spmd_decide(process->machine, survey->complete > 1 ? 2 : 1) ? 1
+                                                                                 : survey->count;
+    for (int64_t i = 0; i < survey->count && done < most; i++) {
+        const struct request *request = request_at(process, i);
+        if (!request || !request->is_complete)
+            continue;
+        spmd_store_integer(process,
+                           address_after(*operand_of(process, process->current, 2), 4 * done), 4,
+                           plain_cell(i));
+        store_status(process, done++, consume_at(process, i));
+    }
+    *results_of(process, process->current) =
+        plain_cell(survey->complete || survey->pending ? done : NO_POSITION);
+}
+
+static bool take_survey(struct process *process, struct survey *survey)
+{
+    if (!spmd_require_running(process) ||
+        !spmd_read_in_range(process, ROLE_REQUEST_COUNT, "count", 0, INT32_MAX, &survey->count))
+        return false;
+    for (int64_t i = 0; i < survey->count && is_running(process); i++) {
+        struct request *request = request_at(process, i);
+        survey->complete += request && request->is_complete;
+        if (request && !request->is_complete && !survey->pending)
+            survey->pending = request;
+    }
+    process->machine->steps += survey->count;
+    process->blocker = survey->pending;
+    return is_running(process);
+}
+
+void spmd_run_completion(struct process *process, struct step *step)
+{
+    enum op_kind kind = step->op->kind;
+    bool is_test = kind == OP_TEST_ALL || kind == OP_TEST_ANY || kind == OP_TEST_SOME;
+    bool needs_all = kind == OP_WAIT_ALL || kind == OP_TEST_ALL;
+    bool is_released = process->is_released;
+    struct survey survey = {0};
+    process->is_released = false;
+    if (!take_survey(process, &survey))
+        return;
+    bool succeeds = !survey.pending || (!needs_all && survey.complete);
+    if (!succeeds &&
+        (is_test ? !may_fail(process, is_released) : !spmd_await(process, survey.pending)))
+        return;
+    if (succeeds && survey.pending && !is_released && is_searching(process)) {
+        spmd_suspend(process, PROCESS_CHOOSING);
+        return;
+    }
+    if (succeeds && is_test && survey.complete && !process->polling.has_declined &&
+        spmd_decide(process->machine, 2)) {
+        process->polling.has_declined = true;
+        succeeds = false;
+    }
+    if (kind == OP_WAIT_ANY || kind == OP_TEST_ANY)
+        finish_any(process, &survey, succeeds);
+    else if (!needs_all)
+        finish_some(process, &survey, succeeds);
+    for (int64_t i = 0; needs_all && succeeds && i < survey.count; i++)
+        store_status(process, i, consume_at(process, i));
+    if (kind == OP_TEST_ALL)
+        *results_of(process, step) = plain_cell(succeeds ? -1 : 0);
+}

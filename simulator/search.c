@@ -1,0 +1,237 @@
+/* The search for witnesses: over process counts, then inputs, then the outcomes of wildcards and
+ * tests. It keeps one finding for each cause. */
+#include "simulator/faults.h"
+#include "simulator/inputs.h"
+
+#include <stdlib.h>
+
+enum {
+    STEPS_PER_RUN = 3000000,
+    STEPS_IF_PROVED = 9000000,
+    STEPS_IF_UNPROVEN = 40000000,
+    STEPS_PER_PROCESS = 200,
+    MOST_SCHEDULES = 32,
+};
+
+struct schedule {
+    const struct decision *decisions;
+    size_t count;
+};
+
+struct search {
+    struct spmd_arena *arena;
+    struct program *program;
+    struct spmd_analysis *analysis;
+    struct check_result *result;
+    struct exploration exploration;
+    VECTOR(struct symbol *) entries;
+    VECTOR(struct schedule) schedules;
+    struct spmd_map findings_by_cause;
+    int64_t steps_left;
+    bool has_blocked;  /* The current entry has a witness that blocks. */
+    bool was_finished; /* Some run of the current entry and count came to its end. */
+};
+
+static void withdraw(struct check_result *result, const struct spmd_diagnostic *finding)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < result->findings.list.count; i++)
+        if (result->findings.list.items[i] != finding)
+            result->findings.list.items[kept++] = result->findings.list.items[i];
+    result->findings.list.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < result->blames.count; i++)
+        if (result->blames.items[i].finding != finding)
+            result->blames.items[kept++] = result->blames.items[i];
+    result->blames.count = kept;
+}
+
+static const struct spmd_diagnostic *find_warning(const struct check_result *result,
+                                                  const struct fault *fault)
+{
+    for (size_t i = 0; fault->rule <= RULE_DEADLOCK && i < result->blames.count; i++) {
+        const struct blame *blame = &result->blames.items[i];
+        if (!memcmp(&blame->finding->location, &fault->op->location, sizeof fault->op->location))
+            return blame->finding;
+        for (size_t j = 0; j < fault->involved.count; j++)
+            if (fault->involved.items[j] == blame->op)
+                return blame->finding;
+    }
+    return NULL;
+}
+
+static void accept_fault(struct search *search, const struct machine *machine, struct fault *fault)
+{
+    /* The proof has said all that a guess could say about collectives. */
+    if (fault->guess && (fault->guess_mark == MARK_SKIPPED || fault->rule < RULE_DEADLOCK ||
+                         find_warning(search->result, fault)))
+        return;
+    if (fault->guess)
+        fault->finding->severity = SEVERITY_WARNING;
+    bool is_error = fault->finding->severity == SEVERITY_ERROR;
+    bool settles_warning = is_error && find_warning(search->result, fault);
+    for (const struct spmd_diagnostic *warning;
+         is_error && (warning = find_warning(search->result, fault));)
+        withdraw(search->result, warning);
+    uint64_t cause = (uint64_t)(fault->branch ? fault->branch : fault->op)->id << 8 | fault->rule;
+    const struct spmd_diagnostic *known = spmd_map_get(&search->findings_by_cause, cause);
+    if (known ? known->severity == SEVERITY_ERROR || !is_error
+              : fault->blocks && search->has_blocked && !settles_warning)
+        return;
+    withdraw(search->result, known);
+    search->has_blocked |= fault->blocks && is_error;
+    struct spmd_diagnostic *finding = spmd_publish_fault(fault, search->analysis, search->result);
+    spmd_map_put(search->arena, &search->findings_by_cause, cause, finding);
+    if (machine->plan)
+        spmd_add_note(finding, finding->location, "in this run, %s",
+                      spmd_describe_plan(machine->arena, machine->plan));
+    if (machine->decided)
+        spmd_add_note(finding, finding->location,
+                      "this run has one of several orders in which messages may arrive");
+    if (fault->guess)
+        spmd_add_note(finding, fault->guess->op->location,
+                      "the run guesses a value here that is %s",
+                      fault->guess_mark == MARK_UNINITIALISED ? "not initialised" : "not known");
+}
+
+/* Each differs from the run in one later decision. */
+static void add_schedules(struct search *search, const struct machine *machine, size_t first)
+{
+    for (size_t i = first; i < machine->decided && search->schedules.count < MOST_SCHEDULES; i++) {
+        for (uint32_t taken = 1; taken < machine->decisions.items[i].options &&
+                                 search->schedules.count < MOST_SCHEDULES;
+             taken++) {
+            struct decision *decisions =
+                spmd_copy(search->arena, machine->decisions.items, (i + 1) * sizeof *decisions);
+            decisions[i].taken = taken;
+            PUSH(search->arena, search->schedules, (struct schedule){decisions, i + 1});
+        }
+    }
+}
+
+static void try_run(struct search *search, struct symbol *entry, uint32_t count,
+                    const struct plan *plan, struct schedule schedule)
+{
+    struct machine machine = {.arena = spmd_create_arena(spmd_arena_heap(search->arena)),
+                              .program = search->program,
+                              .exploration = &search->exploration,
+                              .plan = plan,
+                              .process_count = count,
+                              .step_limit = search->steps_left < STEPS_PER_RUN ? search->steps_left
+                                                                               : STEPS_PER_RUN};
+    for (size_t i = 0; i < schedule.count; i++)
+        PUSH(machine.arena, machine.decisions, schedule.decisions[i]);
+    spmd_run_machine(&machine, entry);
+    search->steps_left -= machine.steps + (int64_t)count * STEPS_PER_PROCESS;
+    search->was_finished |= machine.ending == ENDING_COMPLETE ||
+                            (machine.ending == ENDING_FAULT && machine.guess_mark != MARK_SKIPPED);
+    for (size_t i = 0; i < machine.faults.count; i++)
+        accept_fault(search, &machine, machine.faults.items[i]);
+    if (machine.has_crashed)
+        spmd_suggest_more_arguments(&machine);
+    if (machine.steps < machine.step_limit)
+        add_schedules(search, &machine, schedule.count);
+    spmd_destroy_arena(machine.arena);
+}
+
+static bool goes_on(const struct search *search)
+{
+    return search->steps_left > 0 &&
+           (!search->has_blocked || search->result->blames.count || search->entries.count > 1);
+}
+
+static void try_count(struct search *search, uint32_t count)
+{
+    bool were_all_finished = true;
+    /* One count leaves steps for the next. */
+    int64_t reserve = search->steps_left / 3 * 2;
+    for (size_t i = 0; i < search->entries.count; i++) {
+        search->was_finished = false;
+        search->has_blocked &= search->entries.count == 1;
+        for (size_t j = 0; j < search->exploration.plans.count && goes_on(search) &&
+                           (!j || search->steps_left > reserve);
+             j++) {
+            search->schedules.count = 0;
+            PUSH(search->arena, search->schedules, (struct schedule){0});
+            for (size_t k = 0; k < search->schedules.count && goes_on(search) &&
+                               (!k || search->steps_left > reserve);
+                 k++)
+                try_run(search, search->entries.items[i], count, search->exploration.plans.items[j],
+                        search->schedules.items[k]);
+        }
+        were_all_finished &= search->was_finished;
+    }
+    if (were_all_finished)
+        PUSH(search->result->findings.arena, search->result->counts_tried, count);
+}
+
+/* The least of `counts` above `last`, if that is below `best`. */
+static uint32_t least_above(const uint32_t *counts, size_t length, uint32_t last, uint32_t best)
+{
+    for (size_t i = 0; i < length; i++)
+        if (counts[i] > last && counts[i] < best)
+            best = counts[i];
+    return best;
+}
+
+static uint32_t next_count(const struct search *search, const struct check_options *options,
+                           uint32_t last)
+{
+    static const uint32_t always[] = {1, 2, 3, 4, 5, 7};
+    static const uint32_t if_unproven[] = {6, 8, 9, 10, 11, 12, 13, 16, 17, 33};
+    if (options->process_count_count)
+        return least_above(options->process_counts, options->process_count_count, last, UINT32_MAX);
+    uint32_t next = least_above(always, COUNT_OF(always), last, UINT32_MAX);
+    if (search->result->blames.count)
+        next = least_above(if_unproven, COUNT_OF(if_unproven), last, next);
+    uint32_t suggested =
+        least_above(search->exploration.counts.items, search->exploration.counts.count, last, next);
+    return search->result->blames.count || search->program->has_messages ? suggested : next;
+}
+
+static void list_entries(struct search *search, const struct spmd_module *module, const char *name)
+{
+    const struct spmd_op *named =
+        spmd_find_symbol(module, intern_string(module->context, name ? name : "main"));
+    bool has_entry = named && op_is_function(named) && op_body(named, 0);
+    FOR_EACH_OP (op, module_body(module))
+        if (has_entry ? op == named
+                      : op_is_function(op) && op_body(op, 0) && spmd_symbol_is_public(op))
+            PUSH(search->arena, search->entries, spmd_symbol_for(search->program, op));
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const struct spmd_diagnostic *first = *(struct spmd_diagnostic *const *)left;
+    const struct spmd_diagnostic *second = *(struct spmd_diagnostic *const *)right;
+    const uint32_t keys[][2] = {{first->location.source, second->location.source},
+                                {first->location.line, second->location.line},
+                                {first->location.column, second->location.column}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return strcmp(first->message, second->message);
+}
+
+void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysis *analysis,
+                           const struct check_options *options, struct check_result *result)
+{
+    struct spmd_arena *arena = spmd_create_arena(&module->context->heap);
+    struct search search = {.arena = arena,
+                            .program = spmd_create_program(arena, module),
+                            .analysis = analysis,
+                            .result = result,
+                            .exploration = {.arena = arena, .is_strict = options->strict},
+                            .steps_left =
+                                result->blames.count ? STEPS_IF_UNPROVEN : STEPS_IF_PROVED};
+    PUSH(arena, search.exploration.plans, NULL);
+    list_entries(&search, module, options->entry);
+    for (uint32_t count = next_count(&search, options, 0);
+         count <= MAX_SIMULATED_PROCESSES && search.entries.count && goes_on(&search);
+         count = next_count(&search, options, count))
+        try_count(&search, count);
+    if (result->findings.list.count)
+        qsort(result->findings.list.items, result->findings.list.count,
+              sizeof *result->findings.list.items, compare_findings);
+    spmd_destroy_arena(arena);
+}
