@@ -3,6 +3,7 @@
 #include "api/module.h"
 #include "api/options.h"
 #include "api/report.h"
+#include "simulator/simulator.h"
 
 /* Returns false after adding an error to the context. */
 static bool verify(const struct spmd_module *module, const struct check_options *options,
@@ -10,8 +11,10 @@ static bool verify(const struct spmd_module *module, const struct check_options 
 {
     struct spmd_arena *scratch = spmd_create_arena(&module->context->heap);
     struct spmd_analysis *analysis = spmd_analyse(scratch, module, options);
-    if (analysis)
+    if (analysis) {
         spmd_prove_collectives(analysis, result);
+        spmd_search_witnesses(module, analysis, options, result);
+    }
     spmd_destroy_arena(scratch);
     return analysis != NULL;
 }
