@@ -39,10 +39,10 @@ bool spmd_join_value(struct process *process, struct cell *value, const struct c
                      const struct spmd_type *type);
 
 /* calls.c */
-step_action spmd_run_call, spmd_run_return, spmd_run_unknown;
+step_action spmd_run_function_call, spmd_run_return, spmd_run_unknown;
 /* Returns false if the process has stopped. The arguments are left to the caller. */
-bool spmd_push_frame(struct process *process, struct symbol *function, struct step *call);
-void spmd_pop_frame(struct process *process);
+bool spmd_open_frame(struct process *process, struct symbol *function, struct step *call);
+void spmd_close_frame(struct process *process);
 /* The operands of a step from `first` on, one after the other in the machine's scratch cells. */
 size_t spmd_gather_operands(struct process *process, const struct step *step, uint32_t first);
 

@@ -21,7 +21,7 @@ size_t spmd_gather_operands(struct process *process, const struct step *step, ui
     return count;
 }
 
-bool spmd_push_frame(struct process *process, struct symbol *function, struct step *call)
+bool spmd_open_frame(struct process *process, struct symbol *function, struct step *call)
 {
     struct machine *machine = process->machine;
     size_t first = process->stack.count;
@@ -41,7 +41,7 @@ bool spmd_push_frame(struct process *process, struct symbol *function, struct st
     return true;
 }
 
-void spmd_pop_frame(struct process *process)
+void spmd_close_frame(struct process *process)
 {
     struct frame frame = LAST(process->frames);
     while (process->locals.count > frame.first_local)
@@ -78,17 +78,17 @@ static struct symbol *find_callee(struct process *process, struct step *step)
     return callee;
 }
 
-void spmd_run_call(struct process *process, struct step *step)
+void spmd_run_function_call(struct process *process, struct step *step)
 {
     struct symbol *callee = step->symbol ? step->symbol : find_callee(process, step);
     if (!callee)
         return;
     if (!op_body(callee->op, 0)) {
-        spmd_call_external(process, step, callee);
+        spmd_run_external(process, step, callee);
         return;
     }
     size_t count = spmd_gather_operands(process, step, !step->symbol);
-    if (spmd_push_frame(process, callee, step) && count)
+    if (spmd_open_frame(process, callee, step) && count)
         memcpy(process->cells, process->machine->scratch.items,
                (count < callee->slot_count ? count : callee->slot_count) * sizeof(struct cell));
 }
@@ -104,7 +104,7 @@ void spmd_run_return(struct process *process, struct step *step)
     }
     size_t count =
         spmd_gather_operands(process, step, step->op->operand_count - call->op->result_count);
-    spmd_pop_frame(process);
+    spmd_close_frame(process);
     if (count)
         memcpy(results_of(process, call), process->machine->scratch.items,
                count * sizeof(struct cell));

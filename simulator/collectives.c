@@ -292,7 +292,7 @@ static void finish_collective(struct process *process, const struct step *step,
     else if (kind == OP_MALLOC || kind == OP_REALLOC)
         set_allocation(process, step, call->arguments[0]);
     else if (kind == OP_FREE)
-        spmd_free_object(process, *operand_of(process, step, 1));
+        spmd_free_allocation(process, *operand_of(process, step, 1));
     else if (kind == OP_COMM_DESTROY && call->comm->origin)
         process->memberships.items[handle_index(operand_of(process, step, 0)->bits)].freed_at =
             step;

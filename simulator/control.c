@@ -337,7 +337,7 @@ void spmd_abandon_path(struct process *process)
     const struct step *step = skip->construct->step;
     process->state = PROCESS_READY;
     while (process->frames.count > skip->depth)
-        spmd_pop_frame(process);
+        spmd_close_frame(process);
     for (uint32_t i = 0; !skip->has_results && i < step->op->result_count; i++)
         spmd_set_doubtful(process, &process->cells[slot_of_result(process, step, i)],
                           op_result(step->op, i)->type, MARK_SKIPPED);

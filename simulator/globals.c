@@ -31,7 +31,8 @@ static void run_initialiser(struct process *process, struct symbol *symbol, stru
     for (; op_has_trait(step->op, PURE); step++)
         step->run(process, step);
     if (step->run == spmd_run_return && step->op->operand_count)
-        spmd_store(process, address, op_operand(step->op, 0)->type, operand_of(process, step, 0));
+        spmd_store_value(process, address, op_operand(step->op, 0)->type,
+                         operand_of(process, step, 0));
     else
         spmd_give_up(process, "the initial value of a global is not a constant");
     spmd_return_block(process->machine, process->cells, size);
@@ -70,7 +71,7 @@ void spmd_initialise_global(struct process *process, struct symbol *symbol, stru
 {
     const struct spmd_op *op = symbol->op;
     const struct spmd_attr *value = op_attr(op, op->kind == OP_GLOBAL ? "initial_value" : "value");
-    struct cell address = plain_cell(spmd_address_of_symbol(symbol));
+    struct cell address = plain_cell(spmd_locate_symbol(symbol));
     bool has_region = op->region_count && op_body(op, 0);
     bool is_constant = op_attr(op, "constant") != NULL;
     bool is_public = spmd_symbol_is_public(op);

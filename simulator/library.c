@@ -118,7 +118,7 @@ static void call_allocate(struct call *call)
 
 static void call_free(struct call *call)
 {
-    spmd_free_object(call->process, spmd_argument(call, 0));
+    spmd_free_allocation(call->process, spmd_argument(call, 0));
 }
 
 static void call_copy_or_fill(struct call *call)
@@ -161,7 +161,7 @@ void spmd_bind_external(struct symbol *symbol)
             by_kind[symbol->external->kind] ? by_kind[symbol->external->kind] : spmd_call_opaque;
 }
 
-void spmd_call_external(struct process *process, struct step *step, const struct symbol *callee)
+void spmd_run_external(struct process *process, struct step *step, const struct symbol *callee)
 {
     uint32_t first = !step->symbol;
     struct call call = {process,   step,

@@ -16,7 +16,7 @@ struct call {
 
 /* Sets `external` and `action` of a declared function. */
 void spmd_bind_external(struct symbol *symbol);
-void spmd_call_external(struct process *process, struct step *step, const struct symbol *callee);
+void spmd_run_external(struct process *process, struct step *step, const struct symbol *callee);
 /* For what is not computed: a search makes all its outputs doubtful, and a plain run stops. */
 void spmd_call_opaque(struct call *call);
 /* The same for an operation that may write whatever it can reach. */

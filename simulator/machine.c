@@ -154,7 +154,7 @@ static void start_process(struct machine *machine, uint32_t rank, struct symbol 
     for (uint32_t i = 0; !machine->is_whole_program && i < MAX_MODELS; i++)
         process->models[i] = MODEL_ASSUMED;
     spmd_renew_allowance(process);
-    if (spmd_push_frame(process, entry, NULL))
+    if (spmd_open_frame(process, entry, NULL))
         spmd_pass_entry_arguments(process, entry);
     PUSH(machine->arena, machine->ready, process);
 }

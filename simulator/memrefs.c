@@ -73,8 +73,8 @@ void spmd_run_allocation(struct process *process, struct step *step)
 void spmd_run_dealloc(struct process *process, struct step *step)
 {
     const struct cell *memref = operand_of(process, step, 0);
-    spmd_free_object(process, spmd_advance(*memref, memref[MEMREF_OFFSET],
-                                           -op_operand(step->op, 0)->type->element->size));
+    spmd_free_allocation(process, spmd_advance(*memref, memref[MEMREF_OFFSET],
+                                               -op_operand(step->op, 0)->type->element->size));
 }
 
 static struct cell element_address(struct process *process, const struct step *step, uint32_t first)
@@ -97,14 +97,14 @@ static struct cell element_address(struct process *process, const struct step *s
 
 void spmd_run_load(struct process *process, struct step *step)
 {
-    spmd_load(process, element_address(process, step, 0), op_result(step->op, 0)->type,
-              results_of(process, step));
+    spmd_load_value(process, element_address(process, step, 0), op_result(step->op, 0)->type,
+                    results_of(process, step));
 }
 
 void spmd_run_store(struct process *process, struct step *step)
 {
-    spmd_store(process, element_address(process, step, 1), op_operand(step->op, 0)->type,
-               operand_of(process, step, 0));
+    spmd_store_value(process, element_address(process, step, 1), op_operand(step->op, 0)->type,
+                     operand_of(process, step, 0));
 }
 
 void spmd_run_copy(struct process *process, struct step *step)
@@ -226,5 +226,5 @@ void spmd_run_element_address(struct process *process, struct step *step)
 void spmd_run_symbol_address(struct process *process, struct step *step)
 {
     spmd_set_value(results_of(process, step), op_result(step->op, 0)->type,
-                   plain_cell(spmd_address_of_symbol(step->symbol)));
+                   plain_cell(spmd_locate_symbol(step->symbol)));
 }

@@ -63,7 +63,7 @@ int64_t spmd_offset_in_object(int64_t address)
     return sign_extend(address, OFFSET_BITS);
 }
 
-int64_t spmd_address_of_symbol(const struct symbol *symbol)
+int64_t spmd_locate_symbol(const struct symbol *symbol)
 {
     return (int64_t)(FIRST_SYMBOL + symbol->index) << OFFSET_BITS;
 }
@@ -145,7 +145,7 @@ static bool is_shared_with_skip(const struct process *process, const struct obje
     return process->skips.count && object->birth < LAST(process->skips).serial;
 }
 
-void spmd_free_object(struct process *process, struct cell address)
+void spmd_free_allocation(struct process *process, struct cell address)
 {
     if (!address.bits || is_doubtful(address.mark))
         return;
@@ -169,7 +169,7 @@ struct cell spmd_resize_object(struct process *process, struct cell address, enu
         int64_t room = spmd_object_at(process, resized.bits)->size;
         spmd_move_memory(process, resized, address, old->size < room ? old->size : room);
     }
-    spmd_free_object(process, address);
+    spmd_free_allocation(process, address);
     return resized;
 }
 

@@ -55,11 +55,11 @@ struct cell spmd_create_foreign_object(struct process *process);
 struct cell spmd_create_string(struct process *process, const char *text, uint8_t mark);
 void spmd_end_object(struct process *process, struct object *object);
 /* As `free` and `realloc`. */
-void spmd_free_object(struct process *process, struct cell address);
+void spmd_free_allocation(struct process *process, struct cell address);
 struct cell spmd_resize_object(struct process *process, struct cell address, enum object_kind kind,
                                struct cell size);
 
-int64_t spmd_address_of_symbol(const struct symbol *symbol);
+int64_t spmd_locate_symbol(const struct symbol *symbol);
 struct symbol *spmd_symbol_at(const struct program *program, int64_t address);
 /* NULL if the address is in no object. The object may be dead. */
 struct object *spmd_object_at(struct process *process, int64_t address);
@@ -77,10 +77,10 @@ void spmd_blur(struct process *process, struct cell address, int64_t size, uint8
 bool spmd_holds_handle(struct process *process, int64_t handle);
 
 /* values.c: typed values in memory. */
-void spmd_load(struct process *process, struct cell address, const struct spmd_type *type,
-               struct cell *value);
-void spmd_store(struct process *process, struct cell address, const struct spmd_type *type,
-                const struct cell *value);
+void spmd_load_value(struct process *process, struct cell address, const struct spmd_type *type,
+                     struct cell *value);
+void spmd_store_value(struct process *process, struct cell address, const struct spmd_type *type,
+                      const struct cell *value);
 void spmd_decode_value(struct process *process, struct place place, const struct spmd_type *type,
                        struct cell *value);
 void spmd_encode_value(struct place place, const struct spmd_type *type, const struct cell *value);

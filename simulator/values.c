@@ -99,15 +99,15 @@ void spmd_encode_value(struct place place, const struct spmd_type *type, const s
     memset(place.marks, value->mark, (size_t)scalar_size(type));
 }
 
-void spmd_load(struct process *process, struct cell address, const struct spmd_type *type,
-               struct cell *value)
+void spmd_load_value(struct process *process, struct cell address, const struct spmd_type *type,
+                     struct cell *value)
 {
     spmd_decode_value(process, spmd_access(process, address, scalar_size(type), ACCESS_READ), type,
                       value);
 }
 
-void spmd_store(struct process *process, struct cell address, const struct spmd_type *type,
-                const struct cell *value)
+void spmd_store_value(struct process *process, struct cell address, const struct spmd_type *type,
+                      const struct cell *value)
 {
     size_t size = (size_t)scalar_size(type);
     struct place place = spmd_access(process, address, (int64_t)size, ACCESS_WRITE);
@@ -123,7 +123,7 @@ struct cell spmd_load_integer(struct process *process, struct cell address, int6
 {
     struct cell value;
     struct spmd_type type = {.kind = TYPE_INTEGER, .width = 8 * (uint32_t)size, .size = size};
-    spmd_load(process, address, &type, &value);
+    spmd_load_value(process, address, &type, &value);
     return value;
 }
 
@@ -131,7 +131,7 @@ void spmd_store_integer(struct process *process, struct cell address, int64_t si
                         struct cell value)
 {
     struct spmd_type type = {.kind = TYPE_INTEGER, .width = 8 * (uint32_t)size, .size = size};
-    spmd_store(process, address, &type, &value);
+    spmd_store_value(process, address, &type, &value);
 }
 
 void spmd_copy_bytes(struct place to, struct place from, int64_t size)
@@ -165,14 +165,14 @@ void spmd_fill_memory(struct process *process, struct cell to, struct cell byte,
 
 void spmd_run_pointer_load(struct process *process, struct step *step)
 {
-    spmd_load(process, *operand_of(process, step, 0), op_result(step->op, 0)->type,
-              results_of(process, step));
+    spmd_load_value(process, *operand_of(process, step, 0), op_result(step->op, 0)->type,
+                    results_of(process, step));
 }
 
 void spmd_run_pointer_store(struct process *process, struct step *step)
 {
-    spmd_store(process, *operand_of(process, step, 1), op_operand(step->op, 0)->type,
-               operand_of(process, step, 0));
+    spmd_store_value(process, *operand_of(process, step, 1), op_operand(step->op, 0)->type,
+                     operand_of(process, step, 0));
 }
 
 /* Moves a member between an aggregate's slots and its own. */
