@@ -12,6 +12,7 @@ library_sources += files(
   'passes.c',
   'report.c',
   'rule.c',
+  'run.c',
   'source.c',
   'text.c',
   'walk.c',

@@ -6,6 +6,7 @@ struct spmd_options {
     struct spmd_arena *arena;
     const char *entry;
     VECTOR(uint32_t) process_counts; /* Ascending, and each once. */
+    VECTOR(const char *) arguments;
     bool strict;
     struct lowering_options lowering;
 };
@@ -20,6 +21,15 @@ struct check_options spmd_get_check_options(const spmd_options *options)
                                   .process_counts = options->process_counts.items,
                                   .process_count_count = options->process_counts.count,
                                   .strict = options->strict};
+}
+
+struct run_options spmd_get_run_options(const spmd_options *options)
+{
+    if (!options)
+        options = &defaults;
+    return (struct run_options){.entry = options->entry,
+                                .arguments = options->arguments.items,
+                                .argument_count = options->arguments.count};
 }
 
 struct lowering_options spmd_get_lowering_options(const spmd_options *options)
@@ -100,6 +110,22 @@ static spmd_status add_process_count(spmd_context *context, void *argument)
 spmd_status spmd_options_add_process_count(spmd_options *options, uint32_t count)
 {
     return apply(options, add_process_count, NULL, count);
+}
+
+static spmd_status add_argument(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (!setting->text)
+        return spmd_refuse_null(context, "argument");
+    spmd_options *options = setting->options;
+    const char *copy = spmd_copy(options->arena, setting->text, strlen(setting->text) + 1);
+    PUSH(options->arena, options->arguments, copy);
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_add_argument(spmd_options *options, const char *argument)
+{
+    return apply(options, add_argument, argument, 0);
 }
 
 static spmd_status set_strict(spmd_context *context, void *argument)

@@ -5,6 +5,7 @@ struct spmd_report {
     struct check_result result;
     const spmd_diagnostic *findings;
     spmd_verdict verdict;
+    int exit_status;
 };
 
 static spmd_verdict verdict_of(const struct spmd_diagnostics *findings)
@@ -25,6 +26,17 @@ spmd_report *spmd_publish_report(struct spmd_context *context, const struct chec
     return report;
 }
 
+spmd_report *spmd_publish_run_report(struct spmd_context *context,
+                                     const struct check_result *result, int exit_status)
+{
+    spmd_report *report = spmd_publish_report(context, result);
+    report->exit_status = exit_status;
+    /* One run proves nothing about others. */
+    if (report->verdict == SPMD_VERDICT_VERIFIED)
+        report->verdict = SPMD_VERDICT_UNPROVEN;
+    return report;
+}
+
 void spmd_report_destroy(spmd_report *report)
 {
     if (report)
@@ -34,6 +46,13 @@ void spmd_report_destroy(spmd_report *report)
 spmd_verdict spmd_report_get_verdict(const spmd_report *report)
 {
     return report ? report->verdict : SPMD_VERDICT_ERROR;
+}
+
+int spmd_report_get_exit_status(const spmd_report *report)
+{
+    if (!report)
+        return 0;
+    return report->verdict == SPMD_VERDICT_ERROR ? 1 : report->exit_status;
 }
 
 size_t spmd_report_get_finding_count(const spmd_report *report)

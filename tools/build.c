@@ -6,6 +6,7 @@
 #include "tools/process.h"
 #include "tools/progress.h"
 #include "tools/render.h"
+#include "tools/simulate.h"
 #include "tools/toolchain.h"
 
 #include <errno.h>
@@ -18,34 +19,35 @@ struct build {
     const struct request *request;
     const struct toolchain *toolchain;
     spmd_module *module;
+    spmd_report *report; /* NULL unless the program was verified. */
     char *compiler;
     char *launcher;
     char *workspace;
     char *executable;
 };
 
+static bool choose_toolchain(struct build *build, const char *target)
+{
+    build->toolchain = find_toolchain(target);
+    return build->toolchain &&
+           (spmd_options_set_target(build->request->options, target) == SPMD_OK ||
+            print_failure(build->request));
+}
+
 /* Returns an exit status. */
-static int load_and_verify(struct build *build, const char *default_target)
+static int load_and_verify(struct build *build)
 {
     const struct request *request = build->request;
-    build->toolchain = find_toolchain(request->target ? request->target : default_target);
-    if (!build->toolchain)
-        return STATUS_TROUBLE;
-    if (spmd_options_set_target(request->options, build->toolchain->target) != SPMD_OK) {
-        print_failure(request);
-        return STATUS_TROUBLE;
-    }
     build->module = load_program(request);
     if (!build->module)
         return STATUS_TROUBLE;
     if (request->skips_verifying)
         return STATUS_CLEAN;
-    spmd_report *report = check_program(request, build->module);
-    if (!report)
+    build->report = check_program(request, build->module);
+    if (!build->report)
         return STATUS_TROUBLE;
-    print_findings(stderr, request, report);
-    bool has_errors = spmd_report_get_verdict(report) == SPMD_VERDICT_ERROR;
-    spmd_report_destroy(report);
+    print_findings(stderr, request, build->report);
+    bool has_errors = spmd_report_get_verdict(build->report) == SPMD_VERDICT_ERROR;
     if (has_errors)
         complain("the program has errors; --no-verify goes on regardless");
     return has_errors ? STATUS_FINDINGS : STATUS_CLEAN;
@@ -165,8 +167,16 @@ static bool spares_inputs(const struct request *request)
 
 int compile_command(struct request *request)
 {
+    const char *target = request->target ? request->target : "mpi";
+    if (!strcmp(target, SIMULATOR_TARGET)) {
+        complain("the simulator runs IR and has nothing to compile; use 'spmdc run -n N INPUT', or "
+                 "--target=mpi");
+        return STATUS_TROUBLE;
+    }
     struct build build = {.request = request};
-    int status = spares_inputs(request) ? load_and_verify(&build, "mpi") : STATUS_TROUBLE;
+    if (!spares_inputs(request) || !choose_toolchain(&build, target))
+        return STATUS_TROUBLE;
+    int status = load_and_verify(&build);
     if (status != STATUS_CLEAN)
         return status;
     if (!request->links)
@@ -212,9 +222,14 @@ int run_command(struct request *request)
         return STATUS_TROUBLE;
     }
     struct build build = {.request = request};
-    int status = can_pass_arguments(request) ? load_and_verify(&build, "sim") : STATUS_TROUBLE;
+    bool simulates = !request->target || !strcmp(request->target, SIMULATOR_TARGET);
+    if (!simulates && (!can_pass_arguments(request) || !choose_toolchain(&build, request->target)))
+        return STATUS_TROUBLE;
+    int status = load_and_verify(&build);
     if (status != STATUS_CLEAN)
         return status;
+    if (simulates)
+        return simulate_program(request, build.module, build.report);
     build.compiler = find_compiler(build.toolchain);
     build.launcher = build.compiler ? find_launcher(build.toolchain, build.compiler) : NULL;
     status = build.launcher && make_executable(&build) ? launch(&build) : STATUS_TROUBLE;

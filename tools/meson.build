@@ -36,6 +36,7 @@ spmdc = executable(
   'spmdc.c',
   'build.c',
   'process.c',
+  'simulate.c',
   'toolchain.c',
   dependencies: libm,
   kwargs: tool_settings,

@@ -43,7 +43,8 @@ struct option_row {
 static const struct option_row option_table[] = {
     {"--format", "text|json|sarif", OPTION_FORMAT, COMMAND_CHECK, "The form of the report"},
     {"-n", "N", OPTION_PROCESSES, COMMAND_RUN, "The number of processes"},
-    {"--target", "mpi", OPTION_TARGET, BUILDING, "The library that the program calls"},
+    {"--target", "mpi", OPTION_TARGET, COMMAND_COMPILE, "The library that the program calls"},
+    {"--target", "sim|mpi", OPTION_TARGET, COMMAND_RUN, "The simulator (default), or a library"},
     {"-O", "0|2", OPTION_OPTIMISATION, BUILDING, "How much to optimise (default: 2)"},
     {"--np", "N,...", OPTION_PROCESS_COUNTS, COMMAND_CHECK | COMMAND_COMPILE,
      "The process counts to verify for (default: any)"},

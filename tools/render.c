@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Generated IR can have lines of any length; this many bytes show on each side of the caret. */
@@ -97,12 +98,39 @@ static void print_diagnostic(FILE *stream, struct source_files *files,
         print_message(stream, files, spmd_diagnostic_get_note(diagnostic, i));
 }
 
-void print_findings(FILE *stream, const struct request *request, const spmd_report *report)
+static bool is_same_text(const char *first, const char *second)
+{
+    return first && second ? !strcmp(first, second) : first == second;
+}
+
+static bool repeats_warning(const spmd_diagnostic *finding, const spmd_report *shown)
+{
+    if (spmd_diagnostic_get_severity(finding) != SPMD_SEVERITY_WARNING)
+        return false;
+    for (size_t i = 0; i < spmd_report_get_finding_count(shown); i++) {
+        const spmd_diagnostic *other = spmd_report_get_finding(shown, i);
+        if (spmd_diagnostic_get_line(other) == spmd_diagnostic_get_line(finding) &&
+            spmd_diagnostic_get_column(other) == spmd_diagnostic_get_column(finding) &&
+            is_same_text(spmd_diagnostic_get_file(other), spmd_diagnostic_get_file(finding)) &&
+            is_same_text(spmd_diagnostic_get_rule(other), spmd_diagnostic_get_rule(finding)))
+            return true;
+    }
+    return false;
+}
+
+void print_new_findings(FILE *stream, const struct request *request, const spmd_report *report,
+                        const spmd_report *shown)
 {
     struct source_files files = {.inputs = &request->inputs};
     for (size_t i = 0; i < spmd_report_get_finding_count(report); i++)
-        print_diagnostic(stream, &files, spmd_report_get_finding(report, i));
+        if (!repeats_warning(spmd_report_get_finding(report, i), shown))
+            print_diagnostic(stream, &files, spmd_report_get_finding(report, i));
     free_source_files(&files);
+}
+
+void print_findings(FILE *stream, const struct request *request, const spmd_report *report)
+{
+    print_new_findings(stream, request, report, NULL);
 }
 
 bool print_failure(const struct request *request)

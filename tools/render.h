@@ -6,6 +6,9 @@
 
 const char *severity_name(spmd_severity severity);
 void print_findings(FILE *stream, const struct request *request, const spmd_report *report);
+/* Leaves out the warnings that `shown`, which may be NULL, has too. */
+void print_new_findings(FILE *stream, const struct request *request, const spmd_report *report,
+                        const spmd_report *shown);
 /* Prints why the library's latest call failed on standard error, and returns false. */
 bool print_failure(const struct request *request);
 

@@ -54,9 +54,9 @@ int main(int argc, char **argv)
     static const struct command commands[] = {
         {"compile", COMMAND_COMPILE, "[OPTIONS] INPUT...",
          "Verify a program, and write it as C or as an executable.", compile_command},
-        {"run", COMMAND_RUN, "-n N --target=mpi [OPTIONS] INPUT... [-- PROGRAM ARGUMENTS]",
-         "Verify, compile and launch a program, and exit with its status.\n"
-         "SPMD_MPICC and SPMD_MPIEXEC name another compiler and launcher.",
+        {"run", COMMAND_RUN, "-n N [OPTIONS] INPUT... [-- PROGRAM ARGUMENTS]",
+         "Verify and run a program, and exit with its status. The simulator needs no MPI.\n"
+         "For MPI, SPMD_MPICC and SPMD_MPIEXEC name another compiler and launcher.",
          run_command},
         {"opt", COMMAND_OPT, "[OPTIONS] INPUT", "Read IR, run passes on it, and print it.",
          opt_command},

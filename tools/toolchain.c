@@ -13,7 +13,6 @@ static const struct toolchain toolchains[] = {
      .compiler = {"mpicc", "SPMD_MPICC"},
      .launcher = {"mpiexec", "SPMD_MPIEXEC"},
      .how_to_install = "install Open MPI or MPICH (Debian: libopenmpi-dev)"},
-    {.target = "sim"},
     {.target = "shmem",
      .compiler = {"oshcc", "SPMD_OSHCC"},
      .launcher = {"oshrun", "SPMD_OSHRUN"},

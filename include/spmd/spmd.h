@@ -142,7 +142,7 @@ SPMD_API const char *spmd_pass_get_summary(size_t index);
 /* Changes the module. Handles into it must be fetched again: they may be of erased operations. */
 SPMD_API spmd_status spmd_module_run_pass(spmd_module *module, const char *name);
 
-/* ---- Options, for checking, analysing and lowering. NULL stands for the defaults. ---- */
+/* ---- Options, for checking, analysing, running and lowering. NULL means the defaults. ---- */
 
 /* Fails. */
 SPMD_API spmd_options *spmd_options_create(spmd_context *context);
@@ -153,20 +153,22 @@ SPMD_API spmd_status spmd_options_set_entry(spmd_options *options, const char *n
 SPMD_API spmd_status spmd_options_add_process_count(spmd_options *options, uint32_t count);
 /* Whether arguments, environment and input files may differ between processes. Default: false. */
 SPMD_API spmd_status spmd_options_set_strict(spmd_options *options, bool strict);
+/* Adds to the `argv` of a run. The first is the program's name. Default: none. */
+SPMD_API spmd_status spmd_options_add_argument(spmd_options *options, const char *argument);
 /* The library that lowered code calls. Default: "mpi". Lowering refuses an unknown one. */
 SPMD_API spmd_status spmd_options_set_target(spmd_options *options, const char *name);
 /* 0 or 2. Default: 2. */
 SPMD_API spmd_status spmd_options_set_optimisation(spmd_options *options, int level);
 
-/* ---- Checking, analysing and lowering ----
+/* ---- Checking, analysing, running and lowering ----
  *
- * Each of the three first normalises the module IN PLACE, as a pass would: it keeps its meaning,
+ * Each of the four first normalises the module IN PLACE, as a pass would: it keeps its meaning,
  * but branches become `scf` regions and local memory becomes values. To keep the original, work on
  * a copy made with spmd_module_link(). */
 
 typedef enum spmd_verdict {
     SPMD_VERDICT_ERROR = 0,    /* Some finding is an error. */
-    SPMD_VERDICT_UNPROVEN = 1, /* There are warnings only. */
+    SPMD_VERDICT_UNPROVEN = 1, /* There are warnings only, or the report is of a run. */
     SPMD_VERDICT_VERIFIED = 2  /* There are no findings. */
 } spmd_verdict;
 
@@ -217,6 +219,24 @@ SPMD_API spmd_status spmd_op_get_execution_kind(spmd_module *module, const spmd_
  * Writes the first `capacity` to `ranks`, and how many there are to `count`. */
 SPMD_API spmd_status spmd_op_get_execution_ranks(spmd_module *module, const spmd_op *op,
                                                  int32_t *ranks, size_t capacity, size_t *count);
+
+enum {
+    SPMD_STREAM_OUTPUT = 1,
+    SPMD_STREAM_ERROR = 2
+};
+
+/* Takes one write of one process to an SPMD_STREAM_ value, under the rules of an spmd_writer. */
+typedef void spmd_output_handler(void *user, uint32_t rank, int stream, const char *bytes,
+                                 size_t length);
+
+/* Runs the program once on 1 to 65536 simulated processes, in the calling thread, until it ends or
+ * meets a fault. A NULL handler discards the output. The report has the faults of this run, and is
+ * never `verified`; a fault such as an access out of bounds has no rule. Fails if the program needs
+ * what the simulator lacks, such as a function without a body. */
+SPMD_API spmd_report *spmd_module_run(spmd_module *module, const spmd_options *options,
+                                      uint32_t processes, spmd_output_handler *handler, void *user);
+/* 1 if a finding is an error. Otherwise 0, or in a run the first other status of a process. */
+SPMD_API int spmd_report_get_exit_status(const spmd_report *report);
 
 /* Writes one C11 file, and nothing unless all can be lowered. It does not verify the module. */
 SPMD_API spmd_status spmd_module_lower(spmd_module *module, const spmd_options *options,

@@ -1,4 +1,4 @@
-foreach name : ['pipeline', 'build', 'memory']
+foreach name : ['pipeline', 'build', 'run', 'memory']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),

@@ -17,7 +17,9 @@ static bool use_everything(spmd_context *context, const char *text, spmd_module 
         return false;
     spmd_report *report = spmd_module_check(*module, options);
     spmd_report_destroy(report);
-    bool succeeded = report && !spmd_module_analyse(*module, options) &&
+    spmd_report *run = report ? spmd_module_run(*module, options, 3, NULL, NULL) : NULL;
+    spmd_report_destroy(run);
+    bool succeeded = run && !spmd_module_analyse(*module, options) &&
                      !spmd_module_run_pass(*module, "multi-value") &&
                      !spmd_module_print(*module, 0, capture_text, &output) &&
                      !spmd_module_lower(*module, options, capture_text, &output);

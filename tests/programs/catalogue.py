@@ -32,6 +32,7 @@ PROGRAMS = {
     "hello": lambda: make_pair_example("hello", "hello, there"),
     "strided": lambda: make_pair_example("strided", "weighted sum 34736384"),
     "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
+    "streams": lambda: read_program("streams.mlir", process_counts=(4,)),
     "abort": lambda: read_program("abort.mlir", process_counts=(3,), status=7),
     "integers": make_integers,
     "floats": make_floats,

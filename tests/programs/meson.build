@@ -1,5 +1,5 @@
 # Whole programs, run through `spmdc run`. Each has the targets that can run it.
-every_target = ['mpi']
+every_target = ['sim', 'mpi']
 test_programs = {
   'ring': every_target,
   'collectives': every_target,
@@ -10,6 +10,7 @@ test_programs = {
   'hello': every_target,
   'strided': every_target,
   'mixed_forms': every_target,
+  'streams': every_target,
   'abort': every_target,
   'integers': every_target,
   'floats': every_target,

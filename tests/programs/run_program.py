@@ -18,6 +18,7 @@ MOST_DIFFERENCES = 20
 
 # Target: the commands that it needs, and the variables that name the C compiler behind them.
 TARGETS = {
+    "sim": ((), ()),
     "mpi": (("mpicc", "mpiexec"), ("OMPI_CC", "MPICH_CC")),
 }
 
@@ -78,7 +79,7 @@ def main():
     parser.add_argument("program", choices=PROGRAMS)
     parser.add_argument("--print", action="store_true", help="print the program; do not run it")
     parser.add_argument("--spmdc", default="spmdc")
-    parser.add_argument("--target", choices=TARGETS, default="mpi")
+    parser.add_argument("--target", choices=TARGETS, default="sim")
     parser.add_argument("-n", type=int, action="append", help="run only on this many processes")
     options = parser.parse_args()
     program = PROGRAMS[options.program]()

@@ -3,6 +3,7 @@ tool_tests = {
   'check': [files('test_check.py'), []],
   'sarif': [files('test_sarif.py'), []],
   'explain': [files('test_explain.py'), []],
+  'simulate': [files('test_simulate.py'), []],
   'children': [files('test_children.py'), []],
   'launch with the default MPI': [files('test_launch.py'), ['DefaultMpi']],
   'launch with MPICH': [files('test_launch.py'), ['Mpich']],

@@ -3,7 +3,7 @@ import json
 import os
 import pty
 
-from harness import CORRECT, UNPROVEN, VERIFY, ToolTest, main
+from harness import CORRECT, FAULTY, UNPROVEN, VERIFY, ToolTest, main
 
 
 class Check(ToolTest):
@@ -27,8 +27,28 @@ class Check(ToolTest):
                                r"for process counts 4, 6\n  simulated: .*\n  assumed: ")
         report = self.report("correct.mlir")
         self.assertEqual((report["verdict"], report["findings"]), ("verified", []))
-        self.assertIsInstance(report["processCountsTried"], list)
+        self.assertLessEqual({1, 2, 3}, set(report["processCountsTried"]))
         self.assertEqual(report["provedSites"], report["collectiveSites"])
+
+    def test_an_error_names_its_witness(self):
+        self.write("faulty.mlir", FAULTY)
+        report = self.report("faulty.mlir", status=1)
+        [finding] = report["findings"]
+        self.assertEqual((report["verdict"], finding["severity"], finding["processes"]),
+                         ("error", "error", 3))
+        tried = report["processCountsTried"]
+        self.assertEqual((tried[:3], tried), ([1, 2, 3], sorted(set(tried))))
+        for level in "warning", "error":
+            text, _ = self.call(VERIFY, "check", "--fail-on", level, "faulty.mlir", status=1)
+            self.assertIn("\nerror: 1 error\n", text)
+
+    def test_only_the_given_counts_are_tried(self):
+        self.write("faulty.mlir", FAULTY)
+        report = self.report("--np=2,1", "faulty.mlir")
+        self.assertEqual((report["verdict"], report["processCountsTried"]), ("verified", [1, 2]))
+        report = self.report("--np=2,7", "faulty.mlir", status=1)
+        self.assertEqual((report["findings"][0]["processes"], report["processCountsTried"]),
+                         (7, [2, 7]))
 
     def test_strict_drops_an_assumption(self):
         usual = self.report("correct.mlir")["assumptions"]

@@ -55,7 +55,6 @@ class Usage(ToolTest):
         for target in "starpu", "mpi,starpu":
             self.assert_refused("'starpu'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
-        self.assert_refused("'sim'; use --target=mpi", SPMDC, "run", "-n", "2", "correct.mlir")
         self.assert_refused("importer", VERIFY, "check", "-p", "build")
         for extension in ".c", ".cpp", ".cc", ".cu", ".ll", ".bc":
             self.assert_refused(f"({extension}) needs", VERIFY, "check", "a" + extension)

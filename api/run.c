@@ -1,0 +1,42 @@
+/* Running a module on the simulator. */
+#include "api/module.h"
+#include "api/options.h"
+#include "api/report.h"
+
+struct running {
+    struct run_options options;
+    spmd_report *report;
+};
+
+static spmd_status run(spmd_module *module, void *argument)
+{
+    struct running *running = argument;
+    struct spmd_context *context = module->ir->context;
+    uint32_t processes = running->options.process_count;
+    if (processes < 1 || processes > MAX_SIMULATED_PROCESSES)
+        return spmd_fail(module->context, SPMD_ERROR_MISUSE,
+                         "the simulator runs from 1 to %d processes", MAX_SIMULATED_PROCESSES);
+    if (spmd_require_state(module, MODULE_NORMAL))
+        return SPMD_ERROR_INPUT;
+    struct check_result result = {.findings.arena = spmd_create_arena(&context->heap)};
+    int exit_status = 0;
+    if (spmd_simulate(module->ir, &running->options, &result, &exit_status) == RUN_REFUSED) {
+        spmd_destroy_arena(result.findings.arena);
+        return SPMD_ERROR_INPUT;
+    }
+    if (!result.counts_tried.count)
+        PUSH(result.findings.arena, result.counts_tried, processes);
+    running->report = spmd_publish_run_report(context, &result, exit_status);
+    return SPMD_OK;
+}
+
+spmd_report *spmd_module_run(spmd_module *module, const spmd_options *options, uint32_t processes,
+                             spmd_output_handler *handler, void *user)
+{
+    struct running running = {.options = spmd_get_run_options(options)};
+    running.options.process_count = processes;
+    running.options.write = handler;
+    running.options.user_data = user;
+    spmd_run_module_call(module, run, &running);
+    return running.report;
+}

@@ -1,0 +1,49 @@
+/* Runs a program on the library's simulator, and passes its output on. */
+#include "tools/simulate.h"
+
+#include "tools/output.h"
+#include "tools/progress.h"
+#include "tools/render.h"
+
+#include <stdlib.h>
+
+/* A program that prints for ever would otherwise outlive the reader of its pipe. */
+static void pass_on(void *user, uint32_t rank, int stream, const char *bytes, size_t length)
+{
+    (void)user;
+    (void)rank;
+    stop_progress();
+    fwrite(bytes, 1, length, stream == SPMD_STREAM_ERROR ? stderr : stdout);
+    if (ferror(stdout) && !flush_standard_output())
+        exit(STATUS_TROUBLE);
+}
+
+static bool pass_arguments(const struct request *request)
+{
+    if (spmd_options_add_argument(request->options, request->inputs.items[0]) != SPMD_OK)
+        return false;
+    for (char **argument = request->trailing; *argument; argument++)
+        if (spmd_options_add_argument(request->options, *argument) != SPMD_OK)
+            return false;
+    return true;
+}
+
+int simulate_program(const struct request *request, spmd_module *module, const spmd_report *shown)
+{
+    /* As under a launcher, lines show as they come, and an interrupt loses none. */
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    show_progress("running");
+    spmd_report *report =
+        pass_arguments(request)
+            ? spmd_module_run(module, request->options, request->processes, pass_on, NULL)
+            : NULL;
+    stop_progress();
+    if (!flush_standard_output())
+        return STATUS_TROUBLE;
+    if (!report) {
+        print_failure(request);
+        return STATUS_TROUBLE;
+    }
+    print_new_findings(stderr, request, report, shown);
+    return spmd_report_get_exit_status(report);
+}
