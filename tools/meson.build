@@ -1,3 +1,14 @@
+rule_names = [
+  'collective-order',
+  'collective-argument',
+  'deadlock',
+  'message',
+  'request',
+  'invalid-argument',
+  'lifecycle',
+  'incomplete',
+]
+
 if not get_option('tools')
   spmdc = disabler()
   spmd_verify = disabler()
@@ -43,16 +54,7 @@ spmdc = executable(
 )
 
 rule_examples = []
-foreach rule : [
-  'collective-order',
-  'collective-argument',
-  'deadlock',
-  'message',
-  'request',
-  'invalid-argument',
-  'lifecycle',
-  'incomplete',
-]
+foreach rule : rule_names
   rule_examples += files(
     f'../examples/rules/@rule@-faulty.mlir',
     f'../examples/rules/@rule@-mended.mlir',

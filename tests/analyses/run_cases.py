@@ -60,18 +60,23 @@ def problems(prove, text, options):
     return f"wanted {wanted}, notes {missing}; exit {done.returncode}\n{done.stdout}{done.stderr}"
 
 
-def main():
-    prove, file = sys.argv[1:]
+def run_cases(file, judge):
+    """`judge` takes a case's text and options, and returns what is wrong, if anything."""
     cases = Path(file).read_text().split("//--- ")[1:]
     failures = 0
     for case in cases:
         title, _, rest = case.partition("\n")
-        problem = problems(prove, expand(rest), title.partition("|")[2].split())
+        problem = judge(rest, title.partition("|")[2].split())
         if problem:
             failures += 1
             print(f"FAILED {title}: {problem}")
     print(f"{len(cases) - failures} of {len(cases)} cases hold")
     return 1 if failures or not cases else 0
+
+
+def main():
+    prove, file = sys.argv[1:]
+    return run_cases(file, lambda case, options: problems(prove, expand(case), options))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,8 @@ class Sarif(ToolTest):
         return result["locations"][0]["physicalLocation"]
 
     def located(self, where):
-        self.write("in/a.mlir", UNPROVEN.replace("barrier(%world)", f"barrier(%world) loc({where})"))
+        call = "spmd.barrier(%world)"
+        self.write("in/a.mlir", UNPROVEN.replace(call, f"{call} loc({where})"))
         return self.physical("in/a.mlir")
 
     def test_a_clean_run_has_rules_and_no_results(self):

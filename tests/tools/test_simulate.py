@@ -86,8 +86,8 @@ class Simulate(ToolTest):
 
     def test_arguments_and_status(self):
         self.write("echo.mlir", ECHO)
-        self.assertEqual(self.call(*RUN, "1", "echo.mlir", "--", "a b", ":", "", "--help", status=5),
-                         ("<echo.mlir><a b><:><><--help>", ""))
+        streams = self.call(*RUN, "1", "echo.mlir", "--", "a b", ":", "", "--help", status=5)
+        self.assertEqual(streams, ("<echo.mlir><a b><:><><--help>", ""))
         self.call(*RUN, "2", "-", text=CORRECT.replace("constant 0", "constant 7"), status=7)
 
     def test_it_verifies_for_its_own_count_only(self):

@@ -1,0 +1,36 @@
+//--- the root
+spmd.bcast(%world, %a, %a, [[%rank|%last]])  // finds: error 2
+//--- the root, from the third process on
+%pair = arith.divsi %rank, %k2 : i32
+spmd.reduce(%world, %a, %b, %sum, [[%pair|%k0]])  // finds: error 3
+//--- the operator
+%operator = arith.select %first, %sum, [[%max|%sum]] : !spmd.reduceOp
+spmd.allreduce(%world, %a, %b, %operator)  // finds: error 2
+//--- the amount
+%count = arith.select %first, %n2, [[%n3|%n2]] : i64
+spmd.bcast(%world, %wide, %wide, %count, %i32, %k0)  // finds: error 2
+//--- the type, although the sizes agree
+%type = arith.select %first, %i32, [[%f32|%i32]] : !spmd.datatype
+spmd.bcast(%world, %a, %a, %n1, %type, %k0)  // finds: error 2
+//--- the root gathers another amount than is sent | --np=2
+spmd.gather(%world, %wide, %n2, %i32, %room, [[%n1|%n2]], %i32, %k0)  // finds: error 2
+//--- what only the root reads may differ elsewhere | --np=2
+%count = arith.select %first, %n1, %n2 : i64
+spmd.scatter(%world, %wide, [[%n1|%count]], %i32, %room, [[%count|%n1]], %i32, %k0)  // finds: error 2
+//--- a non-blocking collective
+%request = spmd.bcast(%world, %a, %a, [[%parity|%k0]]) {isBlocking = false}  // finds: error 2
+spmd.wait(%request)
+//--- the size of a symmetric allocation
+%bytes = arith.select %first, %n4, [[%n8|%n4]] : i64
+%memory = spmd.malloc(%world, %bytes) : memref<?xi32>  // finds: error 2
+spmd.free(%world, %memory)
+//--- the size of a symmetric reallocation
+%memory = spmd.malloc(%world, %n4) : memref<?xi32>
+%bytes = arith.select %first, %n8, [[%n4|%n8]] : i64
+%grown = spmd.realloc(%world, %memory, %bytes)  // finds: error 2
+spmd.free(%world, %grown)
+//--- members of different communicators need not agree
+%half = spmd.commSplit(%world, %parity, %rank)
+%operator = arith.select %odd, %sum, %max : !spmd.reduceOp
+spmd.allreduce([[%world|%half]], %a, %b, %operator)  // finds: error 2
+spmd.commDestroy(%half)

@@ -1,0 +1,78 @@
+//--- only one process calls it
+%several = arith.cmpi sgt, %size, %k1 : i32
+scf.if [[%first|%several]] {
+  spmd.barrier(%world)  // finds: error 2
+}
+//--- the branches call different collectives
+scf.if %first {
+  spmd.allreduce(%world, %a, %b, %sum)  // finds: error 2
+} else {
+  [[spmd.scan|spmd.allreduce]](%world, %a, %b, %sum)
+}
+//--- the same collectives in another order
+scf.if %first {
+  spmd.barrier(%world)  // finds: error 2
+  spmd.bcast(%world, %a, %a, %k0)
+} else {
+  [[|spmd.barrier(%world)]]
+  spmd.bcast(%world, %a, %a, %k0)
+  [[spmd.barrier(%world)|]]
+}
+//--- the trip count differs
+%trips = arith.index_cast [[%rank|%size]] : i32 to index
+scf.for %i = %c0 to %trips step %c1 {
+  spmd.barrier(%world)  // finds: error 2
+}
+//--- a blocking collective does not match a non-blocking one
+scf.if %first {
+  [[|%started =]] spmd.barrier(%world) [[|{isBlocking = false}]]  // finds: error 2
+  [[|spmd.wait(%started)]]
+} else {
+  %request = spmd.barrier(%world) {isBlocking = false}
+  spmd.wait(%request)
+}
+//--- a count of 0 still takes part
+scf.if %first {
+  spmd.bcast(%world, %a, %a, %n0, %i32, %k0)  // finds: error 2
+} else {
+  [[|spmd.bcast(%world, %a, %a, %n0, %i32, %k0)]]
+}
+//--- a split is a collective, also for those that join nothing
+scf.if %first {
+  %alone = spmd.commSplit(%world, %k0, %k0)  // finds: error 2
+  spmd.commDestroy(%alone)
+} else {
+  [[|%none = spmd.commSplit(%world, %any, %k0)]]
+}
+//--- a branch on the colour suits only the new communicator
+%half = spmd.commSplit(%world, %parity, %rank)
+scf.if %odd {
+  spmd.barrier([[%world|%half]])  // finds: error 2
+}
+[[|spmd.commDestroy(%half)]]
+//--- only many processes show it
+%limit = arith.constant 40 : i32
+%fits = arith.cmpi slt, [[%rank|%size]], %limit : i32
+scf.if %fits {
+  spmd.barrier(%world)  // finds: error 41
+}
+//--- a scan's result differs, and an allreduce's does not
+[[spmd.scan|spmd.allreduce]](%world, %a, %b, %sum)
+%x = memref.load %b[%c0] : memref<1xi32>
+barrier_if %x  // finds: error 2
+//--- a process that ends the job need not match
+func.func private @exit(i32)
+// main
+scf.if %second {
+  [[spmd.finalize()|]]
+  func.call @exit(%k1) : (i32) -> ()
+}
+spmd.barrier(%world)  // finds: error 2
+//--- an unknown function's result gives no witness
+func.func private @mystery() -> i32
+// main
+%answer = func.call @mystery() : () -> i32
+memref.store %answer, %a[%c0] : memref<1xi32>
+[[|spmd.bcast(%world, %a, %a, %k0)]]
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x  // finds: warning

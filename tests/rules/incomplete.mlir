@@ -1,0 +1,27 @@
+//--- an unknown function gets a communicator
+func.func private @solve([[!spmd.comm|i32]])
+// main
+func.call @solve([[%world|%rank]]) : ([[!spmd.comm|i32]]) -> ()  // finds: warning
+//--- a call of a library that is not followed
+func.func private @[[MPI_Win_fence|abs]](i32) -> i32
+// main
+%x = func.call @[[MPI_Win_fence|abs]](%k0) : (i32) -> i32  // finds: warning
+//--- an unknown function gets a callback that communicates
+func.func private @later(() -> ())
+func.func private @callback() {
+  %comm = spmd.commWorld()
+  [[spmd.barrier(%comm)|]]
+  return
+}
+// main
+%f = func.constant @callback : () -> ()
+func.call @later(%f) : (() -> ()) -> ()  // finds: warning
+//--- communication inside an unknown operation
+"other.region"() ({
+  [[spmd.barrier(%world)|]]  // finds: warning
+  "other.end"() : () -> ()
+}) : () -> ()
+//--- a collective in a parallel loop
+[[scf.parallel (%i) = (%c0) to (%c2) step (%c1)|scf.for %i = %c0 to %c2 step %c1]] {
+  spmd.barrier(%world)  // finds: warning
+}

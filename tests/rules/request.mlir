@@ -1,0 +1,90 @@
+//--- a receive is never completed
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}  // finds: error 1
+spmd.send(%world, %a, %right, %k0)
+[[|spmd.wait(%request)]]
+//--- a send is never completed, although it was received
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false}  // finds: error 1
+spmd.recv(%world, %b, %left, %k0)
+[[|spmd.wait(%request)]]
+//--- a collective is completed by one process only
+%request = spmd.barrier(%world) {isBlocking = false}  // finds: error 2
+scf.if %first {
+  spmd.wait(%request)
+} else {
+  [[|spmd.wait(%request)]]
+}
+//--- waitAll is given too few
+%requests = memref.alloca() : memref<2x!spmd.req>
+%statuses = memref.alloca() : memref<2x!spmd.status>
+%receiving = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+%sending = spmd.send(%world, %a, %right, %k0) {isBlocking = false}  // finds: error 1
+memref.store %receiving, %requests[%c0] : memref<2x!spmd.req>
+memref.store %sending, %requests[%c1] : memref<2x!spmd.req>
+spmd.waitAll([[%k1|%k2]], %requests, %statuses)
+//--- a request is overwritten
+%requests = memref.alloca() : memref<2x!spmd.req>
+%statuses = memref.alloca() : memref<2x!spmd.status>
+%null = spmd.reqNull()
+memref.store %null, %requests[%c1] : memref<2x!spmd.req>
+scf.for %i = %c0 to %c2 step %c1 {
+  %request = spmd.barrier(%world) {isBlocking = false}  // finds: error 1
+  memref.store %request, %requests[ [[%c0|%i]] ] : memref<2x!spmd.req>
+}
+spmd.waitAll(%k2, %requests, %statuses)
+//--- one test need not complete it | --np=2
+%requests = memref.alloca() : memref<1x!spmd.req>
+%statuses = memref.alloca() : memref<1x!spmd.status>
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}  // finds: error 2
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+spmd.send(%world, %a, %right, %k0)
+%done = spmd.testAll(%k1, %requests, %statuses)
+[[|spmd.waitAll(%k1, %requests, %statuses)]]
+//--- a copy of a completed request is invalid, and the null request is not
+%request = spmd.barrier(%world) {isBlocking = false}
+%null = spmd.reqNull()
+spmd.wait(%request)
+spmd.wait([[%request|%null]])  // finds: error 1
+//--- a request that was never set
+%requests = memref.alloca() : memref<1x!spmd.req>
+%statuses = memref.alloca() : memref<1x!spmd.status>
+%null = spmd.reqNull()
+[[|memref.store %null, %requests[%c0] : memref<1x!spmd.req>]]
+spmd.waitAll(%k1, %requests, %statuses)  // finds: error 1
+//--- what is being sent may be read, but not written
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false}
+[[memref.store %k7,|%x = memref.load]] %a[%c0] : memref<1xi32>  // finds: error 1
+spmd.recv(%world, %b, %left, %k0)
+spmd.wait(%request)
+//--- what is being received may not be read, but its neighbour may
+%request = spmd.recv(%world, %wide, %n2, %i32, %left, %k0) {isBlocking = false}
+spmd.send(%world, %a, %right, %k0)
+%x = memref.load %wide[ [[%c1|%c2]] ] : memref<4xi32>  // finds: error 1
+printf.print_format "{}\n", %x : i32
+spmd.wait(%request)
+//--- the gaps of a strided buffer are free
+%even = memref.subview %wide[0] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
+%request = spmd.bcast(%world, %even, %even, %k0) {isBlocking = false}
+memref.store %k7, %wide[ [[%c2|%c1]] ] : memref<4xi32>  // finds: error 1
+spmd.wait(%request)
+//--- two receives into one buffer
+%one = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+%two = spmd.recv(%world, [[%b|%room]], %left, %k1) {isBlocking = false}  // finds: error 1
+spmd.send(%world, %a, %right, %k0)
+spmd.send(%world, %a, %right, %k1)
+spmd.wait(%one)
+spmd.wait(%two)
+//--- two sends may share a buffer, a send and a receive may not
+%one = spmd.send(%world, %a, %right, %k0) {isBlocking = false}
+%two = spmd.send(%world, %a, %right, %k1) {isBlocking = false}
+spmd.recv(%world, [[%a|%b]], %left, %k0)  // finds: error 1
+spmd.recv(%world, %b, %left, %k1)
+spmd.wait(%one)
+spmd.wait(%two)
+//--- a buffer is freed while it is being sent
+%heap = memref.alloc() : memref<1xi32>
+memref.copy %a, %heap : memref<1xi32> to memref<1xi32>
+%request = spmd.send(%world, %heap, %right, %k0) {isBlocking = false}
+[[memref.dealloc %heap : memref<1xi32>|]]  // finds: error 1
+spmd.recv(%world, %b, %left, %k0)
+spmd.wait(%request)
+[[|memref.dealloc %heap : memref<1xi32>]]
