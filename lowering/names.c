@@ -26,6 +26,11 @@ static const char math_words[] =
     "creal csin csinh csqrt ctan ctanh ";
 static const char *const math_suffixes[] = {"", "f", "l"};
 
+/* CUDA's vector types, with each of `vector_suffixes`. */
+static const char vector_words[] =
+    "char uchar short ushort int uint long ulong longlong ulonglong float double ";
+static const char *const vector_suffixes[] = {"1", "2", "3", "4", "4_16a", "4_32a"};
+
 /* The run time and the communication libraries own every name that starts like this. */
 static const char *const reserved_prefixes[] = {
     "spmd_", "mpi_", "ompi_", "opal_", "smpi_", "sg_", "xbt_", "shmem", "pshmem", "nccl", "cuda",
@@ -63,6 +68,8 @@ void spmd_reserve_c_names(struct c_names *names)
         reserve(names, reserved_words[i], "");
     for (size_t i = 0; i < COUNT_OF(math_suffixes); i++)
         reserve(names, math_words, math_suffixes[i]);
+    for (size_t i = 0; i < COUNT_OF(vector_suffixes); i++)
+        reserve(names, vector_words, vector_suffixes[i]);
 }
 
 /* Macros start with two capitals, or have an underscore after the first; types end in `_t`. */

@@ -115,11 +115,11 @@ static struct {
     cudaStream_t latest_stream;
     cudaEvent_t latest_launch;
     int64_t clock;
-    int64_t open_offers;
     int64_t open_votes;
     int64_t launched_count;
     int64_t unlaunched_on_streams;
     int64_t host_work_on_streams;
+    spmd_nccl_queue offers;   /* Sends without a ticket. */
     spmd_nccl_queue arriving; /* Collectives without a ticket. */
     spmd_nccl_queue agreed;   /* By ticket. */
     spmd_nccl_queue launched;
@@ -214,6 +214,16 @@ static inline void spmd_nccl_accept(spmd_nccl_envelope envelope, int sender)
     spmd_nccl_line_up(call);
 }
 
+static inline void spmd_nccl_close_offer(spmd_nccl_envelope answer)
+{
+    spmd_nccl_call *previous = NULL;
+    for (spmd_nccl_call *at = spmd_nccl.offers.first; at != answer.offer; at = at->next[0])
+        previous = at;
+    spmd_nccl_call *call = spmd_nccl_remove(&spmd_nccl.offers, previous);
+    call->ticket = answer.ticket;
+    spmd_nccl_line_up(call);
+}
+
 static inline void spmd_nccl_read_envelopes(void)
 {
     for (;;) {
@@ -228,15 +238,12 @@ static inline void spmd_nccl_read_envelopes(void)
         if (status.MPI_TAG == SPMD_NCCL_OFFER) {
             spmd_nccl_accept(envelope, status.MPI_SOURCE);
         } else {
-            spmd_nccl.open_offers--;
-            ((spmd_nccl_call *)envelope.offer)->ticket = envelope.ticket;
-            spmd_nccl_line_up(envelope.offer);
+            spmd_nccl_close_offer(envelope);
         }
     }
 }
 
-/* A vote holds back all launches, so it begins only when every member has arrived. Offers and
- * votes exclude each other, since a member that launches may block and answer no offer. */
+/* A vote holds back all launches, so it begins only when every member has arrived. */
 static inline void spmd_nccl_hold_votes(void)
 {
     spmd_nccl_call *previous = NULL;
@@ -249,7 +256,7 @@ static inline void spmd_nccl_hold_votes(void)
             spmd_nccl_line_up(spmd_nccl_remove(&spmd_nccl.arriving, previous));
             continue;
         }
-        if (is_done && !spmd_nccl.open_offers && call->position == call->comm->votes_started) {
+        if (is_done && call->position == call->comm->votes_started) {
             call->comm->votes_started++;
             spmd_nccl.open_votes++;
             call->state = SPMD_NCCL_VOTING;
@@ -373,7 +380,7 @@ static inline void spmd_nccl_launch_group(spmd_nccl_queue *batch)
 static inline void spmd_nccl_launch(void)
 {
     spmd_nccl_listen();
-    if (spmd_nccl.open_offers || spmd_nccl.open_votes)
+    if (spmd_nccl.offers.first || spmd_nccl.open_votes)
         return;
     spmd_nccl_queue batch = spmd_nccl.agreed;
     spmd_nccl.agreed = (spmd_nccl_queue){0};

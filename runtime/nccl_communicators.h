@@ -30,6 +30,28 @@ static inline void spmd_nccl_set_up(spmd_nccl_comm *comm, MPI_Comm members)
     spmd_nccl_models.contexts = comm->context + 1;
 }
 
+/* NCCL connects two processes in their first message, and blocks the host until both are there.
+ * A blocked host answers no offer and joins no vote, so all connect while they are together. */
+static inline void spmd_nccl_connect(const spmd_nccl_comm *comm)
+{
+    if (!spmd_nccl_agrees_on_order || comm->size == 1)
+        return;
+    spmd_nccl_side bytes = {.bytes = comm->size};
+    spmd_nccl_place(&bytes, true);
+    SPMD_NCCL(ncclGroupStart());
+    for (int peer = 0; peer < comm->size; peer++) {
+        if (peer == comm->rank)
+            continue;
+        SPMD_NCCL(ncclSend(bytes.memory + comm->rank, 1, ncclUint8, peer, comm->handle,
+                           spmd_nccl.stream));
+        SPMD_NCCL(
+            ncclRecv(bytes.memory + peer, 1, ncclUint8, peer, comm->handle, spmd_nccl.stream));
+    }
+    SPMD_NCCL(ncclGroupEnd());
+    SPMD_CUDA(cudaStreamSynchronize(spmd_nccl.stream));
+    spmd_nccl_release(&bytes);
+}
+
 static inline void spmd_nccl_bootstrap(spmd_nccl_comm *comm, MPI_Comm model)
 {
     MPI_Comm members = MPI_COMM_NULL;
@@ -40,6 +62,7 @@ static inline void spmd_nccl_bootstrap(spmd_nccl_comm *comm, MPI_Comm model)
         SPMD_NCCL(ncclGetUniqueId(&id));
     MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, members);
     SPMD_NCCL(ncclCommInitRank(&comm->handle, comm->size, id, comm->rank));
+    spmd_nccl_connect(comm);
     comm->is_predefined = true;
 }
 
@@ -73,7 +96,7 @@ static inline spmd_nccl_comm *spmd_nccl_open(spmd_comm comm)
 static inline void spmd_nccl_meet(MPI_Comm members, const spmd_nccl_comm *comm)
 {
     if (spmd_nccl_agrees_on_order) {
-        while (spmd_nccl.open_offers || (comm && comm->votes_started < comm->collectives_started))
+        while (spmd_nccl.offers.first || (comm && comm->votes_started < comm->collectives_started))
             spmd_nccl_progress();
         MPI_Request arrival = MPI_REQUEST_NULL;
         MPI_Ibarrier(members, &arrival);
@@ -110,6 +133,10 @@ static inline void spmd_nccl_choose_device(int devices)
     SPMD_CUDA(cudaSetDevice(spmd_nccl.device));
 }
 
+/* POSIX's setenv, which C11's headers do not declare. */
+extern int spmd_nccl_set_variable(const char *name, const char *value, int replaces)
+    SPMD_SYMBOL("setenv");
+
 /* Open MPI's shmem_finalize ends MPI too. */
 static inline bool spmd_nccl_has_mpi_ended(void)
 {
@@ -138,6 +165,9 @@ static inline void spmd_nccl_init(unsigned models)
     if (spmd_nccl.is_running)
         return;
     int devices = spmd_nccl_count_devices();
+    /* As spmd_nccl_connect does for messages, this makes collectives connect at once. */
+    if (spmd_nccl_agrees_on_order)
+        spmd_nccl_set_variable("NCCL_RUNTIME_CONNECT", "0", 1);
     int is_started = 0;
     MPI_Initialized(&is_started);
     if (!is_started)
@@ -232,7 +262,10 @@ static inline spmd_comm spmd_nccl_split(spmd_comm comm, int colour, int key)
         spmd_nccl_set_up(&part, members);
     SPMD_NCCL(ncclCommSplit(parent->handle, colour < 0 ? NCCL_SPLIT_NOCOLOR : colour, part.rank,
                             &part.handle, NULL));
-    return colour < 0 ? NULL : memcpy(spmd_new(1, sizeof part), &part, sizeof part);
+    if (colour < 0)
+        return NULL;
+    spmd_nccl_connect(&part);
+    return memcpy(spmd_new(1, sizeof part), &part, sizeof part);
 }
 
 static inline spmd_comm spmd_nccl_split_strided(spmd_comm comm, int start, int stride, int size)

@@ -31,18 +31,35 @@ static inline void spmd_nccl_enqueue_send(spmd_nccl_call *call)
                        spmd_nccl.messages, call->stream));
 }
 
-/* Whether a receive that is left to the same stream has yet to fill the buffer. */
-static inline bool spmd_nccl_is_awaited(const spmd_nccl_queue *queue, const spmd_nccl_call *send)
+/* Strided buffers may interleave, so only a common start counts for them. */
+static inline bool spmd_nccl_overlap(const spmd_nccl_side *left, const spmd_nccl_side *right)
 {
-    uintptr_t start = (uintptr_t)send->send.buffer.data;
-    for (const spmd_nccl_call *call = queue->first; call; call = call->next[0]) {
-        uintptr_t other = (uintptr_t)call->recv.buffer.data;
-        if (call->is_on_stream && call->stream == send->stream && !call->recv.layout &&
-            !send->send.layout && start < other + (uintptr_t)call->recv.bytes &&
-            other < start + (uintptr_t)send->send.bytes)
-            return true;
+    uintptr_t distance = (uintptr_t)right->buffer.data - (uintptr_t)left->buffer.data;
+    if (!left->bytes || !right->bytes)
+        return false;
+    if (left->layout || right->layout)
+        return distance == 0;
+    return distance < (uintptr_t)left->bytes || -distance < (uintptr_t)right->bytes;
+}
+
+/* Messages on one stream join a group, unless a later one needs an earlier one's buffer. */
+static inline void spmd_nccl_keep_stream_order(const spmd_nccl_call *call)
+{
+    if (!spmd_nccl.unlaunched_on_streams && !spmd_nccl.host_work_on_streams)
+        return;
+    const spmd_nccl_call *firsts[] = {spmd_nccl.receives.first, spmd_nccl.offers.first,
+                                      spmd_nccl.agreed.first, spmd_nccl.launched.first};
+    for (size_t i = 0; i < sizeof firsts / sizeof *firsts; i++) {
+        for (const spmd_nccl_call *at = firsts[i]; at; at = at->next[0]) {
+            bool is_ahead = at->state == SPMD_NCCL_LAUNCHED && !spmd_nccl_needs_host(at);
+            if (at->is_on_stream && !is_ahead && at->stream == call->stream &&
+                (spmd_nccl_overlap(&at->recv, call->is_receive ? &call->recv : &call->send) ||
+                 (!at->send.block && spmd_nccl_overlap(&at->send, &call->recv)))) {
+                spmd_nccl_flush();
+                return;
+            }
+        }
     }
-    return false;
 }
 
 /* With `copies`, the buffer may be changed as soon as this returns. */
@@ -55,21 +72,16 @@ static inline spmd_nccl_call *spmd_nccl_offer(spmd_comm comm, spmd_buffer buffer
     if (tag == SPMD_ANY)
         spmd_stop("the tag of a message is negative");
     spmd_nccl_describe(&call->send, buffer, 1);
-    if (stream && (spmd_nccl_is_awaited(&spmd_nccl.receives, call) ||
-                   spmd_nccl_is_awaited(&spmd_nccl.agreed, call) ||
-                   spmd_nccl_is_awaited(&spmd_nccl.launched, call)))
-        spmd_nccl_flush();
+    spmd_nccl_keep_stream_order(call);
     spmd_nccl_load_after(&call->send, copies, stream);
     if (copies && !call->send.is_on_host)
         spmd_nccl_await_stream(call->stream);
-    while (spmd_nccl.open_votes)
-        spmd_nccl_listen();
     call->enqueue = call->send.bytes ? spmd_nccl_enqueue_send : NULL;
     call->envelope.offer = call;
     call->envelope.ticket = spmd_nccl.clock;
     call->envelope.bytes = call->send.bytes;
     call->envelope.source = spmd_nccl_rank(comm);
-    spmd_nccl.open_offers++;
+    spmd_nccl_append(&spmd_nccl.offers, call);
     MPI_Isend(&call->envelope, sizeof call->envelope, MPI_BYTE, call->peer, SPMD_NCCL_OFFER,
               spmd_nccl.envelopes, &call->agreement);
     return call;
@@ -121,6 +133,7 @@ static inline spmd_nccl_call *spmd_nccl_expect(spmd_comm comm, spmd_buffer buffe
     if (peer == SPMD_NULL_PEER)
         return call;
     spmd_nccl_describe(&call->recv, buffer, 1);
+    spmd_nccl_keep_stream_order(call);
     spmd_nccl_call *message = spmd_nccl_match(&spmd_nccl.unclaimed, call->envelope);
     if (!message) {
         spmd_nccl_append(&spmd_nccl.receives, call);

@@ -17,3 +17,24 @@ if stand_in_compiler.found()
     build_by_default: true,
   )
 endif
+
+nccl_test_arguments = ['--spmdc', spmdc]
+if stand_in_compiler.found()
+  nccl_test_arguments += ['--nccl-home', nccl_stand_in_home]
+endif
+foreach name, tests : {
+  'nccl target': 'Target',
+  'nccl errors': 'Errors',
+  'nccl stand-in is strict': 'StandIn',
+  'nccl links against the real library': 'RealLibrary',
+}
+  test(
+    name,
+    python,
+    args: [files('test_nccl.py'), tests, nccl_test_arguments],
+    env: {'PYTHONPATH': meson.current_source_dir() / '..' / 'launch'},
+    depends: nccl_stand_in,
+    suite: 'nccl',
+    timeout: 900,
+  )
+endforeach

@@ -62,6 +62,8 @@ struct stand_in_comm {
     int size;
     int device;
     int unfinished;
+    bool has_run_collective;
+    bool is_connected[]; /* For each peer, in each direction. */
 };
 
 /* What the two ends must agree on. */
@@ -128,12 +130,14 @@ static ncclComm_t split(MPI_Comm parent, int colour, int key)
     MPI_Comm_split(parent, colour, key, &members);
     if (members == MPI_COMM_NULL)
         return NULL;
-    ncclComm_t comm = stand_in_allocate(sizeof *comm);
+    int size = 0;
+    MPI_Comm_size(members, &size);
+    ncclComm_t comm = stand_in_allocate(sizeof *comm + 2 * (size_t)size * sizeof(bool));
     comm->members = members;
+    comm->size = size;
     /* A message that is too long is reported from its header. */
     MPI_Comm_set_errhandler(members, MPI_ERRORS_RETURN);
     MPI_Comm_rank(members, &comm->rank);
-    MPI_Comm_size(members, &comm->size);
     cudaGetDevice(&comm->device);
     return comm;
 }
@@ -356,6 +360,22 @@ ncclResult_t ncclGroupStart(void)
     return ncclSuccess;
 }
 
+/* Whether the operation is the first to need a connection, for which NCCL blocks the host. */
+static bool connects(const struct operation *operation)
+{
+    struct header header = operation->header;
+    ncclComm_t comm = operation->comm;
+    const char *setting = getenv("NCCL_RUNTIME_CONNECT");
+    if (header.kind > RECV ? setting && !strcmp(setting, "0") : header.peer == comm->rank)
+        return false;
+    bool *is_connected = header.kind > RECV
+                             ? &comm->has_run_collective
+                             : &comm->is_connected[2 * header.peer + (int)header.kind];
+    bool is_first = !*is_connected;
+    *is_connected = true;
+    return is_first;
+}
+
 /* A group waits for all of its streams, and then blocks them all. */
 ncclResult_t ncclGroupEnd(void)
 {
@@ -365,8 +385,10 @@ ncclResult_t ncclGroupEnd(void)
     if (--open_group.depth || !first)
         return ncclSuccess;
     char names[256] = "group";
+    bool blocks_host = false;
     for (const struct operation *operation = first; operation; operation = operation->next) {
         stand_in_follow(first->stream, operation->stream);
+        blocks_host |= connects(operation);
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, " %s", kinds[operation->header.kind].name);
     }
@@ -377,6 +399,8 @@ ncclResult_t ncclGroupEnd(void)
     for (const struct operation *operation = first; operation; operation = operation->next)
         stand_in_follow(operation->stream, first->stream);
     open_group.first = NULL;
+    if (blocks_host && getenv("STAND_IN_CONNECTS"))
+        cudaStreamSynchronize(first->stream);
     return ncclSuccess;
 }
 
