@@ -116,24 +116,26 @@ static inline void spmd_nccl_copy(void *to, const void *from, int64_t bytes, cud
     SPMD_CUDA(cudaMemcpyAsync(to, from, (size_t)bytes, cudaMemcpyDefault, stream));
 }
 
-/* As spmd_move, on a stream. */
-static inline int64_t spmd_nccl_move(char *strided, spmd_layout layout, char *dense, int64_t bytes,
-                                     bool packs, cudaStream_t stream)
+/* Copies the rest of a row of a strided buffer, from this position in row-major order on, or one
+ * element if CUDA cannot take the stride as a pitch. Returns how many of `bytes` that was. */
+static inline int64_t spmd_nccl_copy_row(spmd_buffer buffer, char *dense, int64_t position,
+                                         int64_t bytes, bool packs, cudaStream_t stream)
 {
-    int64_t run = layout.element_bytes;
-    if (layout.rank == 1 && layout.axes->stride == 1) {
-        run *= layout.axes->size;
-    } else if (layout.rank > 0) {
-        spmd_layout inner = {layout.rank - 1, run, layout.axes + 1};
-        int64_t moved = 0;
-        for (int64_t i = 0; i < layout.axes->size && moved < bytes; i++)
-            moved += spmd_nccl_move(strided + i * layout.axes->stride * run, inner, dense + moved,
-                                    bytes - moved, packs, stream);
-        return moved;
+    struct spmd_axis row = buffer.layout->axes[buffer.layout->rank - 1];
+    int64_t width = buffer.layout->element_bytes;
+    int64_t pitch = row.stride * width;
+    int64_t count = row.size - position / width % row.size;
+    count = count < bytes / width ? count : bytes / width;
+    if (count == 0 || pitch <= 0 || pitch > INT32_MAX) {
+        count = 1;
+        pitch = width = width < bytes ? width : bytes;
     }
-    run = run < bytes ? run : bytes;
-    spmd_nccl_copy(packs ? dense : strided, packs ? strided : dense, run, stream);
-    return run;
+    char *strided = (char *)buffer.data + spmd_offset_at(buffer.layout, position);
+    dense += position;
+    SPMD_CUDA(cudaMemcpy2DAsync(packs ? dense : strided, (size_t)(packs ? width : pitch),
+                                packs ? strided : dense, (size_t)(packs ? pitch : width),
+                                (size_t)width, (size_t)count, cudaMemcpyDefault, stream));
+    return count * width;
 }
 
 /* One buffer of an operation. Zeroed, it is one that this process does not use. */
@@ -167,10 +169,17 @@ static inline void spmd_nccl_transfer(const spmd_nccl_side *side, bool packs, cu
 {
     char *data = side->buffer.data;
     char *dense = side->block->device;
-    if (!side->layout)
+    if (!side->layout) {
         spmd_nccl_copy(packs ? dense : data, packs ? data : dense, side->bytes, stream);
-    else if (spmd_nccl_move(data, *side->layout, dense, side->bytes, packs, stream) < side->bytes)
+        return;
+    }
+    int64_t room = side->layout->element_bytes;
+    for (int i = 0; i < side->layout->rank; i++)
+        room = spmd_product(room, side->layout->axes[i].size);
+    if (room < side->bytes)
         spmd_stop("a count is larger than its strided buffer");
+    for (int64_t done = 0; done < side->bytes;)
+        done += spmd_nccl_copy_row(side->buffer, dense, done, side->bytes - done, packs, stream);
 }
 
 /* Brings the buffer's values to where NCCL reads them. */

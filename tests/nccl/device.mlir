@@ -108,6 +108,18 @@ func.func @main() {
   // PRINTS: 0: 30 32 12 13
   // PRINTS: 1: 34 36 22 23
 
+  // Rows with a pitch, a stride that cannot be one, and a message that ends within a row.
+  %turned = memref.reinterpret_cast %all to offset: [0], sizes: [2, 2], strides: [1, 2]
+    : memref<4xi32> to memref<2x2xi32, strided<[1, 2]>>
+  %reversed = memref.reinterpret_cast %all to offset: [3], sizes: [4], strides: [-1]
+    : memref<4xi32> to memref<4xi32, strided<[-1], offset: 3>>
+  %three = arith.constant 3 : i64
+  spmd.send(%world, %turned, %three, %int, %other, %zero) {isBuffered = true}
+  spmd.recv(%world, %reversed, %other, %zero)
+  func.call @show(%all, %rank) : (memref<4xi32>, i32) -> ()
+  // PRINTS: 0: 10 21 22 20
+  // PRINTS: 1: 20 11 12 10
+
   // Only the stream completes these. The second exchange passes on what the first brings, and
   // overwrites what the first sends.
   %a = spmd.recv(%world, %high, %pair, %int, %other, %zero, %stream) {isBlocking = false}

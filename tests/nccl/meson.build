@@ -18,6 +18,20 @@ if stand_in_compiler.found()
   )
 endif
 
+# Compiled here only for the project's warnings and its linter.
+if runtime_mpi.found()
+  static_library(
+    'nccl-checked',
+    'misuse.c',
+    'stand_in/cuda.c',
+    'stand_in/nccl.c',
+    'whole_runtime.c',
+    c_args: '-D_DEFAULT_SOURCE',
+    include_directories: include_directories('../..', 'stand_in'),
+    dependencies: runtime_mpi.as_system(),
+  )
+endif
+
 nccl_test_arguments = ['--spmdc', spmdc]
 if stand_in_compiler.found()
   nccl_test_arguments += ['--nccl-home', nccl_stand_in_home]

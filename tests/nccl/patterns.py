@@ -38,8 +38,8 @@ def write_hybrid(first_started, first_ended):
 def write_tangle(seed, size, count):
     """Messages and collectives that each process starts in an order of its own, and what it prints.
 
-    Only the collectives of one communicator keep their order. A process waits for a receive as
-    soon as it has started all its sends and collectives, so that other messages come early.
+    Only the collectives of one communicator keep their order. Half of the receives come after
+    all else that the process starts, so that their messages may be early.
     """
     generator = random.Random(seed)
     later = "{isBlocking = false}"
@@ -76,7 +76,8 @@ def write_tangle(seed, size, count):
         lines += [f"%is{rank} = arith.cmpi eq, %rank, %n{rank} : i32", f"scf.if %is{rank} {{"]
         lines += [f"%request{n} = spmd.{step[0]} {later}" for n, step in enumerate(early)]
         lines += [f"spmd.{step[0]}" for step in late]
-        lines += [f"spmd.wait(%request{n})" for n in generator.sample(range(len(early)), len(early))]
+        order = generator.sample(range(len(early)), len(early))
+        lines += [f"spmd.wait(%request{n})" for n in order]
         for i in (i for _, i, receives in steps if receives):
             lines += [f"%got{i} = memref.load %b{i}[] : memref<i32>",
                       f'printf.print_format "{rank} has {{}} from {i}\\n", %got{i} : i32']

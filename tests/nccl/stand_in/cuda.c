@@ -358,6 +358,18 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
     return knows_to && knows_from ? cudaSuccess : cudaStreamSynchronize(stream);
 }
 
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream)
+{
+    if (width > to_pitch || width > from_pitch || (to_pitch | from_pitch) > INT32_MAX)
+        return cudaErrorInvalidValue;
+    for (size_t i = 0; i < height; i++)
+        cudaMemcpyAsync((char *)to + i * to_pitch, (const char *)from + i * from_pitch, width, kind,
+                        stream);
+    return cudaSuccess;
+}
+
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
 {
     cudaDeviceSynchronize();
