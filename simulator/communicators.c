@@ -132,12 +132,20 @@ void spmd_make_comms(struct machine *machine, const struct meeting *meeting)
     }
 }
 
+/* The mpi dialect has no operation that frees a communicator. */
+static bool can_be_freed(const struct spmd_op *origin)
+{
+    const struct spmd_attr *name = op_attr(origin, SOURCE_NAME);
+    return !name || !string_is(name->text, spmd_op_table[OP_MPI_COMM_SPLIT].name);
+}
+
 void spmd_report_lost_comms(struct process *process, uint32_t model)
 {
     for (size_t i = 0, sought = 0; i < process->memberships.count && sought < MOST_SOUGHT_HANDLES;
          i++) {
         const struct membership *membership = &process->memberships.items[i];
-        if (membership->freed_at || membership->comm->model != model)
+        if (membership->freed_at || membership->comm->model != model ||
+            !can_be_freed(membership->comm->origin->op))
             continue;
         sought++;
         if (spmd_holds_handle(process, make_handle(TAG_COMM, i)))
