@@ -9,6 +9,8 @@ enum {
     STEPS_PER_RUN = 3000000,
     STEPS_IF_PROVED = 9000000,
     STEPS_IF_UNPROVEN = 40000000,
+    STEPS_PER_OP = 8, /* Added to each of those, so that a large program can run once. */
+    STEPS_OF_A_SMALL_PROGRAM = 200000,
     STEPS_PER_PROCESS = 200,
     MOST_SCHEDULES = 32,
 };
@@ -27,9 +29,13 @@ struct search {
     VECTOR(struct symbol *) entries;
     VECTOR(struct schedule) schedules;
     struct spmd_map findings_by_cause;
+    int64_t steps_per_run;
     int64_t steps_left;
-    bool has_blocked;  /* The current entry has a witness that blocks. */
-    bool was_finished; /* Some run of the current entry and count came to its end. */
+    int64_t steps_used;
+    const struct spmd_op *obstacle; /* Where a run first came to what it could not do. */
+    bool has_gone_far;              /* Some run of several processes met no obstacle. */
+    bool has_blocked;               /* The current entry has a witness that blocks. */
+    bool was_finished;              /* Some run of the current entry and count came to its end. */
 };
 
 static void withdraw(struct check_result *result, const struct spmd_diagnostic *finding)
@@ -109,6 +115,19 @@ static void add_schedules(struct search *search, const struct machine *machine, 
     }
 }
 
+static void note_obstacle(struct search *search, const struct machine *machine)
+{
+    if (machine->ending != ENDING_UNFINISHED || machine->steps >= machine->step_limit) {
+        search->has_gone_far |= machine->process_count > 1;
+        return;
+    }
+    for (uint32_t i = 0; i < machine->process_count && !search->obstacle; i++) {
+        const struct process *process = &machine->processes[i];
+        if (process->state == PROCESS_ENDED && process->frames.count && process->current)
+            search->obstacle = process->current->op;
+    }
+}
+
 static void try_run(struct search *search, struct symbol *entry, uint32_t count,
                     const struct plan *plan, struct schedule schedule)
 {
@@ -117,12 +136,16 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
                               .exploration = &search->exploration,
                               .plan = plan,
                               .process_count = count,
-                              .step_limit = search->steps_left < STEPS_PER_RUN ? search->steps_left
-                                                                               : STEPS_PER_RUN};
+                              .step_limit = search->steps_left < search->steps_per_run
+                                                ? search->steps_left
+                                                : search->steps_per_run};
     for (size_t i = 0; i < schedule.count; i++)
         PUSH(machine.arena, machine.decisions, schedule.decisions[i]);
     spmd_run_machine(&machine, entry);
-    search->steps_left -= machine.steps + (int64_t)count * STEPS_PER_PROCESS;
+    int64_t cost = machine.steps + (int64_t)count * STEPS_PER_PROCESS;
+    search->steps_left -= cost;
+    search->steps_used += cost;
+    note_obstacle(search, &machine);
     search->was_finished |= machine.ending == ENDING_COMPLETE ||
                             (machine.ending == ENDING_FAULT && machine.guess_mark != MARK_SKIPPED);
     for (size_t i = 0; i < machine.faults.count; i++)
@@ -178,15 +201,17 @@ static uint32_t next_count(const struct search *search, const struct check_optio
                            uint32_t last)
 {
     static const uint32_t always[] = {1, 2, 3, 4, 5, 7};
-    static const uint32_t if_unproven[] = {6, 8, 9, 10, 11, 12, 13, 16, 17, 33};
+    static const uint32_t if_cheap[] = {6, 8, 9, 12, 13};
+    static const uint32_t if_unproven[] = {10, 11, 16, 17, 33};
     if (options->process_count_count)
         return least_above(options->process_counts, options->process_count_count, last, UINT32_MAX);
     uint32_t next = least_above(always, COUNT_OF(always), last, UINT32_MAX);
+    if (search->result->blames.count || search->steps_used < STEPS_OF_A_SMALL_PROGRAM)
+        next = least_above(if_cheap, COUNT_OF(if_cheap), last, next);
     if (search->result->blames.count)
         next = least_above(if_unproven, COUNT_OF(if_unproven), last, next);
-    uint32_t suggested =
-        least_above(search->exploration.counts.items, search->exploration.counts.count, last, next);
-    return search->result->blames.count || search->program->has_messages ? suggested : next;
+    return least_above(search->exploration.counts.items, search->exploration.counts.count, last,
+                       next);
 }
 
 static void list_entries(struct search *search, const struct spmd_module *module, const char *name)
@@ -217,19 +242,26 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
                            const struct check_options *options, struct check_result *result)
 {
     struct spmd_arena *arena = spmd_create_arena(&module->context->heap);
-    struct search search = {.arena = arena,
-                            .program = spmd_create_program(arena, module),
-                            .analysis = analysis,
-                            .result = result,
-                            .exploration = {.arena = arena, .is_strict = options->strict},
-                            .steps_left =
-                                result->blames.count ? STEPS_IF_UNPROVEN : STEPS_IF_PROVED};
+    int64_t extra_steps = (int64_t)STEPS_PER_OP * module->op_count;
+    struct search search = {
+        .arena = arena,
+        .program = spmd_create_program(arena, module),
+        .analysis = analysis,
+        .result = result,
+        .exploration = {.arena = arena, .is_strict = options->strict},
+        .steps_per_run = STEPS_PER_RUN + extra_steps,
+        .steps_left = (result->blames.count ? STEPS_IF_UNPROVEN : STEPS_IF_PROVED) + extra_steps};
     PUSH(arena, search.exploration.plans, NULL);
     list_entries(&search, module, options->entry);
     for (uint32_t count = next_count(&search, options, 0);
          count <= MAX_SIMULATED_PROCESSES && search.entries.count && goes_on(&search);
          count = next_count(&search, options, count))
         try_count(&search, count);
+    if (search.obstacle && !search.has_gone_far && !result->counts_tried.count &&
+        search.program->has_messages)
+        spmd_add_finding(result, RULE_INCOMPLETE, SEVERITY_WARNING, search.obstacle->location,
+                         "no simulated run gets past this, so the messages after it are not "
+                         "checked; 'spmdc run' says why");
     if (result->findings.list.count)
         qsort(result->findings.list.items, result->findings.list.count,
               sizeof *result->findings.list.items, compare_findings);
