@@ -14,7 +14,7 @@ enum {
     LONGEST_VIEW_CHAIN = 8,
 };
 
-static bool only_accesses(const struct spmd_use *use)
+bool spmd_only_accesses(const struct spmd_use *use)
 {
     switch (use->op->kind) {
     case OP_STORE:
@@ -37,7 +37,7 @@ static bool may_escape(const struct spmd_value *address, int views_left)
     FOR_EACH_USE (use, address) {
         bool is_view = op_has_trait(use->op, VIEW);
         if (is_view ? !views_left || may_escape(op_result(use->op, 0), views_left - 1)
-                    : !only_accesses(use))
+                    : !spmd_only_accesses(use))
             return true;
     }
     return false;
@@ -88,6 +88,9 @@ static bool emit_array(struct emitter *emitter, const struct spmd_op *op, const 
 static const char *spell_heap_memory(struct emitter *emitter, const struct spmd_op *op,
                                      const char *count, const char *element_size)
 {
+    const struct target *allocator = c_value_of(emitter, op_result(op, 0))->allocator;
+    if (allocator)
+        return FORMAT(emitter, "spmd_%s_new(%s, %s)", allocator->name, count, element_size);
     int64_t alignment = alignment_of(emitter, op);
     const char *memory = alignment > MALLOC_ALIGNMENT
                              ? FORMAT(emitter, "spmd_new_aligned(%s, %s, %" PRId64 ")", count,
@@ -188,5 +191,10 @@ void spmd_emit_allocation(struct emitter *emitter, const struct spmd_op *op)
 
 void spmd_emit_deallocation(struct emitter *emitter, const struct spmd_op *op)
 {
-    spmd_emit_line(emitter, "free(%s);", spmd_spell_base(emitter, op_operand(op, 0)));
+    const struct target *deallocator = c_value_of(emitter, op_operand(op, 0))->deallocator;
+    const char *base = spmd_spell_base(emitter, op_operand(op, 0));
+    if (deallocator)
+        spmd_emit_line(emitter, "spmd_%s_delete(%s);", deallocator->name, base);
+    else
+        spmd_emit_line(emitter, "free(%s);", base);
 }

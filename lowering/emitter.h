@@ -28,6 +28,10 @@ struct c_value {
     const char *text;
     bool is_read;
     enum first_size first_size;
+    /* The target whose symmetric heap serves the memref.alloc of this value, and that which may
+     * have served what a memref.dealloc of it frees. NULL for libc. */
+    const struct target *allocator;
+    const struct target *deallocator;
 };
 
 struct c_symbol {
@@ -57,6 +61,7 @@ struct emitter {
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
     bool uses_streams;
     bool agrees_on_order; /* The NCCL run time has been told to. */
+    bool needs_driving; /* A target that is driven may have something pending. */
 
     struct c_names names;
     struct c_value *values;     /* By value id. */
@@ -101,6 +106,13 @@ static inline struct c_value *c_value_of(const struct emitter *emitter,
                                          const struct spmd_value *value)
 {
     return &emitter->values[value->id];
+}
+
+/* One bit for each model that an `spmd` operation may belong to. */
+static inline uint32_t possible_models(const struct emitter *emitter, const struct spmd_op *op)
+{
+    uint32_t traced = emitter->traced_models ? emitter->traced_models[op->id] : 0;
+    return traced ? traced : 1U << spmd_model_of(op);
 }
 
 static inline const char *spell_operand(struct emitter *emitter, const struct spmd_op *op,
@@ -181,6 +193,11 @@ void spmd_emit_entry(struct emitter *emitter);
 void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_symbol_address(struct emitter *emitter, const struct spmd_op *op);
 
+/* placement.c */
+
+/* Sets the allocators and deallocators of the values. */
+void spmd_place_buffers(struct emitter *emitter);
+
 /* The other files each emit one class of operations. */
 
 void spmd_emit_global(struct emitter *emitter, const struct spmd_op *op);
@@ -188,6 +205,8 @@ void spmd_emit_get_global(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_allocation(struct emitter *emitter, const struct spmd_op *op);
 /* In bytes: what the operation asks for, but at least `least`, as a power of two. */
 int64_t spmd_wanted_alignment(const struct spmd_op *op, int64_t least);
+/* Whether the use is over when its operation is, and lets no one else know the address. */
+bool spmd_only_accesses(const struct spmd_use *use);
 void spmd_emit_deallocation(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_load(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_store(struct emitter *emitter, const struct spmd_op *op);

@@ -43,6 +43,21 @@ static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
     }
 }
 
+static bool needs_driving(const struct emitter *emitter)
+{
+    uint32_t driven = 0;
+    for (uint32_t model = 0; model < MAX_MODELS; model++)
+        driven |= (uint32_t)emitter->targets[model]->is_driven << model;
+    FOR_EACH_NESTED_OP (op, emitter->module->op) {
+        if (!op_has_trait(op, COLLECTIVE | MESSAGE) || !(possible_models(emitter, op) & driven))
+            continue;
+        const struct spmd_attr *buffered = op_attr(op, "isBuffered");
+        if (!spmd_is_blocking(op) || (buffered && buffered->integer))
+            return true;
+    }
+    return false;
+}
+
 static void emit_symbols(struct emitter *emitter)
 {
     FOR_EACH_OP (op, module_body(emitter->module)) {
@@ -119,6 +134,8 @@ bool spmd_lower_module(const struct spmd_module *module, const struct lowering_o
         survey_symbol(&emitter, op);
     if (emitter.used_models & (emitter.used_models - 1))
         emitter.traced_models = spmd_trace_models(arena, module);
+    emitter.needs_driving = needs_driving(&emitter);
+    spmd_place_buffers(&emitter);
     emit_symbols(&emitter);
     if (!emitter.last_refused)
         assemble(&emitter, output);

@@ -1,6 +1,7 @@
 library_sources += files(
   'aggregates.c',
   'allocation.c',
+  'classes.c',
   'communication.c',
   'control.c',
   'emitter.c',
@@ -14,6 +15,7 @@ library_sources += files(
   'models.c',
   'names.c',
   'operations.c',
+  'placement.c',
   'print.c',
   'runtime.c',
   'scalar.c',

@@ -22,6 +22,12 @@ struct target {
     bool separates_forms;
     /* Whether its functions take a stream, NULL if there is none, wherever the operation may. */
     bool has_streams;
+    /* Whether it has the functions `new` and `delete`, for buffers that need no copy. */
+    bool has_symmetric_heap;
+    /* Whether its pending operations move only while some wait drives them, and whether its own
+     * waits do so for another target of a hybrid. */
+    bool is_driven;
+    bool drives_in_waits;
     /* Why the target cannot run the operation, or NULL. The hook itself may be NULL. */
     const char *(*refusal)(const struct spmd_op *op);
     /* Adds the declarations that the run time needs for an operation. May be NULL. */

@@ -8,4 +8,9 @@ static const char *const runtime[] = {
 };
 
 const struct target spmd_mpi_target = {
-    .name = "mpi", .compiler = "mpicc", .runtime = runtime, .separates_forms = true};
+    .name = "mpi",
+    .compiler = "mpicc",
+    .runtime = runtime,
+    .separates_forms = true,
+    .drives_in_waits = true,
+};

@@ -22,4 +22,6 @@ const struct target spmd_shmem_target = {
     .has_main_compiler = true,
     .runtime = runtime,
     .separates_forms = true,
+    .has_symmetric_heap = true,
+    .is_driven = true,
 };

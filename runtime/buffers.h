@@ -103,6 +103,8 @@ static inline int spmd_strided_position(int rank, int start, int stride, int siz
 static struct {
     bool needs_mpi; /* Another library may stand on MPI, and calls `end_mpi` after its own end. */
     void (*end_mpi)(void);
+    /* Moves on what is pending in a library that needs it. Returns false if nothing is. */
+    bool (*drive)(void);
 } spmd_hybrid;
 
 /* Where the elements of a strided memref lie. Strides count elements. */

@@ -117,22 +117,44 @@ static inline spmd_status spmd_mpi_complete(spmd_request *request, MPI_Status *s
     return result;
 }
 
+/* Drives another library of a hybrid until `wanted` requests are complete, or it needs no more. */
+static inline void spmd_mpi_drive(int count, const spmd_request *requests, int wanted)
+{
+    while (spmd_hybrid.drive && spmd_hybrid.drive()) {
+        int active = 0;
+        int done = 0;
+        for (int i = 0; i < count; i++) {
+            int is_done = 0;
+            if (requests[i])
+                MPI_Request_get_status(((spmd_mpi_call *)requests[i])->request, &is_done,
+                                       MPI_STATUS_IGNORE);
+            active += requests[i] != NULL;
+            done += is_done != 0;
+        }
+        if (done >= wanted || done == active)
+            return;
+    }
+}
+
 static inline spmd_status spmd_mpi_wait(spmd_request request)
 {
     MPI_Status status = {0};
+    spmd_mpi_drive(1, &request, 1);
     if (request)
         MPI_Wait(&((spmd_mpi_call *)request)->request, &status);
     return spmd_mpi_complete(&request, &status);
 }
 
-/* MPI's own handles for an array of requests, with room for their statuses. */
+/* MPI's own handles for an array of requests, with room for their statuses. `wanted` says for
+ * how many of them the caller will wait. */
 typedef struct {
     MPI_Status *statuses;
     MPI_Request *requests;
 } spmd_mpi_batch;
 
-static inline spmd_mpi_batch spmd_mpi_batch_of(int count, const spmd_request *requests)
+static inline spmd_mpi_batch spmd_mpi_batch_of(int count, const spmd_request *requests, int wanted)
 {
+    spmd_mpi_drive(count, requests, wanted);
     spmd_mpi_batch batch;
     batch.statuses = spmd_new((int64_t)spmd_mpi_int(count) + 1, sizeof(MPI_Status));
     batch.requests = spmd_allocated(calloc((size_t)count + 1, sizeof(MPI_Request)));
@@ -158,14 +180,14 @@ static inline void spmd_mpi_end_batch(spmd_mpi_batch batch, spmd_request *reques
 
 static inline void spmd_mpi_wait_all(int count, void *requests, void *statuses)
 {
-    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests);
+    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests, count);
     MPI_Waitall(count, batch.requests, batch.statuses);
     spmd_mpi_end_batch(batch, requests, count, NULL, statuses);
 }
 
 static inline bool spmd_mpi_test_all(int count, void *requests, void *statuses)
 {
-    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests);
+    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests, 0);
     int are_done = 0;
     MPI_Testall(count, batch.requests, &are_done, batch.statuses);
     spmd_mpi_end_batch(batch, requests, are_done ? count : 0, NULL, statuses);
@@ -182,7 +204,7 @@ static inline int spmd_mpi_end_any(spmd_mpi_batch batch, void *requests, int pos
 
 static inline int spmd_mpi_wait_any(int count, void *requests, spmd_status *status)
 {
-    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests);
+    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests, 1);
     int position = MPI_UNDEFINED;
     MPI_Waitany(count, batch.requests, &position, batch.statuses);
     return spmd_mpi_end_any(batch, requests, position, status);
@@ -190,7 +212,7 @@ static inline int spmd_mpi_wait_any(int count, void *requests, spmd_status *stat
 
 static inline int spmd_mpi_test_any(int count, void *requests, bool *is_done, spmd_status *status)
 {
-    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests);
+    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests, 0);
     int position = MPI_UNDEFINED;
     int flag = 0;
     MPI_Testany(count, batch.requests, &position, &flag, batch.statuses);
@@ -201,7 +223,7 @@ static inline int spmd_mpi_test_any(int count, void *requests, bool *is_done, sp
 static inline int spmd_mpi_some(bool waits, int count, void *requests, void *positions,
                                 void *statuses)
 {
-    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests);
+    spmd_mpi_batch batch = spmd_mpi_batch_of(count, requests, waits);
     int done = MPI_UNDEFINED;
     if (count && waits)
         MPI_Waitsome(count, batch.requests, &done, positions, batch.statuses);

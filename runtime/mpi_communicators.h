@@ -152,10 +152,24 @@ static inline spmd_comm spmd_mpi_adopt(MPI_Comm handle)
     return comm;
 }
 
+/* The handle for a call that has no non-blocking form. In a hybrid the members meet first, since
+ * one of them may need the other library to be driven before it can come. */
+static inline MPI_Comm spmd_mpi_assembled(spmd_comm comm)
+{
+    MPI_Comm handle = spmd_mpi_open(comm)->handle;
+    MPI_Request meeting = MPI_REQUEST_NULL;
+    if (spmd_hybrid.drive)
+        MPI_Ibarrier(handle, &meeting);
+    for (int has_met = 0; !has_met && spmd_hybrid.drive && spmd_hybrid.drive();)
+        MPI_Test(&meeting, &has_met, MPI_STATUS_IGNORE);
+    MPI_Wait(&meeting, MPI_STATUS_IGNORE);
+    return handle;
+}
+
 static inline spmd_comm spmd_mpi_split(spmd_comm comm, int colour, int key)
 {
     MPI_Comm part = MPI_COMM_NULL;
-    MPI_Comm_split(spmd_mpi_open(comm)->handle, colour < 0 ? MPI_UNDEFINED : colour, key, &part);
+    MPI_Comm_split(spmd_mpi_assembled(comm), colour < 0 ? MPI_UNDEFINED : colour, key, &part);
     return spmd_mpi_adopt(part);
 }
 
@@ -168,7 +182,7 @@ static inline spmd_comm spmd_mpi_split_strided(spmd_comm comm, int start, int st
 static inline spmd_comm spmd_mpi_duplicate(spmd_comm comm)
 {
     MPI_Comm copy = MPI_COMM_NULL;
-    MPI_Comm_dup(spmd_mpi_open(comm)->handle, &copy);
+    MPI_Comm_dup(spmd_mpi_assembled(comm), &copy);
     return spmd_mpi_adopt(copy);
 }
 

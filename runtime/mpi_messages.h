@@ -105,6 +105,10 @@ static inline spmd_request spmd_mpi_recv(spmd_comm comm, spmd_buffer buffer, int
 static inline spmd_status spmd_mpi_sendrecv(spmd_comm comm, spmd_buffer send, int peer, int tag,
                                             spmd_buffer recv, int source, int source_tag)
 {
+    if (spmd_hybrid.drive && spmd_hybrid.drive()) {
+        spmd_mpi_send_buffered(comm, send, peer, tag, SPMD_BLOCKING);
+        return spmd_mpi_wait(spmd_mpi_recv(comm, recv, source, source_tag, SPMD_NONBLOCKING));
+    }
     MPI_Comm handle = spmd_mpi_open(comm)->handle;
     spmd_mpi_call call = {.received_type = recv.type, .has_null_source = source == SPMD_NULL_PEER};
     spmd_mpi_side from = send.data == recv.data ? spmd_mpi_copied_message(&call.send, send)

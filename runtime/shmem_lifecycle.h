@@ -54,6 +54,14 @@ static inline void spmd_shmem_define_worlds(unsigned models)
     }
 }
 
+static inline bool spmd_shmem_drive(void)
+{
+    if (!spmd_shmem.is_running || !spmd_shmem_mail.pending)
+        return false;
+    spmd_shmem_progress();
+    return true;
+}
+
 /* `models` has one bit for each model of this target. The first call starts them all. The
  * constructor keeps MPI alive even if its finalize comes before that. */
 static __attribute__((constructor)) void spmd_shmem_hold_mpi(void)
@@ -72,6 +80,7 @@ static inline void spmd_shmem_init(unsigned models)
     spmd_shmem_define_worlds(models);
     shmem_barrier_all();
     spmd_shmem.is_running = true;
+    spmd_hybrid.drive = spmd_shmem_drive;
 }
 
 /* The meeting delivers the buffered sends that others still wait for. */
