@@ -157,6 +157,8 @@ static inline void spmd_shmem_large_allreduce(spmd_shmem_comm *comm, const char 
         if (!is_direct)
             memcpy(to + done, arena->result, (size_t)part);
     }
+    /* Sandia OpenSHMEM returns while it still sends from the result. */
+    shmem_quiet();
 }
 
 static inline void spmd_shmem_small_bcast(spmd_shmem_comm *comm, spmd_buffer buffer, int64_t bytes,

@@ -75,10 +75,10 @@ static inline void spmd_shmem_init(unsigned models)
     shmem_init();
     spmd_shmem_open_arena();
     spmd_shmem_open_mail();
-    if (spmd_shmem.reserve_pool)
-        spmd_shmem.reserve_pool();
     spmd_shmem_define_worlds(models);
     shmem_barrier_all();
+    if (spmd_shmem.reserve_pool)
+        spmd_shmem.reserve_pool();
     spmd_shmem.is_running = true;
     spmd_hybrid.drive = spmd_shmem_drive;
 }

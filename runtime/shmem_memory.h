@@ -72,23 +72,33 @@ static struct {
     } * extents; /* In use, in ascending order. */
 } spmd_shmem_pool;
 
-/* No routine tells the heap's size. The pool is the largest power of two that fits, or a quarter
- * of that if the program allocates for itself too. */
+/* No routine tells the heap's size. This is what its variable says, or the least usual default. */
+static inline int64_t spmd_shmem_stated_heap(void)
+{
+    static const char units[] = "kKmMgGtT";
+    const char *text = getenv("SHMEM_SYMMETRIC_HEAP_SIZE");
+    text = text ? text : getenv("SHMEM_SYMMETRIC_SIZE");
+    char *unit = NULL;
+    double bytes = strtod(text ? text : "256M", &unit);
+    const char *found = *unit ? strchr(units, *unit) : NULL;
+    if (found)
+        bytes *= (double)((int64_t)1024 << (found - units) / 2 * 10);
+    return bytes > 0 && bytes < 0x1p60 ? (int64_t)bytes : 0;
+}
+
+/* Half the heap, or an eighth if the program allocates for itself too; less if that fails. */
 static inline void spmd_shmem_reserve_pool(void)
 {
-    int64_t bytes = (int64_t)1 << 36;
+    int64_t heap = spmd_shmem_stated_heap();
+    spmd_shmem_meet(&spmd_shmem.everyone, &heap, 1);
+    int64_t bytes = spmd_shmem.program_allocates ? heap / 4 : heap;
     char *memory = NULL;
     while (!memory && bytes > SPMD_SHMEM_CHUNK) {
-        bytes /= 2;
+        bytes = spmd_shmem_whole_lines(bytes / 2);
         memory = shmem_align(SPMD_SHMEM_LINE, (size_t)bytes);
     }
     if (!memory)
         return;
-    if (spmd_shmem.program_allocates) {
-        shmem_free(memory);
-        bytes /= 4;
-        memory = spmd_shmem_reserve(bytes);
-    }
     spmd_shmem_pool.memory = spmd_shmem_record(memory, bytes);
     spmd_shmem_pool.bytes = bytes;
 }

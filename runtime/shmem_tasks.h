@@ -152,6 +152,10 @@ static inline void spmd_shmem_resume_tasks(void)
 
 extern int spmd_shmem_yield(void) SPMD_SYMBOL("sched_yield");
 
+/* Open MPI serves other processes' puts over TCP, and its own MPI requests, only in this function,
+ * which shmem_test fails to call. With other libraries it is null. */
+extern int spmd_shmem_serve_network(void) SPMD_SYMBOL("opal_progress") __attribute__((weak));
+
 /* One round of the engine. If nothing moves, the library and other processes get their turn. */
 static inline void spmd_shmem_progress(void)
 {
@@ -164,8 +168,8 @@ static inline void spmd_shmem_progress(void)
     spmd_shmem_resume_tasks();
     if (has_moved || ++idle_rounds % 16)
         return;
-    /* This returns at once. Open MPI serves its network in a wait, but not in a test. */
-    shmem_long_wait_until(spmd_shmem_mail.delivered, SHMEM_CMP_GE, 0);
+    if (spmd_shmem_serve_network)
+        spmd_shmem_serve_network();
     spmd_shmem_yield();
 }
 

@@ -273,7 +273,7 @@ static void test_stations(void)
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < 2 * SPMD_SHMEM_STATIONS; i++)
             comms[i] = spmd_shmem_split(world, me == i % processes ? -1 : 0, 0);
-        EXPECT(me == 0 || sums_natively(comms[0]));
+        EXPECT(me == 0 || processes == 2 || sums_natively(comms[0]));
         for (int i = 0; i < 2 * SPMD_SHMEM_STATIONS; i++) {
             if (comms[i])
                 sums_natively(comms[i]);
@@ -286,7 +286,7 @@ static void test_stations(void)
     for (int i = 0; i < 2 * SPMD_SHMEM_STATIONS; i++)
         spmd_shmem_destroy(comms[i]);
     spmd_comm thirds = spmd_shmem_split_strided(world, 0, 3, 2);
-    EXPECT(!thirds || sums_natively(thirds) == SPMD_SHMEM_HAS_TEAMS);
+    EXPECT(!thirds || processes < 4 || sums_natively(thirds) == SPMD_SHMEM_HAS_TEAMS);
     spmd_shmem_destroy(thirds);
 }
 
@@ -305,14 +305,22 @@ static void test_pool(void)
     spmd_shmem_delete(second);
 }
 
-int main(void)
+static bool is_chosen(const char *name, char **arguments)
+{
+    while (*arguments && strcmp(*arguments, name) != 0)
+        arguments++;
+    return *arguments != NULL;
+}
+
+/* The arguments name the tests to run. */
+int main(int count, char **arguments)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } tests[] = {
-        {"staging", test_staging},     {"odd broadcasts", test_odd_broadcasts},
-        {"no copies", test_no_copies}, {"long runs", test_long_runs},
+        {"staging", test_staging},     {"odd-broadcasts", test_odd_broadcasts},
+        {"no-copies", test_no_copies}, {"long-runs", test_long_runs},
         {"progress", test_progress},   {"flood", test_flood},
         {"stations", test_stations},   {"pool", test_pool},
     };
@@ -320,8 +328,10 @@ int main(void)
     world = spmd_shmem_world(0);
     me = spmd_shmem_rank(world);
     processes = spmd_shmem_size(world);
-    EXPECT(processes >= 4 && processes < 8);
+    EXPECT(count > 1 && processes >= 2 && processes < 8);
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
+        if (!is_chosen(tests[i].name, arguments))
+            continue;
         tests[i].run();
         spmd_shmem_barrier(world, SPMD_BLOCKING);
         if (me == 0)
