@@ -61,7 +61,7 @@ struct emitter {
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
     bool uses_streams;
     bool agrees_on_order; /* The NCCL run time has been told to. */
-    bool needs_driving; /* A target that is driven may have something pending. */
+    bool needs_driving;   /* A target that is driven may have something pending. */
 
     struct c_names names;
     struct c_value *values;     /* By value id. */

@@ -2,10 +2,11 @@
 
 Cases stand between `// -----` lines. The comments are:
   refused: TEXT      an error with this text points at the next line, and there is no other
-  target: NAME       compile for this target, which is refused with the text of `because:`
+  target: NAME       compile for this target, or for each of several; `mpi` by default
+  because: TEXT      the target is refused with this text
   has: / lacks: TEXT the C has the text, or lacks it
   vectorises:        GCC vectorises a loop
-  prints: LINE       a line of the output, in sorted order, under every MPI
+  prints: LINE       a line of the output, in sorted order, under every library
   stops: TEXT        the program fails with this message
   processes: N       for the last two; 1 by default
 All C must compile without a warning under GCC and Clang.
@@ -24,6 +25,7 @@ from pathlib import Path
 SKIPPED = 77
 STRICT_CC = Path(__file__).resolve().parents[1] / "programs" / "strict-cc"
 COMPILERS = ("gcc", "clang")
+COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
 WRAPPERS = [name for name in ("mpicc.openmpi", "mpicc.mpich") if shutil.which(name)] or ["mpicc"]
 
 
@@ -45,8 +47,15 @@ class Case:
                 if found[1] == "refused":
                     self.refusals[number + 1] = found[2]
 
+    def list_wrappers(self, otherwise):
+        text = self.output.read_text(encoding="ascii")
+        return ["oshcc"] if "<shmem.h>" in text else WRAPPERS if "<mpi.h>" in text else otherwise
+
     def find_faults(self):
-        target = (self.says["target"] or ["mpi"])[0]
+        for target in self.says["target"] or ["mpi"]:
+            yield from self.check_target(target)
+
+    def check_target(self, target):
         result = run(self.spmdc, "compile", "--no-verify", f"--target={target}", self.source,
                      "-o", self.output)
         if self.refusals or self.says["because"]:
@@ -56,7 +65,7 @@ class Case:
         else:
             yield from self.check_c()
             if self.says["prints"] or self.says["stops"]:
-                yield from self.check_runs()
+                yield from self.check_runs(target)
 
     def check_refusal(self, result):
         errors = re.findall(r"case\.mlir:(\d+):\d+: error: (.*)", result.stderr)
@@ -72,20 +81,20 @@ class Case:
         yield from (f"the C has: {part}" for part in self.says["lacks"] if part in text)
         flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-c", self.output, "-o", os.devnull]
         for compiler in COMPILERS:
-            for wrapper in WRAPPERS if "<mpi.h>" in text else [compiler]:
-                result = run(wrapper, "-O2", *flags, OMPI_CC=compiler, MPICH_CC=compiler)
+            for wrapper in self.list_wrappers([compiler]):
+                result = run(wrapper, "-O2", *flags, **dict.fromkeys(COMPILER_VARIABLES, compiler))
                 if result.returncode:
                     yield f"{wrapper} with {compiler}: {result.stderr}"
         if self.says["vectorises"]:
             if "vectorized" not in run("gcc", "-O3", "-fopt-info-vec-optimized", *flags).stderr:
                 yield "no loop is vectorised"
 
-    def check_runs(self):
+    def check_runs(self, target):
         processes = (self.says["processes"] or ["1"])[0]
-        for wrapper in WRAPPERS if "<mpi.h>" in self.output.read_text() else WRAPPERS[:1]:
-            result = run(self.spmdc, "run", "--no-verify", "--target=mpi", "-n", processes,
-                         self.source, SPMD_MPICC=wrapper, OMPI_CC=str(STRICT_CC),
-                         MPICH_CC=str(STRICT_CC), STRICT_CC_MARKER=os.devnull)
+        for wrapper in self.list_wrappers(WRAPPERS[:1]):
+            result = run(self.spmdc, "run", "--no-verify", f"--target={target}", "-n", processes,
+                         self.source, SPMD_MPICC=wrapper, STRICT_CC_MARKER=os.devnull,
+                         **dict.fromkeys(COMPILER_VARIABLES, str(STRICT_CC)))
             if self.says["stops"]:
                 is_right = result.returncode and self.says["stops"][0] in result.stderr
             else:
@@ -99,8 +108,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
     parser.add_argument("--spmdc", default="spmdc")
+    parser.add_argument("--needs", action="append", default=[], help="a further command")
     options = parser.parse_args()
-    missing = [command for command in (*COMPILERS, *WRAPPERS) if not shutil.which(command)]
+    missing = [name for name in (*COMPILERS, *WRAPPERS, *options.needs) if not shutil.which(name)]
     if missing:
         print(f"skipped: {', '.join(missing)} not found")
         return SKIPPED

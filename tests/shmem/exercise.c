@@ -24,9 +24,14 @@ static void note_call(const void *result)
 #define shmem_broadcast32(to, ...) (note_call(to), shmem_broadcast32(to, __VA_ARGS__))
 #endif
 
+#include "support/limits.h"
+
 #include "runtime/shmem_lifecycle.h"
 #include "runtime/shmem_memory.h"
 #include "runtime/shmem_messages.h"
+
+_Static_assert((int)SPMD_SHMEM_MODELS == (int)MAX_MODELS, "models");
+_Static_assert(sizeof(spmd_shmem_packet) <= SPMD_SHMEM_LINE, "a packet fills at most a line");
 
 #define EXPECT(condition) ((condition) ? (void)0 : spmd_stop("line " SPMD_QUOTE(__LINE__)))
 

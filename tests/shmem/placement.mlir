@@ -49,7 +49,7 @@ func.func @main() {
 // -----
 // Each of these stays private, for the reason that its name gives.
 // target: shmem
-// lacks: spmd_shmem_new
+// lacks: spmd_shmem_new(
 // lacks: spmd_shmem_delete
 // lacks: spmd_shmem_pool
 func.func private @keep(memref<5000xi32>)
