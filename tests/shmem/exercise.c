@@ -183,8 +183,8 @@ static void test_long_runs(void)
             spmd_shmem_allreduce(world, buffer, buffer, SPMD_SUM, SPMD_BLOCKING);
             EXPECT(holds(data, buffer.count, sum_below(processes) + turn * processes, processes));
         } else {
-            spmd_shmem_bcast(world, buffer, buffer, turn / 1500, SPMD_BLOCKING);
-            EXPECT(holds(data, buffer.count, turn / 1500 + turn, 1));
+            spmd_shmem_bcast(world, buffer, buffer, turn / 2000, SPMD_BLOCKING);
+            EXPECT(holds(data, buffer.count, turn / 2000 + turn, 1));
         }
     }
     EXPECT(native_calls.count == calls + 3 * SPMD_SHMEM_TURNS);
