@@ -1,4 +1,4 @@
-foreach cases : ['shape', 'refusals', 'semantics', 'mpi']
+foreach cases : ['shape', 'refusals', 'semantics', 'mpi', 'models']
   test(
     'lowering: ' + cases,
     python,
