@@ -34,10 +34,13 @@ static const char *const function_names[OP_KIND_COUNT] = {
 
 /* What is the same on every target, as a format for its operands. */
 static const char *const shared_expressions[OP_KIND_COUNT] = {
-    [OP_COMM_NULL] = "NULL",          [OP_REQUEST_NULL] = "NULL",
-    [OP_COMM_IS_NULL] = "%s == NULL", [OP_REQUEST_IS_NULL] = "%s == NULL",
-    [OP_CAST_STREAM] = "%s",          [OP_STATUS_SOURCE] = "%s.source",
-    [OP_STATUS_TAG] = "%s.tag",       [OP_STATUS_COUNT] = "spmd_status_count(%s, %s)",
+    [OP_COMM_NULL] = "NULL",
+    [OP_REQUEST_NULL] = "NULL",
+    [OP_COMM_IS_NULL] = "%s == NULL",
+    [OP_REQUEST_IS_NULL] = "%s == NULL",
+    [OP_STATUS_SOURCE] = "%s.source",
+    [OP_STATUS_TAG] = "%s.tag",
+    [OP_STATUS_COUNT] = "spmd_status_count(%s, %s)",
 };
 
 static bool is_arithmetic(const struct spmd_type *type)
@@ -283,27 +286,6 @@ static const char *spell_operator(struct emitter *emitter, const struct spmd_op 
     return FORMAT(emitter, "SPMD_%s", spmd_reduce_operator_name(reduction));
 }
 
-/* Whether the buffer is a variable that holds a stream, rather than the stream itself. */
-static bool holds_stream(const struct spmd_value *buffer)
-{
-    const struct spmd_type *element = buffer->type->element;
-    return buffer->type->kind == TYPE_MEMREF &&
-           (element->kind == TYPE_MEMREF || element->size == sizeof(int64_t));
-}
-
-void spmd_emit_stream_flush(struct emitter *emitter, const struct spmd_op *external)
-{
-    for (uint32_t model = 0; model < MAX_MODELS && emitter->uses_streams; model++) {
-        const struct target *target = emitter->targets[model];
-        if (!(emitter->used_models >> model & 1) || !target->has_streams)
-            continue;
-        const char *statement = target->before_external(spmd_symbol_name(external));
-        if (statement)
-            spmd_emit_line(emitter, "%s", statement);
-        return;
-    }
-}
-
 void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_value *error = spmd_result_for(op, ROLE_ERROR);
@@ -316,10 +298,9 @@ void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
             spell_datatype(emitter, op_attr(op, "typeAttr")->type);
     } else if (op->kind == OP_REDUCE_OP) {
         c_value_of(emitter, op_result(op, 0))->text = spell_operator(emitter, op);
-    } else if (op->kind == OP_CAST_STREAM && holds_stream(op_operand(op, 0))) {
-        spmd_emit_variable(
-            emitter, op_result(op, 0),
-            FORMAT(emitter, "spmd_stream_in(%s)", spmd_spell_data(emitter, op_operand(op, 0))));
+    } else if (op->kind == OP_CAST_STREAM) {
+        spmd_emit_variable(emitter, op_result(op, 0),
+                           spmd_spell_stream(emitter, op_operand(op, 0)));
     } else if (shared_expressions[op->kind]) {
         const char *operands[2] = {NULL, NULL};
         for (uint32_t i = 0; i < op->operand_count && i < COUNT_OF(operands); i++)

@@ -60,6 +60,7 @@ struct emitter {
     bool puns_types;  /* Memory may be read as another type than it was written as. */
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
     bool uses_streams;
+    bool may_call_cuda;
     bool agrees_on_order; /* The NCCL run time has been told to. */
     bool needs_driving;   /* A target that is driven may have something pending. */
 
@@ -217,6 +218,9 @@ void spmd_emit_dimension(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_view(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_aggregate_access(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_print(struct emitter *emitter, const struct spmd_op *op);
+/* Whether an external function is CUDA's, or unknown. */
+bool spmd_may_use_cuda(const struct spmd_string *name);
+const char *spmd_spell_stream(struct emitter *emitter, const struct spmd_value *buffer);
 /* Hands streams their operations, before an external function can look at them. */
 void spmd_emit_stream_flush(struct emitter *emitter, const struct spmd_op *external);
 void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op);

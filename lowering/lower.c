@@ -29,6 +29,8 @@ static bool can_lose_size(const struct emitter *emitter, const struct spmd_op *o
 
 static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
 {
+    if (op_is_function(symbol) && !op_body(symbol, 0))
+        emitter->may_call_cuda |= spmd_may_use_cuda(spmd_symbol_name(symbol));
     FOR_EACH_NESTED_OP (op, symbol) {
         emitter->puns_types |= can_pun_types(op);
         emitter->uses_streams |= op_is_spmd(op) && spmd_operand_for(op, ROLE_STREAM);

@@ -19,6 +19,7 @@ library_sources += files(
   'print.c',
   'runtime.c',
   'scalar.c',
+  'streams.c',
   'symbols.c',
   'target.c',
   'target_mpi.c',

@@ -44,7 +44,7 @@ static const char *before_external(const struct spmd_string *name)
     const struct external *known = spmd_find_external(name);
     if (known && known->flags & SYNCHRONISES)
         return "spmd_nccl_settle();";
-    return !known || !strncmp(name->text, "cuda", strlen("cuda")) ? "spmd_nccl_flush();" : NULL;
+    return spmd_may_use_cuda(name) ? "spmd_nccl_flush();" : NULL;
 }
 
 const struct target spmd_nccl_target = {

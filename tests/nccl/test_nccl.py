@@ -60,6 +60,9 @@ class Target(NcclTest):
     def test_device_buffers_and_streams(self):
         self.check_file("device.mlir")
 
+    def test_stream_that_is_not_from_cuda(self):
+        self.check_file("../programs/streams.mlir", processes=4)
+
     def test_stream_operations_neither_copy_nor_wait(self):
         run = self.check_file("deferred.mlir", STAND_IN_TRACE="1")
         for device in range(2):
