@@ -80,8 +80,7 @@ def main():
         jobs = {}
         for name in options.targets:
             launcher = Launcher(options, name, folder, c_flags="")
-            if launcher.list_missing():
-                print(f"{name}: skipped without {', '.join(launcher.list_missing())}")
+            if launcher.report_missing():
                 continue
             jobs[name] = pool.submit(run_target, launcher, source, options.n or (1, 2, 3, 4, 7),
                                      round(240 * max(options.size, 1)))

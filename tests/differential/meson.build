@@ -1,7 +1,8 @@
 # MPICH spins while it waits, so it gets few cases and few processes.
+smaller_run = ['--models=2', '--size=0.15', '--seed=2', '-n2', '-n3']
 foreach name, arguments : {
-  'each target': ['mpi', 'shmem', 'nccl', 'shmem-basic'],
-  'two models': ['mpi', 'mpich', 'mpi-shmem', '--models=2', '--size=0.15', '--seed=2', '-n2', '-n3'],
+  'each target': ['sim', 'mpi', 'shmem', 'nccl', 'shmem-basic'],
+  'two models': ['sim', 'mpich', 'mpi-shmem'] + smaller_run,
 }
   test(
     'differential on ' + name,

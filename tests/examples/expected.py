@@ -43,6 +43,11 @@ def is_ring_right(output, processes):
         for rank in range(processes))
 
 
-def is_strided_right(output, _processes):
+def is_hello_right(output, processes):
+    return output == "hello, there\n" * (processes > 1)
+
+
+def is_strided_right(output, processes):
     box = [144 * i + 12 * j + k for i in range(2, 10) for j in range(3, 11) for k in range(1, 5)]
-    return output == f"weighted sum {sum(place * value for place, value in enumerate(box))}\n"
+    total = sum(place * value for place, value in enumerate(box))
+    return output == f"weighted sum {total}\n" * (processes > 1)

@@ -1,7 +1,8 @@
 # The examples on each configuration of tests/launch/launch.py.
 short_examples = ['ring', 'strided']
-all_examples = short_examples + ['heat', 'cg']
+all_examples = short_examples + ['hello', 'heat', 'cg']
 foreach target, names : {
+  'sim': all_examples,
   'mpi': all_examples,
   'mpich': short_examples + ['heat'],
   'shmem': all_examples,

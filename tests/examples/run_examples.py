@@ -15,7 +15,8 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 # Name: its check, and its runs as a process count with the arguments. Some divide the mesh
 # unevenly, and some leave processes without any of it.
 RUNS = {
-    "ring": (expected.is_ring_right, [(4,)]),
+    "ring": (expected.is_ring_right, [(1,), (4,)]),
+    "hello": (expected.is_hello_right, [(1,), (2,)]),
     "strided": (expected.is_strided_right, [(4,)]),
     "heat": (expected.is_heat_right, [(1,), (6, 11, 9), (4, 1, 2)]),
     "cg": (expected.is_cg_right, [(2,), (4, 3)]),
@@ -39,8 +40,7 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         launcher = Launcher(options, options.target, folder)
-        if launcher.list_missing():
-            print(f"skipped without {', '.join(launcher.list_missing())}")
+        if launcher.report_missing():
             return SKIPPED
         passed = [check_run(launcher, name, *run)
                   for name in options.examples for run in RUNS[name][1]]

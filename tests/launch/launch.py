@@ -42,7 +42,7 @@ class Launcher:
     """Runs programs on one configuration, and keeps their executables in `folder`."""
 
     def __init__(self, options, name, folder, c_flags=UBSAN):
-        self.spmdc, self.nccl_home = options.spmdc, options.nccl_home
+        self.name, self.spmdc, self.nccl_home = name, options.spmdc, options.nccl_home
         self.configuration = CONFIGURATIONS[name]
         self.cache = Path(folder, "-".join(("cache", *self.configuration.commands)))
         self.cache.mkdir(exist_ok=True)
@@ -53,11 +53,14 @@ class Launcher:
         if self.nccl_home:
             self.environment["CUDA_HOME"] = self.nccl_home
 
-    def list_missing(self):
+    def report_missing(self):
+        """Says what the configuration lacks here, and returns whether it lacks anything."""
         missing = [command for command in self.configuration.commands if not shutil.which(command)]
         if self.configuration.target == "nccl" and not self.nccl_home:
             missing.append("the NCCL stand-in")
-        return missing
+        if missing:
+            print(f"{self.name}: skipped without {', '.join(missing)}")
+        return bool(missing)
 
     def has_evaded_strict_compiler(self):
         return self.configuration.commands and not any(self.cache.iterdir())

@@ -3,34 +3,16 @@
 from arithmetic import make_floats, make_integers
 from collectives import make_collectives, make_operators
 from communicators import make_communicators
-from messages import make_messages
-from program import HERE, Program, read_program
-
-
-def make_ring():
-    def expected(size):
-        return [("ring", f"rank {rank} got {(rank - 1) % size}, sum {sum(range(size))}")
-                for rank in range(size)]
-
-    text = (HERE.parents[1] / "examples" / "ring.mlir").read_text(encoding="utf-8")
-    return Program(text, expected, (1, 3, 4), is_unordered=True)
-
-
-def make_pair_example(name, line):
-    """An example in which rank 1, if there is one, prints a line."""
-    text = (HERE.parents[1] / "examples" / f"{name}.mlir").read_text(encoding="utf-8")
-    return Program(text, lambda size: [(name, line)] if size > 1 else [], (1, 4))
-
+from messages import make_any_source, make_messages
+from program import read_program
 
 PROGRAMS = {
-    "ring": make_ring,
     "collectives": make_collectives,
     "operators": make_operators,
     "messages": make_messages,
+    "any_source": make_any_source,
     "communicators": make_communicators,
     "mpi_dialect": lambda: read_program("mpi_dialect.mlir", process_counts=(4,)),
-    "hello": lambda: make_pair_example("hello", "hello, there"),
-    "strided": lambda: make_pair_example("strided", "weighted sum 34736384"),
     "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
     "streams": lambda: read_program("streams.mlir", process_counts=(4,)),
     "abort": lambda: read_program("abort.mlir", process_counts=(3,), status=7),

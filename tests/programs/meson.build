@@ -1,24 +1,24 @@
 # Whole programs, run through `spmdc run`. Each has the targets that can run it.
-every_target = ['sim', 'mpi']
+every_target = ['sim', 'mpi', 'shmem', 'nccl']
+# Sequential code is the same C on every library.
+sequential = ['sim', 'mpi']
 test_programs = {
-  'ring': every_target,
   'collectives': every_target,
   'operators': every_target,
   'messages': every_target,
-  'communicators': every_target,
+  'any_source': ['sim', 'mpi', 'shmem'],
+  'communicators': every_target + ['mpi-shmem'],
   'mpi_dialect': every_target,
-  'hello': every_target,
-  'strided': every_target,
   'mixed_forms': every_target,
-  'streams': every_target,
+  'streams': ['sim', 'mpi', 'shmem'],
   'abort': every_target,
-  'integers': every_target,
-  'floats': every_target,
-  'control_flow': every_target,
-  'memrefs': every_target,
-  'pointers': every_target,
-  'text': every_target,
-  'assertion': every_target,
+  'integers': sequential,
+  'floats': sequential,
+  'control_flow': sequential,
+  'memrefs': sequential,
+  'pointers': sequential,
+  'text': sequential,
+  'assertion': sequential,
 }
 
 foreach name, targets : test_programs
@@ -26,7 +26,8 @@ foreach name, targets : test_programs
     test(
       '@0@ on @1@'.format(name, target),
       python,
-      args: [files('run_program.py'), name, '--spmdc', spmdc, '--target', target],
+      args: [files('run_program.py'), name, '--target', target, launch_arguments],
+      depends: launch_needs,
       suite: 'programs',
       timeout: 900,
     )

@@ -98,12 +98,6 @@ MESSAGES = [
         spmd.send(%comm, %turned, %right, %c0_i32) {{isBuffered = true}}
         spmd.recv(%comm, %recv, %left, %c0_i32)
     """),
-    Case("wildcards", lambda p: p.from_left[:2] + [UNTOUCHED, p.left, 41 + p.left, 2], f"""
-        %tag = arith.addi %rank, %c41_i32 : i32
-        %req = spmd.recv(%comm, %recv, %c3_i64, %int, %c-1_i32, %c-1_i32) {LATER}
-        spmd.send(%comm, %send, %c2_i64, %int, %right, %tag)
-        %status = spmd.waitStatus(%req)
-    """, store_status(3, "%status")),
     Case("empty_message", lambda p: [UNTOUCHED, p.left, 9, 0], f"""
         %req = spmd.recv(%comm, %recv, %c1_i64, %int, %left, %c-1_i32) {LATER}
         spmd.send(%comm, %send, %c0_i64, %int, %right, %c9_i32)
@@ -130,6 +124,16 @@ MESSAGES = [
         %status = spmd.sendrecv(%comm, %send, %c1_i64, %int, %to, %c6_i32,
                                 %recv, %c1_i64, %int, %from, %c6_i32)
     """, store_status(1, "%status")),
+]
+
+# Apart from the others, because NCCL refuses it.
+ANY_SOURCE = [
+    Case("wildcards", lambda p: p.from_left[:2] + [UNTOUCHED, p.left, 41 + p.left, 2], f"""
+        %tag = arith.addi %rank, %c41_i32 : i32
+        %req = spmd.recv(%comm, %recv, %c3_i64, %int, %c-1_i32, %c-1_i32) {LATER}
+        spmd.send(%comm, %send, %c2_i64, %int, %right, %tag)
+        %status = spmd.waitStatus(%req)
+    """, store_status(3, "%status")),
 ]
 
 NULL_REQUESTS = f"""
@@ -250,6 +254,10 @@ COMPLETIONS = [
     """, store(1, "%position", "%some"), store_flag(3, "%any"), store_flag(4, "%all"),
          store_flag(5, "%is_null")),
 ]
+
+
+def make_any_source():
+    return assemble(ANY_SOURCE)
 
 
 def make_messages():

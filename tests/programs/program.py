@@ -20,8 +20,6 @@ class Program:
     # None means any failure.
     status: Optional[int] = 0
     error_message: str = ""
-    # Set where several processes print, so that lines come in any order.
-    is_unordered: bool = False
 
 
 ANY = "<any>"
