@@ -9,6 +9,9 @@ BYTES = {"i1": 1, "i8": 1, "i16": 2, "i32": 4, "f32": 4, "i64": 8, "f64": 8, "in
 # For layouts with one axis that runs forward: the offset and the stride.
 STEPS = {"whole": (0, 1), "pointer": (0, 1), "offset": (1, 1), "strided": (1, 2)}
 GUARD_ELEMENTS = 3
+# Long buffers repeat their first elements, since the simulator copies far faster than it computes.
+# A prime, so that no two chunks of a transfer look alike.
+PERIOD = 1021
 
 
 def write_function(signature, *parts):
@@ -52,15 +55,24 @@ def write_helpers():
                          "return %mixed : i64")
     for element in BYTES:
         memref = f"memref<?x{element}>"
+        part = f"memref<?x{element}, strided<[1], offset: ?>>"
         make, see = write_conversions(element)
         yield write_function(
             f"private @fill_{element}(%buffer: {memref}, %salt: i64, %mask: i64)", f"""
             %end = memref.dim %buffer, %c0 : {memref}
-            %last = scf.for %i = %c0 to %end step %c1 iter_args(%so_far = %salt) -> i64 {{
+            %head = arith.minsi %end, %c{PERIOD} : index
+            %last = scf.for %i = %c0 to %head step %c1 iter_args(%so_far = %salt) -> i64 {{
             %seen = arith.index_cast %i : index to i64
             """, MIX, "%bits = arith.andi %mixed, %mask : i64", make, f"""
             memref.store %made, %buffer[%i] : {memref}
             scf.yield %mixed : i64
+            }}
+            scf.for %start = %head to %end step %c{PERIOD} {{
+            %rest = arith.subi %end, %start : index
+            %length = arith.minsi %rest, %head : index
+            %from = memref.subview %buffer[%c0] [%length] [1] : {memref} to {part}
+            %to = memref.subview %buffer[%start] [%length] [1] : {memref} to {part}
+            memref.copy %from, %to : {part} to {part}
             }}
             return
             """)

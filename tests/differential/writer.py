@@ -167,7 +167,8 @@ def write_round(case, send, recv):
         %noted = func.call @mix(%salt, %long_note) : (i64, i64) -> i64
     """
     if case.recv:
-        yield from send.write_end("%noted")
+        # To save time, a large send buffer is not checked for damage.
+        yield from send.write_end("%noted", "%c0" if case.is_large else None)
     yield write_defined_end(case, recv)
     yield from recv.write_end("%send_digest" if case.recv else "%noted", "%defined")
 

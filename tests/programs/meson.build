@@ -3,14 +3,14 @@ every_target = ['sim', 'mpi', 'shmem', 'nccl']
 # Sequential code is the same C on every library.
 sequential = ['sim', 'mpi']
 test_programs = {
-  'collectives': every_target,
+  'collectives': every_target + ['mpich'],
   'operators': every_target,
-  'messages': every_target,
+  'messages': every_target + ['mpich'],
   'any_source': ['sim', 'mpi', 'shmem'],
-  'communicators': every_target + ['mpi-shmem'],
+  'communicators': every_target + ['mpich', 'mpi-shmem'],
   'mpi_dialect': every_target,
   'mixed_forms': every_target,
-  'streams': ['sim', 'mpi', 'shmem'],
+  'streams': every_target,
   'abort': every_target,
   'integers': sequential,
   'floats': sequential,
@@ -23,10 +23,12 @@ test_programs = {
 
 foreach name, targets : test_programs
   foreach target : targets
+    # MPICH spins while it waits, so it gets one process count.
+    counts = target == 'mpich' ? ['-n3'] : []
     test(
       '@0@ on @1@'.format(name, target),
       python,
-      args: [files('run_program.py'), name, '--target', target, launch_arguments],
+      args: [files('run_program.py'), name, '--target', target, counts, launch_arguments],
       depends: launch_needs,
       suite: 'programs',
       timeout: 900,
