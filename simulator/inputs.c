@@ -10,6 +10,7 @@ enum {
     MOST_ARGUMENTS = 16,
     MOST_PROPOSALS = 2,
     LARGEST_SUGGESTED_COUNT = 4100,
+    LARGEST_PROCESS_ID = 1 << 22,
     LONG_TIME = 1000001,
 };
 
@@ -47,7 +48,7 @@ static void propose(struct machine *machine, const struct input *input, int64_t 
                     const char *text)
 {
     if ((input->kind == INPUT_ARGUMENT_COUNT && (number < 1 || number > MOST_ARGUMENTS)) ||
-        (is_per_process(input) && number < 1))
+        (is_per_process(input) && (number < 1 || number > LARGEST_PROCESS_ID)))
         return;
     add_plan(machine->exploration, (struct plan){machine->plan, input, number, text, false});
     if (machine->exploration->is_strict && input->kind < INPUT_PARAMETER)
@@ -92,9 +93,11 @@ struct cell spmd_read_input(struct process *process, enum input_kind kind, const
 static struct cell text_of(struct process *process, const struct input *input)
 {
     const struct plan *setting = setting_of(process, input);
-    const char *text = setting && setting->text ? setting->text
-                                                : spmd_format(process->machine->arena, "%" PRId64,
-                                                              value_of(process, input).bits);
+    const char *text =
+        setting && setting->text
+            ? setting->text
+            : spmd_format(process->machine->arena, "%s%" PRId64,
+                          input->kind == INPUT_HOST ? "node" : "", value_of(process, input).bits);
     return spmd_create_string(process, text, input->mark);
 }
 
@@ -102,6 +105,13 @@ struct cell spmd_read_variable(struct process *process, const char *name)
 {
     const struct input *input = find_input(process->machine, INPUT_VARIABLE, name, 0);
     return setting_of(process, input) ? text_of(process, input) : plain_cell(0);
+}
+
+struct cell spmd_read_host_name(struct process *process)
+{
+    return is_searching(process)
+               ? text_of(process, find_input(process->machine, INPUT_HOST, "the host name", 0))
+               : spmd_create_string(process, "node0", MARK_PLAIN);
 }
 
 static const struct input *input_marked(const struct process *process, uint8_t mark)
@@ -155,8 +165,9 @@ void spmd_observe_comparison(struct process *process, struct step *step, int pre
 void spmd_suggest_text(struct process *process, uint8_t mark, const char *text)
 {
     const struct input *input = input_marked(process, mark);
-    if (input && (input->kind == INPUT_ARGUMENT || input->kind == INPUT_VARIABLE))
-        propose(process->machine, input, 0, text);
+    if (input && (input->kind == INPUT_ARGUMENT || input->kind == INPUT_VARIABLE ||
+                  (input->kind == INPUT_HOST && *text)))
+        propose(process->machine, input, input->kind == INPUT_HOST, text);
 }
 
 void spmd_suggest_more_arguments(struct machine *machine)
@@ -180,6 +191,8 @@ const char *spmd_describe_plan(struct spmd_arena *arena, const struct plan *plan
         spmd_append_format(&text, "%s%s is ", text.length ? ", and " : "", setting->input->name);
         if (setting->text)
             spmd_append_format(&text, "\"%s\"", setting->text);
+        else if (setting->input->kind == INPUT_HOST)
+            append_string(&text, "different");
         else
             spmd_append_integer(&text, setting->number);
         append_string(&text, setting->is_last_only || is_per_process(setting->input)

@@ -60,6 +60,7 @@ const char *spmd_describe_plan(struct spmd_arena *arena, const struct plan *plan
 
 /* These work in a plain run too. */
 void spmd_pass_entry_arguments(struct process *process, const struct symbol *entry);
+struct cell spmd_read_host_name(struct process *process);
 struct cell spmd_read_clock(struct process *process); /* Seconds, as a double. */
 
 #endif

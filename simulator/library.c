@@ -16,16 +16,55 @@ int64_t spmd_integer_argument(struct call *call, uint32_t index)
     return spmd_argument(call, index).bits;
 }
 
-void spmd_append_string_at(struct call *call, struct spmd_text *text, struct cell address,
-                           int64_t limit)
+void spmd_append_string_at(struct call *call, struct cell address, int64_t limit)
 {
+    struct machine *machine = call->process->machine;
     for (int64_t i = 0; i < limit && is_running(call->process); i++) {
         struct cell byte = spmd_load_integer(call->process, address_after(address, i), 1);
         call->mark = mix_marks(call->mark, byte.mark);
+        machine->steps++;
         if (!byte.bits)
             return;
-        append_char(text, (char)byte.bits);
+        append_char(&machine->text, (char)byte.bits);
     }
+}
+
+size_t spmd_string_argument(struct call *call, uint32_t index, int64_t limit)
+{
+    struct spmd_text *text = &call->process->machine->text;
+    size_t start = text->length;
+    spmd_append_string_at(call, spmd_argument(call, index), limit);
+    append_char(text, '\0');
+    return start;
+}
+
+void spmd_write_bytes(struct call *call, struct cell address, const char *bytes, size_t length)
+{
+    struct place place = spmd_access(call->process, address, (int64_t)length, ACCESS_WRITE);
+    call->process->writes++;
+    if (!place.bytes)
+        return;
+    memcpy(place.bytes, bytes, length);
+    memset(place.marks, call->mark, length);
+}
+
+struct cell spmd_library_state(struct call *call, const char *name, int64_t size,
+                               void (*initialise)(struct call *call, struct cell state))
+{
+    struct process *process = call->process;
+    struct machine *machine = process->machine;
+    uint64_t key = address_key(intern_string(machine->program->module->context, name));
+    struct cell *state = spmd_map_get(&process->library_objects, key);
+    if (state)
+        return *state;
+    state = NEW(machine->arena, struct cell);
+    *state = spmd_create_object(process, OBJECT_LIBRARY, plain_cell(size), MARK_PLAIN);
+    spmd_map_put(machine->arena, &process->library_objects, key, state);
+    if (initialise)
+        initialise(call, *state);
+    if (state->bits)
+        spmd_object_at(process, state->bits)->birth = 0;
+    return *state;
 }
 
 void spmd_return_cell(struct call *call, struct cell value)
@@ -54,12 +93,12 @@ static struct cell count_bytes(const struct call *call)
     return bytes;
 }
 
-static void make_results_doubtful(struct process *process, const struct spmd_op *op)
+static void make_results_doubtful(struct process *process, const struct spmd_op *op, uint8_t mark)
 {
     for (uint32_t i = 0; i < op->result_count; i++)
         spmd_set_doubtful(process,
                           &process->cells[process->machine->program->slot_of[op_result(op, i)->id]],
-                          op_result(op, i)->type, MARK_UNKNOWN);
+                          op_result(op, i)->type, mark);
 }
 
 void spmd_run_opaque(struct process *process, struct step *step, const char *name)
@@ -80,7 +119,7 @@ void spmd_run_opaque(struct process *process, struct step *step, const char *nam
     }
     if (!is_pure)
         spmd_blur_escaped(process);
-    make_results_doubtful(process, op);
+    make_results_doubtful(process, op, MARK_UNKNOWN);
 }
 
 void spmd_call_opaque(struct call *call)
@@ -90,19 +129,31 @@ void spmd_call_opaque(struct call *call)
         spmd_give_up(call->process, "it cannot run '%s'", call->name);
         return;
     }
-    for (uint32_t i = 0; i < call->count; i++)
-        if (strchr("wuep", spmd_external_argument(known, i)))
-            spmd_blur(call->process, spmd_argument(call, i), INT64_MAX, MARK_UNKNOWN);
-    make_results_doubtful(call->process, call->step->op);
+    uint8_t mark = mix_marks(call->mark, MARK_UNKNOWN);
+    for (uint32_t i = 0; i < call->count; i++) {
+        char letter = spmd_external_argument(known, i);
+        if (strchr("wuep", letter))
+            spmd_blur(call->process, spmd_argument(call, i), strchr("ep", letter) ? 8 : INT64_MAX,
+                      mark);
+    }
+    make_results_doubtful(call->process, call->step->op, mark);
+    if (known->kind == EXTERNAL_PURE && known->flags & RETURNS_ARGUMENT)
+        spmd_return_cell(call,
+                         spmd_advance(spmd_argument(call, 0),
+                                      make_cell(0, known->arguments[0] == 'r' ? mark : 0), 1));
+}
+
+bool spmd_yields_to_doubt(struct call *call)
+{
+    bool yields = is_doubtful(call->mark) && is_searching(call->process);
+    if (yields)
+        spmd_call_opaque(call);
+    return yields;
 }
 
 static void call_allocate(struct call *call)
 {
     const struct external *known = call->callee->external;
-    if (!strchr(known->arguments, 'n')) {
-        spmd_call_opaque(call);
-        return;
-    }
     struct cell address =
         known->kind == EXTERNAL_REALLOCATE
             ? spmd_resize_object(call->process, spmd_argument(call, 0), OBJECT_HEAP,
@@ -147,6 +198,19 @@ static void call_abort(struct call *call)
     spmd_end_job(call->process, STATUS_OF_SIGABRT);
 }
 
+static const struct library_function *find_function(const char *name)
+{
+    static const struct library_function *const tables[] = {
+        spmd_format_functions, spmd_math_functions,   spmd_number_functions,
+        spmd_random_functions, spmd_string_functions, spmd_system_functions,
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct library_function *row = tables[i]; row->name; row++)
+            if (!strcmp(row->name, name))
+                return row;
+    return NULL;
+}
+
 void spmd_bind_external(struct symbol *symbol)
 {
     static library_action *const by_kind[EXTERNAL_ABORT + 1] = {
@@ -156,9 +220,12 @@ void spmd_bind_external(struct symbol *symbol)
         [EXTERNAL_EXIT] = call_exit,           [EXTERNAL_ABORT] = call_abort,
     };
     symbol->external = spmd_find_external(spmd_symbol_name(symbol->op));
-    if (symbol->external)
-        symbol->action =
-            by_kind[symbol->external->kind] ? by_kind[symbol->external->kind] : spmd_call_opaque;
+    if (!symbol->external)
+        return;
+    symbol->function = find_function(symbol->external->name);
+    symbol->action = symbol->function ? symbol->function->action : by_kind[symbol->external->kind];
+    if (!symbol->action)
+        symbol->action = spmd_call_opaque;
 }
 
 void spmd_run_external(struct process *process, struct step *step, const struct symbol *callee)
@@ -172,8 +239,12 @@ void spmd_run_external(struct process *process, struct step *step, const struct 
         spmd_run_opaque(process, step, call.name);
         return;
     }
-    if (callee->external->flags & SYNCHRONISES && !spmd_synchronise_stream(process, 0))
+    struct cell stream = spmd_argument(&call, 0);
+    bool names_stream = has_tag(stream.bits, TAG_STREAM) && !is_doubtful(stream.mark);
+    if (callee->external->flags & SYNCHRONISES &&
+        !spmd_synchronise_stream(process, names_stream ? stream.bits : 0))
         return;
+    scratch_text(process);
     callee->action(&call);
     if (callee->external->flags & SUCCEEDS)
         spmd_return_cell(&call, plain_cell(0));

@@ -14,6 +14,22 @@ struct call {
     uint8_t mark; /* Of all that it has read so far. */
 };
 
+/* A function that the machine computes. What it reads and writes is in analyses/externals.def. */
+struct library_function {
+    const char *name;
+    library_action *action;
+    int variant;        /* Tells apart the functions that share an action. */
+    void (*host)(void); /* The same function of the host's libm; the action knows its type. */
+};
+
+/* Each ends with a row without a name. */
+extern const struct library_function spmd_format_functions[];
+extern const struct library_function spmd_math_functions[];
+extern const struct library_function spmd_number_functions[];
+extern const struct library_function spmd_random_functions[];
+extern const struct library_function spmd_string_functions[];
+extern const struct library_function spmd_system_functions[];
+
 /* Sets `external` and `action` of a declared function. */
 void spmd_bind_external(struct symbol *symbol);
 void spmd_run_external(struct process *process, struct step *step, const struct symbol *callee);
@@ -24,11 +40,55 @@ void spmd_run_opaque(struct process *process, struct step *step, const char *nam
 
 /* These add to the call's mark. A missing argument is a doubtful 0. */
 int64_t spmd_integer_argument(struct call *call, uint32_t index);
-/* Appends a string of at most `limit` bytes. */
-void spmd_append_string_at(struct call *call, struct spmd_text *text, struct cell address,
-                           int64_t limit);
+/* Appends a string of at most `limit` bytes to the machine's text. */
+void spmd_append_string_at(struct call *call, struct cell address, int64_t limit);
+/* The same for an argument, with a terminator. Returns where it starts, for `text_at`. */
+size_t spmd_string_argument(struct call *call, uint32_t index, int64_t limit);
+
+/* In a search, treats the call as opaque and returns true if it has read something doubtful. */
+bool spmd_yields_to_doubt(struct call *call);
+/* Writes bytes with the call's mark. */
+void spmd_write_bytes(struct call *call, struct cell address, const char *bytes, size_t length);
+/* The address of what the library keeps under a name, zeroed at first. It is in the process's
+ * memory so that a write on a skipped path makes it doubtful. Names without a `=` are those of
+ * environment variables. `initialise` may be NULL. */
+struct cell spmd_library_state(struct call *call, const char *name, int64_t size,
+                               void (*initialise)(struct call *call, struct cell state));
+/* What the host's locale has for the full stop in a number. */
+struct decimal_point {
+    char text[16];
+};
+struct decimal_point spmd_find_decimal_point(void);
 struct cell spmd_argument(const struct call *call, uint32_t index);
 void spmd_return_cell(struct call *call, struct cell value);
+
+static inline void return_integer(struct call *call, int64_t value)
+{
+    spmd_return_cell(call, make_cell(value, call->mark));
+}
+
+static inline int variant_of(const struct call *call)
+{
+    return call->callee->function->variant;
+}
+
+/* A size_t as a limit. */
+static inline int64_t limit_argument(struct call *call, uint32_t index)
+{
+    int64_t limit = spmd_integer_argument(call, index);
+    return limit < 0 ? INT64_MAX : limit;
+}
+
+/* Valid until the machine's text grows. */
+static inline char *text_at(const struct call *call, size_t start)
+{
+    return spmd_finish_text(&call->process->machine->text) + start;
+}
+
+static inline bool is_white_space(int64_t character)
+{
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
 
 /* The machine's text, emptied. It lasts until the end of the step. */
 static inline struct spmd_text *scratch_text(struct process *process)

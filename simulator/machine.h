@@ -147,8 +147,7 @@ struct process {
     struct polling polling;
     bool is_released; /* The step that waited for its turn has it now. */
 
-    struct generators *generators;
-    struct spmd_map library_objects;
+    struct spmd_map library_objects; /* By an interned name. */
     double clock;
 };
 

@@ -303,7 +303,10 @@ static void decode_step(struct decoder *decoder, struct step *step,
     const struct spmd_op *op = step->op;
     step->run = actions[op->kind];
     if (op_has_trait(op, SCALAR)) {
+        static const struct spmd_type address_bits = {.kind = TYPE_INTEGER, .width = 64, .size = 8};
         step->scalar = spmd_decode_scalar(op);
+        if (op->kind == OP_LLVM_ICMP && type_is_buffer(step->scalar.operand_type))
+            step->scalar.operand_type = &address_bits;
         step->run = step->run ? step->run : spmd_run_scalar;
     } else if (op->kind == OP_CONSTANT || op->kind == OP_LLVM_CONSTANT || op->kind == OP_DATATYPE ||
                op->kind == OP_REDUCE_OP) {

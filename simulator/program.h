@@ -60,6 +60,7 @@ struct symbol {
     uint32_t slot_count;
     const struct external *external; /* Of a declaration. */
     library_action *action;
+    const struct library_function *function; /* If its name, not its kind, gave the action. */
 };
 
 /* One operation. The steps of a block follow each other in memory. */

@@ -2,6 +2,7 @@
 short_examples = ['ring', 'strided']
 all_examples = short_examples + ['hello', 'heat', 'cg']
 foreach target, names : {
+  'sim': all_examples,
   'mpi': all_examples,
   'mpich': short_examples + ['heat'],
   'shmem': all_examples,
