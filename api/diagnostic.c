@@ -81,6 +81,7 @@ static spmd_diagnostic publish(struct publisher *publisher, const struct spmd_di
     made.processes = from->processes;
     made.notes = notes;
     made.note_count = from->notes.count;
+    made.cause_count = from->cause_count;
     return made;
 }
 
@@ -148,4 +149,9 @@ uint32_t spmd_diagnostic_get_processes(const spmd_diagnostic *diagnostic)
 size_t spmd_diagnostic_get_note_count(const spmd_diagnostic *diagnostic)
 {
     return diagnostic ? diagnostic->note_count : 0;
+}
+
+size_t spmd_diagnostic_get_cause_count(const spmd_diagnostic *diagnostic)
+{
+    return diagnostic ? diagnostic->cause_count : 0;
 }

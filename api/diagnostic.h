@@ -17,6 +17,7 @@ struct spmd_diagnostic_handle {
     uint32_t processes;
     const spmd_diagnostic *notes;
     size_t note_count;
+    size_t cause_count;
 };
 
 /* An array with one entry for each of the list, in the list's arena. */

@@ -26,8 +26,11 @@ bool spmd_read_in_range(struct process *process, enum role role, const char *wha
         return false;
     }
     spmd_blame_process(process, RULE_INVALID_ARGUMENT,
-                       "passes the %s %" PRId64 " to %s, which is out of range", what, cell.bits,
-                       name_of(process->current));
+                       "passes the %s %" PRId64 " to %s, which is %s", what, cell.bits,
+                       name_of(process->current),
+                       cell.bits < least ? "negative"
+                                         : spmd_format(process->machine->arena,
+                                                       "above the last rank, %" PRId64, most));
     spmd_stop_at_fault(process);
     return false;
 }
@@ -49,20 +52,21 @@ const struct datatype *spmd_read_datatype(struct process *process, enum role rol
     return NULL;
 }
 
-void spmd_reject_handle(struct process *process, enum rule rule, struct cell handle,
-                        const char *what)
+struct fault *spmd_reject_handle(struct process *process, enum rule rule, struct cell handle,
+                                 const char *what)
 {
     if (is_doubtful(handle.mark) && handle.mark != MARK_UNINITIALISED) {
         spmd_give_up(process, "the %s is unknown", what);
-        return;
+        return NULL;
     }
-    spmd_rely_on(process, handle.mark);
-    spmd_blame_process(process, rule, "passes %s %s to %s",
-                       handle.mark == MARK_UNINITIALISED ? "an uninitialised"
-                       : handle.bits                     ? "an invalid"
-                                                         : "a null",
-                       what, name_of(process->current));
+    /* One that was never set is wrong whatever its bits are, so this is no guess. */
+    struct fault *fault = spmd_blame_process(process, rule, "passes %s %s to %s",
+                                             handle.mark == MARK_UNINITIALISED ? "an uninitialised"
+                                             : handle.bits                     ? "an invalid"
+                                                                               : "a null",
+                                             what, name_of(process->current));
     spmd_stop_at_fault(process);
+    return fault;
 }
 
 bool spmd_read_buffer(struct process *process, enum role role, struct buffer *buffer)
@@ -152,6 +156,41 @@ void spmd_claim_buffer(struct request *request, struct buffer *buffer, int64_t p
         own_buffer(request, buffer, object);
     else if (!is_searching(process))
         spmd_stop_at_fault(process);
+}
+
+static bool reject_memory(struct process *process, const char *what, const char *flaw,
+                          const struct object *object)
+{
+    spmd_note_fault(spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes %s %s that %s",
+                                       name_of(process->current), what, flaw),
+                    object->origin, "the memory is allocated here");
+    spmd_stop_at_fault(process);
+    return false;
+}
+
+bool spmd_check_array(struct process *process, enum role role, const char *what, int64_t bytes)
+{
+    struct buffer array = {.address = *spmd_find_role(process, process->current, role),
+                           .bytes = bytes,
+                           .capacity = -1};
+    const struct object *object = spmd_object_at(process, array.address.bits);
+    const char *flaw = object && bytes && !is_doubtful(array.address.mark)
+                           ? find_buffer_flaw(process, &array, object)
+                           : NULL;
+    return !flaw || reject_memory(process, what, flaw, object);
+}
+
+bool spmd_check_allocation(struct process *process)
+{
+    struct cell address = *spmd_find_role(process, process->current, ROLE_BUFFER);
+    const struct object *object = spmd_object_at(process, address.bits);
+    if (!object || is_doubtful(address.mark) || object->kind == OBJECT_FOREIGN)
+        return true;
+    const char *flaw = object->is_dead                       ? "has been freed"
+                       : object->kind != OBJECT_SYMMETRIC    ? "is not a symmetric allocation"
+                       : spmd_offset_in_object(address.bits) ? "is only a part of an allocation"
+                                                             : NULL;
+    return !flaw || reject_memory(process, "memory", flaw, object);
 }
 
 void spmd_check_aliasing(struct process *process, const struct buffer *send,

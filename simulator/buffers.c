@@ -88,8 +88,7 @@ void spmd_transfer(struct process *process, const struct buffer *buffer, int64_t
     }
 }
 
-/* May miss a byte of a transposed buffer, but never claims one that is not in it. */
-static bool covers(const struct buffer *buffer, int64_t address, int64_t size)
+bool spmd_buffer_covers(const struct buffer *buffer, int64_t address, int64_t size)
 {
     int64_t offset = address - buffer->address.bits;
     if (!buffer->axes || offset < 0)
@@ -110,8 +109,9 @@ void spmd_check_ownership(struct process *process, const struct object *object, 
 {
     for (size_t i = 0; i < process->active.count; i++) {
         const struct request *owner = process->active.items[i];
-        if ((owner->recv.owned == object && covers(&owner->recv, address, size)) ||
-            (writes && owner->send.owned == object && covers(&owner->send, address, size))) {
+        if ((owner->recv.owned == object && spmd_buffer_covers(&owner->recv, address, size)) ||
+            (writes && owner->send.owned == object &&
+             spmd_buffer_covers(&owner->send, address, size))) {
             spmd_note_fault(
                 spmd_blame_process(process, RULE_REQUEST, "%s a buffer that %s still owns",
                                    writes ? "overwrites or frees" : "reads", name_of(owner->step)),

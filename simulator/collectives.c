@@ -91,6 +91,16 @@ static bool read_arguments(struct request *call)
     const struct step *step = call->step;
     if (strchr(step->roles, ROLE_SEND))
         return read_data(call);
+    if (strchr(step->roles, ROLE_BUFFER) && !spmd_check_allocation(process))
+        return false;
+    /* NCCL's world is a communicator that the program makes. */
+    if (step->op->kind == OP_COMM_DESTROY && !call->comm->origin &&
+        rules_of(process->machine, step) != RULES_NCCL) {
+        spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes a predefined communicator to %s",
+                           name_of(step));
+        spmd_stop_at_fault(process);
+        return false;
+    }
     if (strchr(step->roles, ROLE_BYTES))
         return spmd_read_in_range(process, ROLE_BYTES, "size", 0, INT64_MAX,
                                   &call->arguments[0].bits);
@@ -258,7 +268,7 @@ static struct request *start_collective(struct process *process, const struct st
             (struct membership){spmd_world_of(process->machine, step->model), process->rank, NULL};
     } else if ((kind == OP_COMM_DESTROY && !operand_of(process, step, 0)->bits &&
                 !operand_of(process, step, 0)->mark) ||
-               !spmd_read_comm(process, &membership)) {
+               !spmd_read_comm(process, &membership) || !spmd_follow_stream(process)) {
         return NULL;
     }
     struct request *call = spmd_create_request(process, REQUEST_COLLECTIVE, membership);
@@ -298,6 +308,8 @@ static void finish_collective(struct process *process, const struct step *step,
             step;
     else
         *results_of(process, step) = call->result;
+    if ((kind == OP_COMM_SPLIT || kind == OP_COMM_SPLIT_STRIDED) && !call->result.bits)
+        process->left_out_at = step;
 }
 
 void spmd_run_collective(struct process *process, struct step *step)

@@ -76,7 +76,7 @@ struct request {
     struct comm *comm;
     uint32_t rank;   /* In `comm`. */
     int64_t handle;  /* 0 for a blocking operation. */
-    size_t position; /* In the process's active requests. */
+    size_t position; /* In the process's active requests, or SIZE_MAX. */
     size_t trace_length;
     struct request *next;
     struct buffer send;
@@ -109,9 +109,13 @@ bool spmd_read_buffer(struct process *process, enum role role, struct buffer *bu
 void spmd_claim_buffer(struct request *request, struct buffer *buffer, int64_t parts);
 void spmd_check_aliasing(struct process *process, const struct buffer *send,
                          const struct buffer *recv);
-/* Stops at a handle that stands for nothing. */
-void spmd_reject_handle(struct process *process, enum rule rule, struct cell handle,
-                        const char *what);
+/* Stops unless the array has room for `bytes`. */
+bool spmd_check_array(struct process *process, enum role role, const char *what, int64_t bytes);
+/* Stops unless the buffer is null or the whole of a live symmetric allocation. */
+bool spmd_check_allocation(struct process *process);
+/* Stops at a handle that stands for nothing. Returns the fault, if it is a new one. */
+struct fault *spmd_reject_handle(struct process *process, enum rule rule, struct cell handle,
+                                 const char *what);
 /* Whether both hold the same kind of value; and whether also the same number of them. */
 bool spmd_types_match(const struct buffer *sent, const struct buffer *received);
 bool spmd_signatures_match(const struct buffer *left, const struct buffer *right);
@@ -126,6 +130,8 @@ void spmd_drop_parcel(struct machine *machine, struct parcel *parcel);
 /* Moves `size` bytes between the buffer, from its byte `start` on, and `data`. */
 void spmd_transfer(struct process *process, const struct buffer *buffer, int64_t start,
                    int64_t size, struct place data, enum access access);
+/* May miss a byte of a transposed buffer, but never claims one that is not in it. */
+bool spmd_buffer_covers(const struct buffer *buffer, int64_t address, int64_t size);
 /* Reports an access to memory that an operation in progress owns. */
 void spmd_check_ownership(struct process *process, const struct object *object, int64_t address,
                           int64_t size, bool writes);
@@ -157,8 +163,17 @@ bool spmd_await(struct process *process, struct request *request);
 /* Gives the request to the program, as the current step's result. */
 void spmd_hand_out(struct request *request);
 void spmd_set_status(struct cell *value, struct status status);
-/* Returns false if the process has to wait. A stream of 0 stands for all. */
+/* Takes a complete request off the active ones. The program may still wait for it. */
+void spmd_deactivate_request(struct request *request);
+
+/* streams.c */
+/* Returns false if the current step has no stream. */
+bool spmd_read_stream(struct process *process, int64_t *stream);
+/* Returns false if the process has to wait. The default stream, 0, stands for all. */
 bool spmd_synchronise_stream(struct process *process, int64_t stream);
+/* The same for what the current step must follow on its stream. Non-blocking operations form a
+ * group, in which only one that sends what another receives has to wait. */
+bool spmd_follow_stream(struct process *process);
 
 /* messages.c. Each returns whether it did something. */
 bool spmd_match_wildcard(struct machine *machine);

@@ -47,7 +47,12 @@ bool spmd_read_comm(struct process *process, struct membership *membership)
     } else if (has_tag(handle.bits, TAG_COMM) && index < process->memberships.count) {
         *membership = process->memberships.items[index];
     } else {
-        spmd_reject_handle(process, RULE_INVALID_ARGUMENT, handle, "communicator");
+        struct fault *fault =
+            spmd_reject_handle(process, RULE_INVALID_ARGUMENT, handle, "communicator");
+        if (!handle.bits && !is_doubtful(handle.mark) && process->left_out_at)
+            spmd_note_fault(fault, process->left_out_at->op,
+                            "this split leaves rank %u out, and gives it the null communicator",
+                            process->rank);
         return false;
     }
     spmd_rely_on(process, handle.mark);

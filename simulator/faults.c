@@ -128,6 +128,8 @@ struct spmd_diagnostic *spmd_publish_fault(const struct fault *fault,
             spmd_trace_control(analysis, fault->branch, finding);
         else if (analysis && i == fault->chain_position && fault->value)
             spmd_trace_value(analysis, fault->value, finding);
+        if (i == fault->chain_position)
+            finding->cause_count = finding->notes.count;
         if (i < draft->notes.count)
             spmd_add_note(finding, draft->notes.items[i].location, "%s",
                           draft->notes.items[i].message);

@@ -36,7 +36,12 @@ struct spmd_diagnostic *spmd_publish_fault(const struct fault *fault,
                                            struct spmd_analysis *analysis,
                                            struct check_result *result);
 
-/* stuck.c: says why no process can go on. Returns false if nothing is left waiting. */
+/* stuck.c */
+/* One process that this one waits for; NULL if it has ended, or if any would do. */
+const struct process *spmd_find_awaited(const struct process *process);
+/* A process of the cycle that this one waits for, or NULL if its chain of waits has an end. */
+const struct process *spmd_find_wait_cycle(const struct process *process);
+/* Says why no process can go on. Returns false if nothing is left waiting. */
 bool spmd_diagnose_standstill(struct machine *machine);
 
 /* divergence.c */

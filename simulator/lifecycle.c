@@ -34,7 +34,11 @@ static void report_requests(struct process *process, uint32_t models)
 {
     for (size_t i = 0; i < process->active.count; i++) {
         const struct request *request = process->active.items[i];
-        if (models >> request->step->model & 1 && !request->has_stream)
+        /* One on a stream needs no wait, and a send that is left over is reported as a message. */
+        bool is_excused =
+            request->has_stream && (request->is_complete || request->kind == REQUEST_SEND ||
+                                    process->state != PROCESS_ENDED);
+        if (models >> request->step->model & 1 && !is_excused)
             spmd_note_fault(spmd_add_fault(process->machine, RULE_REQUEST, request->step,
                                            "rank %u never completes the request of %s",
                                            process->rank, name_of(request->step)),
@@ -104,16 +108,26 @@ static void report_missing_finalize(struct process *process)
     }
 }
 
+static void report_messages(struct process *process)
+{
+    for (const struct request *send = process->sends.first; send; send = send->next) {
+        if (!process->machine->is_whole_program && send->handle && !send->is_retired)
+            continue;
+        struct fault *fault = spmd_add_fault(
+            process->machine, RULE_MESSAGE, send->step,
+            "the message that rank %u sends to rank %u with tag %d is never received",
+            send->process->rank, process->rank, (int)send->tag);
+        const struct step *end = process->finalized_at[send->step->model];
+        spmd_note_fault(fault, (end ? end : process->current)->op,
+                        "rank %u gets here without receiving it", process->rank);
+    }
+}
+
 void spmd_check_ending(struct machine *machine)
 {
     for (uint32_t i = 0; i < machine->process_count; i++) {
         struct process *process = &machine->processes[i];
-        for (const struct request *send = process->sends.first; send; send = send->next)
-            if (machine->is_whole_program || !send->handle || send->is_retired)
-                spmd_add_fault(
-                    machine, RULE_MESSAGE, send->step,
-                    "the message that rank %u sends to rank %u with tag %d is never received",
-                    send->process->rank, i, (int)send->tag);
+        report_messages(process);
         if (!machine->is_whole_program)
             continue;
         report_requests(process, UINT32_MAX);

@@ -137,6 +137,7 @@ struct process {
     enum model_state models[MAX_MODELS];
     const struct step *finalized_at[MAX_MODELS];
     VECTOR(struct membership) memberships;
+    const struct step *left_out_at; /* The last split that gave it no communicator. */
     struct comm *selves[MAX_MODELS];
     struct spmd_map requests; /* By handle. */
     VECTOR(struct request *) active;

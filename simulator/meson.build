@@ -26,6 +26,7 @@ library_sources += files(
   'scalars.c',
   'search.c',
   'skipping.c',
+  'streams.c',
   'strings.c',
   'stuck.c',
   'system.c',

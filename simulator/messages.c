@@ -98,57 +98,107 @@ static void match_receive(struct request *receive)
         deliver(receive, send);
 }
 
-/* The number of sends that a wildcard could take, and in `chosen` the one at `wanted`. */
-static uint32_t list_candidates(const struct request *receive, uint32_t wanted,
-                                struct request **chosen)
+/* Counts the sends that a receive could take, up to `most`. `last` gets the last one counted. */
+static uint32_t count_candidates(const struct request *receive, uint32_t most,
+                                 struct request **last)
 {
     uint32_t count = 0;
-    for (struct request *send = receive->process->sends.first; send; send = send->next)
-        if (may_match(receive, send) && count++ == wanted)
-            *chosen = send;
-    return count;
-}
-
-static uint32_t buffer_sends(struct machine *machine, bool is_forced, bool only_counts)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < machine->process_count; i++) {
-        for (struct request *send = machine->processes[i].sends.first; send; send = send->next) {
-            const struct process *sender = send->process;
-            if (send->is_complete || sender->blocker != send || sender->state == PROCESS_ENDED)
-                continue;
+    for (struct request *send = receive->process->sends.first; send && count < most;
+         send = send->next) {
+        if (may_match(receive, send)) {
+            *last = send;
             count++;
-            if (only_counts)
-                continue;
-            send->was_forced = is_forced && sender->state == PROCESS_BLOCKED;
-            spmd_complete_request(send);
         }
     }
     return count;
 }
 
+/* The send that the process waits for, if a library may buffer it. NCCL never does. */
+static struct request *bufferable_send_of(const struct process *process)
+{
+    struct request *send = process->state == PROCESS_ENDED ? NULL : process->blocker;
+    return send && send->process == process && send->kind == REQUEST_SEND && !send->is_complete &&
+                   rules_of(process->machine, send->step) != RULES_NCCL
+               ? send
+               : NULL;
+}
+
+static const struct process *find_waiting_sender(const struct machine *machine)
+{
+    for (uint32_t i = 0; i < machine->process_count; i++)
+        if (bufferable_send_of(&machine->processes[i]))
+            return &machine->processes[i];
+    return NULL;
+}
+
+/* A process that polls may be about to give up, and then does not depend on buffering. */
+static bool mark_as_forced(const struct process *process)
+{
+    struct request *send = bufferable_send_of(process);
+    if (send)
+        send->was_forced = process->state == PROCESS_BLOCKED || process->polling.is_spinning;
+    return send && send->was_forced;
+}
+
+/* Sends that only wait behind a cycle are not to blame. */
+static void mark_forced_sends(struct machine *machine, const struct process *sender)
+{
+    const struct process *first = spmd_find_wait_cycle(sender);
+    bool has_marked = false;
+    for (const struct process *process = first; process;) {
+        has_marked |= mark_as_forced(process);
+        process = spmd_find_awaited(process);
+        process = process == first ? NULL : process;
+    }
+    for (uint32_t i = 0; !has_marked && i < machine->process_count; i++)
+        mark_as_forced(&machine->processes[i]);
+}
+
 bool spmd_buffer_sends(struct machine *machine, bool is_forced)
 {
-    return buffer_sends(machine, is_forced, false) != 0;
+    const struct process *sender = find_waiting_sender(machine);
+    if (sender && is_forced)
+        mark_forced_sends(machine, sender);
+    for (uint32_t i = 0; sender && i < machine->process_count; i++) {
+        struct request *send = bufferable_send_of(&machine->processes[i]);
+        if (send)
+            spmd_complete_request(send);
+    }
+    return sender != NULL;
+}
+
+/* The first receive that has a candidate, in the processes from `rank` on. */
+static struct request *find_matchable(struct machine *machine, uint32_t rank)
+{
+    struct request *send = NULL;
+    for (uint32_t i = rank; i < machine->process_count; i++)
+        for (struct request *receive = machine->processes[i].receives.first; receive;
+             receive = receive->next)
+            if (count_candidates(receive, 1, &send))
+                return receive;
+    return NULL;
 }
 
 bool spmd_match_wildcard(struct machine *machine)
 {
-    for (uint32_t i = 0; i < machine->process_count; i++) {
-        struct process *process = &machine->processes[i];
-        for (struct request *receive = process->receives.first; receive; receive = receive->next) {
-            struct request *send = NULL;
-            uint32_t count = list_candidates(receive, UINT32_MAX, &send);
-            if (!count)
-                continue;
-            /* Buffering may let a message that is sent later arrive first. */
-            bool may_buffer = receive->peer == ANY_SOURCE && buffer_sends(machine, false, true);
-            list_candidates(receive, spmd_decide(machine, count + may_buffer), &send);
-            if (!send)
-                return spmd_buffer_sends(machine, false);
+    for (struct request *receive = find_matchable(machine, 0); receive;) {
+        /* A message that is sent later may still arrive first: after another process's wildcard
+         * has been matched, or after a send has been buffered. */
+        bool is_open = machine->exploration && receive->peer == ANY_SOURCE;
+        struct request *rival =
+            is_open ? find_matchable(machine, receive->process->rank + 1) : NULL;
+        bool may_buffer = is_open && find_waiting_sender(machine);
+        struct request *send = NULL;
+        uint32_t count = count_candidates(receive, is_open ? UINT32_MAX : 1, &send);
+        uint32_t taken = spmd_decide(machine, count + (rival != NULL) + may_buffer);
+        if (taken < count) {
+            count_candidates(receive, taken + 1, &send);
             deliver(receive, send);
             return true;
         }
+        if (taken > count || !rival)
+            return spmd_buffer_sends(machine, false);
+        receive = rival;
     }
     return false;
 }
@@ -203,7 +253,7 @@ static bool start_message(struct process *process, const struct step *step)
 {
     struct membership membership;
     struct request **parts = process->awaited;
-    if (!spmd_read_comm(process, &membership))
+    if (!spmd_read_comm(process, &membership) || !spmd_follow_stream(process))
         return false;
     parts[0] =
         prepare(process, step->op->kind == OP_RECV ? REQUEST_RECEIVE : REQUEST_SEND, membership);

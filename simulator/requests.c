@@ -15,20 +15,13 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
         machine->free_requests = request->next;
     else
         request = NEW(machine->arena, struct request);
-    const struct cell *stream = spmd_find_role(process, process->current, ROLE_STREAM);
     *request = (struct request){.kind = kind,
                                 .process = process,
                                 .step = process->current,
                                 .comm = membership.comm,
                                 .rank = membership.rank,
-                                .status = {ANY_SOURCE, ANY_TAG, 0},
-                                .has_stream = stream != NULL};
-    /* A stream is named by its handle, or by the variable that holds that. */
-    const struct object *holder = stream ? spmd_object_at(process, stream->bits) : NULL;
-    if (stream)
-        request->stream = holder && holder->size >= 8 && !holder->is_dead
-                              ? spmd_load_integer(process, *stream, 8).bits
-                              : stream->bits;
+                                .status = {ANY_SOURCE, ANY_TAG, 0}};
+    request->has_stream = spmd_read_stream(process, &request->stream);
     bool is_collective = kind == REQUEST_COLLECTIVE;
     spmd_record_event(
         process,
@@ -68,9 +61,9 @@ void spmd_complete_request(struct request *request)
 
 bool spmd_await(struct process *process, struct request *request)
 {
+    process->blocker = request->is_complete ? NULL : request;
     if (request->is_complete)
         return true;
-    process->blocker = request;
     spmd_suspend(process, PROCESS_BLOCKED);
     return false;
 }
@@ -86,6 +79,17 @@ void spmd_hand_out(struct request *request)
     *results_of(process, request->step) = plain_cell(request->handle);
 }
 
+void spmd_deactivate_request(struct request *request)
+{
+    struct process *process = request->process;
+    if (request->position == SIZE_MAX)
+        return;
+    LAST(process->active)->position = request->position;
+    process->active.items[request->position] = LAST(process->active);
+    process->active.count--;
+    request->position = SIZE_MAX;
+}
+
 /* Takes a complete request back from the program. */
 static struct status consume(struct request *request)
 {
@@ -93,9 +97,7 @@ static struct status consume(struct request *request)
         return (struct status){ANY_SOURCE, ANY_TAG, 0};
     struct process *process = request->process;
     struct status status = request->status;
-    LAST(process->active)->position = request->position;
-    process->active.items[request->position] = LAST(process->active);
-    process->active.count--;
+    spmd_deactivate_request(request);
     spmd_map_remove(&process->requests, (uint64_t)request->handle);
     if (request->send.owned)
         request->send.owned->owners--;
@@ -134,28 +136,13 @@ void spmd_run_status_query(struct process *process, struct step *step)
                         status[1].marks[0]);
 }
 
-void spmd_run_cast_stream(struct process *process, struct step *step)
-{
-    *results_of(process, step) = *operand_of(process, step, 0);
-}
-
-bool spmd_synchronise_stream(struct process *process, int64_t stream)
-{
-    for (size_t i = 0; i < process->active.count && !process->skips.count; i++) {
-        struct request *request = process->active.items[i];
-        if (request->has_stream && (!stream || request->stream == stream) &&
-            !spmd_await(process, request))
-            return false;
-    }
-    return true;
-}
-
 /* NULL for a null request, and for one that is at fault. */
 static struct request *find_request(struct process *process, struct cell handle)
 {
     struct request *request =
         handle.bits ? spmd_map_get(&process->requests, (uint64_t)handle.bits) : NULL;
-    spmd_rely_on(process, handle.mark);
+    if (request)
+        spmd_rely_on(process, handle.mark);
     if (!request && has_tag(handle.bits, TAG_REQUEST) && !is_doubtful(handle.mark))
         spmd_blame_process(process, RULE_REQUEST,
                            "passes %s a request that has been completed already",
@@ -179,7 +166,7 @@ void spmd_run_wait(struct process *process, struct step *step)
 struct survey {
     int64_t count;
     uint32_t complete;
-    struct request *pending; /* The first that is not complete. */
+    struct request *pending; /* One that is not complete. */
 };
 
 static struct request *request_at(struct process *process, int64_t position)
@@ -266,15 +253,20 @@ static void finish_some(struct process *process, const struct survey *survey, bo
         plain_cell(survey->complete || survey->pending ? done : NO_POSITION);
 }
 
-static bool take_survey(struct process *process, struct survey *survey)
+static bool take_survey(struct process *process, bool needs_all, struct survey *survey)
 {
     if (!spmd_require_running(process) ||
-        !spmd_read_in_range(process, ROLE_REQUEST_COUNT, "count", 0, INT32_MAX, &survey->count))
+        !spmd_read_in_range(process, ROLE_REQUEST_COUNT, "count", 0, INT32_MAX, &survey->count) ||
+        !spmd_check_array(process, ROLE_REQUESTS, "an array of requests", 8 * survey->count) ||
+        (needs_all &&
+         !spmd_check_array(process, ROLE_STATUSES, "an array of statuses", 24 * survey->count)))
         return false;
     for (int64_t i = 0; i < survey->count && is_running(process); i++) {
         struct request *request = request_at(process, i);
         survey->complete += request && request->is_complete;
-        if (request && !request->is_complete && !survey->pending)
+        /* Where any one will do, buffering a send can end the wait. */
+        if (request && !request->is_complete &&
+            (!survey->pending || (!needs_all && request->kind == REQUEST_SEND)))
             survey->pending = request;
     }
     process->machine->steps += survey->count;
@@ -290,7 +282,7 @@ void spmd_run_completion(struct process *process, struct step *step)
     bool is_released = process->is_released;
     struct survey survey = {0};
     process->is_released = false;
-    if (!take_survey(process, &survey))
+    if (!take_survey(process, needs_all, &survey))
         return;
     bool succeeds = !survey.pending || (!needs_all && survey.complete);
     if (!succeeds &&

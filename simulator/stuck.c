@@ -115,26 +115,89 @@ static bool diagnose_meeting(struct machine *machine, const struct meeting *meet
     return false;
 }
 
-static const struct process *awaited_by(struct machine *machine, const struct request *request)
+const struct process *spmd_find_awaited(const struct process *process)
 {
+    const struct request *request = process->state == PROCESS_ENDED ? NULL : process->blocker;
+    if (!request)
+        return NULL;
+    const struct process *all = process->machine->processes;
     const struct comm *comm = request->comm;
     if (request->kind != REQUEST_COLLECTIVE)
-        return request->peer < 0 ? NULL : &machine->processes[comm->members[request->peer]];
+        return request->peer < 0 ? NULL : &all[comm->members[request->peer]];
     for (uint32_t i = 0; i < comm->size; i++)
         if (comm->joined[i] == comm->completed)
-            return &machine->processes[comm->members[i]];
+            return &all[comm->members[i]];
     return NULL;
+}
+
+const struct process *spmd_find_wait_cycle(const struct process *process)
+{
+    const struct process *milestone = NULL;
+    for (uint32_t length = 1; process && process != milestone; length++) {
+        if (!(length & (length - 1)))
+            milestone = process;
+        process = spmd_find_awaited(process);
+    }
+    return process;
+}
+
+/* Those that wait in a collective have usually only been held up by the others. */
+static bool is_likelier_culprit(const struct process *process, const struct process *other)
+{
+    if (is_done(process) != is_done(other))
+        return is_done(other);
+    bool is_held_up = process->blocker->kind == REQUEST_COLLECTIVE;
+    if (is_held_up != (other->blocker->kind == REQUEST_COLLECTIVE))
+        return !is_held_up;
+    return process->rank < other->rank;
+}
+
+/* Follows the waits, past those that merely queue behind the fault. */
+static const struct process *find_culprit(const struct process *waiter)
+{
+    const struct process *first = spmd_find_wait_cycle(waiter);
+    const struct process *culprit = waiter;
+    const struct process *next = spmd_find_awaited(waiter);
+    for (; next && !is_done(next) && culprit != first; next = spmd_find_awaited(next))
+        culprit = next;
+    if (culprit != first || !next || is_done(next))
+        return culprit;
+    for (; next && next != first; next = spmd_find_awaited(next))
+        if (is_likelier_culprit(next, culprit))
+            culprit = next;
+    return culprit;
+}
+
+/* A message that has come but does not match is often the one that was meant. */
+static void note_stray_message(struct fault *fault, const struct request *receive)
+{
+    for (const struct request *send = receive->process->sends.first; send; send = send->next) {
+        bool is_on_comm = send->comm == receive->comm;
+        if (receive->peer != ANY_SOURCE &&
+            send->process->rank != receive->comm->members[receive->peer])
+            continue;
+        if (!is_on_comm)
+            spmd_note_fault(fault, send->step->op,
+                            "rank %u sends it a message here, but on another communicator",
+                            send->process->rank);
+        else
+            spmd_note_fault(fault, send->step->op,
+                            "rank %u sends it a message here, but with tag %d instead of %d",
+                            send->process->rank, (int)send->tag, (int)receive->tag);
+        return;
+    }
 }
 
 static void report_deadlock(struct machine *machine, const struct process *process)
 {
     const struct request *request = process->blocker;
-    const struct process *other = awaited_by(machine, request);
+    const struct process *other = spmd_find_awaited(process);
     const char *whom = other ? spmd_format(machine->arena, "rank %u", other->rank) : "any rank";
     struct fault *fault = spmd_add_fault(
-        machine, RULE_DEADLOCK, process->current, "rank %u waits for ever in %s for %s%s",
+        machine, RULE_DEADLOCK, process->current, "rank %u waits for ever in %s for %s%s%s",
         process->rank, name_of(process->current),
-        request->kind == REQUEST_RECEIVE ? "a message from " : "", whom);
+        request->kind == REQUEST_RECEIVE ? "a message from " : "", whom,
+        request->kind == REQUEST_SEND ? " to receive its message" : "");
     if (!fault)
         return;
     fault->blocks = true;
@@ -146,6 +209,8 @@ static void report_deadlock(struct machine *machine, const struct process *proce
     }
     if (request->step != process->current)
         spmd_note_fault(fault, request->step->op, "the operation starts here");
+    if (request->kind == REQUEST_RECEIVE)
+        note_stray_message(fault, request);
     spmd_note_call_path(fault->finding, process);
     bool *is_noted = NEW_ARRAY(machine->arena, bool, machine->process_count);
     is_noted[process->rank] = true;
@@ -168,6 +233,6 @@ bool spmd_diagnose_standstill(struct machine *machine)
             return true;
     }
     if (waiter)
-        report_deadlock(machine, waiter);
+        report_deadlock(machine, find_culprit(waiter));
     return waiter != NULL;
 }

@@ -29,6 +29,7 @@ struct spmd_diagnostic {
     const char *rule;   /* The rule's name in a finding, otherwise NULL. */
     uint32_t processes; /* The size of a finding's witness, or 0. */
     VECTOR(struct spmd_note) notes;
+    size_t cause_count; /* The first notes, which lead from the fault back to its source. */
     struct spmd_arena *arena;
 };
 

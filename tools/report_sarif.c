@@ -119,7 +119,6 @@ static json_t *described_location(struct sarif_run *run, const spmd_diagnostic *
     return location;
 }
 
-/* Notes lead from the fault back to its cause; a code flow goes the other way. */
 static void add_notes(struct sarif_run *run, json_t *result, const spmd_diagnostic *finding)
 {
     size_t count = spmd_diagnostic_get_note_count(finding);
@@ -132,6 +131,14 @@ static void add_notes(struct sarif_run *run, json_t *result, const spmd_diagnost
         json_array_append_new(related, location);
     }
     json_object_set_new(result, "relatedLocations", related);
+}
+
+/* The first notes lead from the fault back to its source; a code flow goes the other way. */
+static void add_code_flow(struct sarif_run *run, json_t *result, const spmd_diagnostic *finding)
+{
+    size_t count = spmd_diagnostic_get_cause_count(finding);
+    if (!count)
+        return;
     json_t *steps = json_array();
     for (size_t i = 1; i <= count + 1; i++) {
         const spmd_diagnostic *step =
@@ -159,6 +166,7 @@ static json_t *result_value(struct sarif_run *run, spmd_context *context,
         json_object_set_new(result, "locations", json_pack("[O]", location));
     json_decref(location);
     add_notes(run, result, finding);
+    add_code_flow(run, result, finding);
     json_int_t processes = spmd_diagnostic_get_processes(finding);
     if (processes)
         json_object_set_new(result, "properties", json_pack("{s:I}", "processes", processes));

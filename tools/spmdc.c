@@ -56,7 +56,8 @@ int main(int argc, char **argv)
          "Verify a program, and write it as C or as an executable.", compile_command},
         {"run", COMMAND_RUN, "-n N [OPTIONS] INPUT... [-- PROGRAM ARGUMENTS]",
          "Verify and run a program, and exit with its status. The simulator needs no MPI.\n"
-         "For MPI, SPMD_MPICC and SPMD_MPIEXEC name another compiler and launcher.",
+         "SPMD_MPICC and SPMD_MPIEXEC name another compiler and launcher, SPMD_OSHCC and\n"
+         "SPMD_OSHRUN those for SHMEM, and CUDA_HOME the folder of CUDA and NCCL.",
          run_command},
         {"opt", COMMAND_OPT, "[OPTIONS] INPUT", "Read IR, run passes on it, and print it.",
          opt_command},

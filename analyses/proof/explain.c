@@ -253,6 +253,7 @@ struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mism
         explain_control(proof, finding, doubt->heads[0], doubt->group);
     for (uint32_t i = 0; i < doubt->culprit_count && i < MOST_BRANCHES; i++)
         explain_control(proof, finding, doubt->culprits[i], doubt->group);
+    finding->cause_count = finding->notes.count;
     spmd_explain_calls(finding, subject->site);
     explain_alternative(finding, doubt, subject);
     return finding;

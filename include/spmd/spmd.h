@@ -102,6 +102,9 @@ SPMD_API const char *spmd_diagnostic_get_rule(const spmd_diagnostic *diagnostic)
 /* The number of processes in the failing run that proves a finding, or 0 without one. */
 SPMD_API uint32_t spmd_diagnostic_get_processes(const spmd_diagnostic *diagnostic);
 SPMD_API size_t spmd_diagnostic_get_note_count(const spmd_diagnostic *diagnostic);
+/* How many of the first notes lead from a finding back to its source, such as the rank. The rest
+ * give the call path and what other processes do. */
+SPMD_API size_t spmd_diagnostic_get_cause_count(const spmd_diagnostic *diagnostic);
 SPMD_API const spmd_diagnostic *spmd_diagnostic_get_note(const spmd_diagnostic *diagnostic,
                                                          size_t index);
 

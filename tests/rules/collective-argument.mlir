@@ -34,3 +34,10 @@ spmd.free(%world, %grown)
 %operator = arith.select %odd, %sum, %max : !spmd.reduceOp
 spmd.allreduce([[%world|%half]], %a, %b, %operator)  // finds: error 2
 spmd.commDestroy(%half)
+//--- a symmetric table is allocated by the local share of its 8 entries
+%rounded = arith.addi %k8, %last : i32
+%share = arith.subi %rounded, [[%rank|%k0]] : i32
+%entries = arith.divsi %share, %size : i32
+%bytes = arith.extsi %entries : i32 to i64
+%table = spmd.malloc(%world, %bytes) : memref<?xi8>  // finds: error 3
+spmd.free(%world, %table)

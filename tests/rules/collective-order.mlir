@@ -76,3 +76,11 @@ memref.store %answer, %a[%c0] : memref<1xi32>
 [[|spmd.bcast(%world, %a, %a, %k0)]]
 %x = memref.load %a[%c0] : memref<1xi32>
 barrier_if %x  // finds: warning
+//--- symmetric memory is freed when a local count of references reaches 0
+%frame = spmd.malloc(%world, %n4) : memref<?xi32>
+[[|spmd.allreduce(%world, %a, %a, %max)]]
+%references = memref.load %a[%c0] : memref<1xi32>
+%is_unused = arith.cmpi eq, %references, %k0 : i32
+scf.if %is_unused {
+  spmd.free(%world, %frame)  // finds: error 2
+}

@@ -81,3 +81,148 @@ scf.if %first {
 %exists = arith.cmpi slt, %partner, %size : i32
 %peer = arith.select %exists, %partner, [[%wrapped|%nobody]] : i32
 spmd.sendrecv(%world, %a, %n1, %i32, %peer, %k0, %b, %n1, %i32, %peer, %k0)  // finds: error 3
+//--- the process that goes astray is blamed, not those that wait for it | --np=3
+%third = arith.cmpi eq, %rank, %k2 : i32
+scf.if %third {
+  spmd.recv(%world, %b, [[%k2|%nobody]], %k0)  // finds: error 3
+}
+spmd.barrier(%world)
+//--- nor is a send that waits behind two that meet head to head | --np=3
+scf.if %first {
+  spmd.send(%world, %a, %k1, %k0)
+} else {
+  %partner = arith.subi %k3, %rank : i32
+  spmd.send(%world, %a, %partner, %k0) [[|{isBuffered = true}]]  // finds: warning 3
+  scf.if %second {
+    spmd.recv(%world, %b, %k0, %k0)
+  }
+  spmd.recv(%world, %b, %partner, %k0)
+}
+//--- a ring of sends, and sendrecv
+[[spmd.send(%world, %a, %right, %k0)|]]  // finds: warning 1
+[[spmd.recv(%world, %b, %left, %k0)|]]
+spmd.sendrecv(%world, %a, %n1, %i32, %right, %k0, %b, %n1, %i32, %left, %k0)
+//--- a loop polls for a message that is sent only after it | --np=2
+%requests = memref.alloca() : memref<1x!spmd.req>
+%statuses = memref.alloca() : memref<1x!spmd.status>
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+[[|spmd.send(%world, %a, %right, %k0)]]
+%true = arith.constant true
+scf.while : () -> () {
+  %done = spmd.testAll(%k1, %requests, %statuses)  // finds: error 2
+  %again = arith.xori %done, %true : i1
+  scf.condition(%again)
+} do {
+  scf.yield
+}
+[[spmd.send(%world, %a, %right, %k0)|]]
+//--- a loop polls for a send that is received only after it | --np=2
+%requests = memref.alloca() : memref<1x!spmd.req>
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false}  // finds: warning 2
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+[[|spmd.recv(%world, %b, %left, %k0)]]
+%true = arith.constant true
+scf.while : () -> () {
+  %position, %done = spmd.testAny(%k1, %requests)
+  %again = arith.xori %done, %true : i1
+  scf.condition(%again)
+} do {
+  scf.yield
+}
+[[spmd.recv(%world, %b, %left, %k0)|]]
+//--- waitAny needs buffering for its second request | --np=2
+%requests = memref.alloca() : memref<2x!spmd.req>
+%statuses = memref.alloca() : memref<2x!spmd.status>
+%receiving = spmd.recv(%world, %b, %left, %k1) {isBlocking = false}
+%sending = spmd.send(%world, %a, %right, %k0) {isBlocking = false}  // finds: warning 2
+memref.store %receiving, %requests[%c0] : memref<2x!spmd.req>
+memref.store %sending, %requests[%c1] : memref<2x!spmd.req>
+[[%position = spmd.waitAny(%k2, %requests)|]]
+spmd.recv(%world, %room, %left, %k0)
+spmd.send(%world, %a, %right, %k1)
+spmd.waitAll(%k2, %requests, %statuses)
+//--- a wildcard may take a message that another wildcard sets free | --np=4
+%fourth = arith.cmpi eq, %rank, %k3 : i32
+scf.if %first {
+  spmd.recv(%world, %b, [[%any|%k2]], %k0)
+  spmd.recv(%world, %b, %k1, %k0)  // finds: error 4
+} else {
+  scf.if %second {
+    spmd.recv(%world, %b, %any, %k0)
+  }
+  %target = arith.select %fourth, %k1, %k0 : i32
+  spmd.send(%world, %a, %target, %k0) {isBuffered = true}
+}
+//--- or one that is sent after a buffered one | --np=3
+scf.if %first {
+  spmd.send(%world, %a, %k1, %k0)
+  spmd.send(%world, %a, %k2, %k0)
+} else {
+  scf.if %second {
+    spmd.send(%world, %a, %k2, %k0)
+    spmd.recv(%world, %b, %k0, %k0)
+  } else {
+    spmd.recv(%world, %b, [[%any|%k1]], %k0)
+    spmd.recv(%world, %b, %k0, %k0)  // finds: error 3
+  }
+}
+//--- a server answers the sender that the status names | --np=4
+scf.if %first {
+  scf.for %i = %k1 to %size step %k1 : i32 {
+    %request = spmd.recv(%world, %b, %any, %any) {isBlocking = false}
+    %status = spmd.waitStatus(%request)
+    %source = spmd.getStatusSource(%status)
+    spmd.send(%world, %a, [[%k1|%source]], %k0) {isBuffered = true}
+  }
+} else {
+  spmd.send(%world, %a, %k0, %rank)
+  spmd.recv(%world, %b, %k0, %k0)  // finds: error 4
+}
+//--- NCCL buffers nothing, so a ring needs a group | --np=3
+func.func private @cudaStreamCreate(memref<1xi64>) -> i32
+func.func private @cudaStreamSynchronize(i64) -> i32
+// main
+spmd.init() {usedModel = 1 : i32}
+%gpus = spmd.commWorld() {usedModel = 1 : i32}
+%stream_variable = memref.alloca() : memref<1xi64>
+%stream_made = func.call @cudaStreamCreate(%stream_variable) : (memref<1xi64>) -> i32
+%stream_handle = memref.load %stream_variable[%c0] : memref<1xi64>
+%stream = spmd.castStream(%stream_variable) {usedModel = 1 : i32}
+spmd.send(%gpus, %a, %n1, %i32, %right, %k0, %stream) {usedModel = 1 : i32[[|, isBlocking = false]]}  // finds: error 3
+spmd.recv(%gpus, %b, %n1, %i32, %left, %k0, %stream) {usedModel = 1 : i32[[|, isBlocking = false]]}
+%code = func.call @cudaStreamSynchronize(%stream_handle) : (i64) -> i32
+spmd.finalize() {usedModel = 1 : i32}
+//--- a synchronisation waits for its own stream only | --np=2
+func.func private @cudaStreamCreate(memref<1xi64>) -> i32
+func.func private @cudaStreamSynchronize(i64) -> i32
+// main
+spmd.init() {usedModel = 1 : i32}
+%gpus = spmd.commWorld() {usedModel = 1 : i32}
+%busy_variable = memref.alloca() : memref<1xi64>
+%busy_made = func.call @cudaStreamCreate(%busy_variable) : (memref<1xi64>) -> i32
+%busy_handle = memref.load %busy_variable[%c0] : memref<1xi64>
+%busy = spmd.castStream(%busy_variable) {usedModel = 1 : i32}
+%idle_variable = memref.alloca() : memref<1xi64>
+%idle_made = func.call @cudaStreamCreate(%idle_variable) : (memref<1xi64>) -> i32
+%idle_handle = memref.load %idle_variable[%c0] : memref<1xi64>
+%idle = spmd.castStream(%idle_variable) {usedModel = 1 : i32}
+spmd.recv(%gpus, %b, %n1, %i32, %left, %k0, %busy) {usedModel = 1 : i32, isBlocking = false}
+%early = func.call @cudaStreamSynchronize([[%busy_handle|%idle_handle]]) : (i64) -> i32  // finds: error 2
+spmd.send(%gpus, %a, %n1, %i32, %right, %k0, %idle) {usedModel = 1 : i32, isBlocking = false}
+%late = func.call @cudaStreamSynchronize(%busy_handle) : (i64) -> i32
+spmd.finalize() {usedModel = 1 : i32}
+//--- a mesh whose rows and columns close a cycle | --np=4
+%row_number = arith.divsi %rank, %k2 : i32
+%row = spmd.commSplit(%world, %row_number, %rank)
+%column = spmd.commSplit(%world, %parity, %rank)
+%diagonal = arith.cmpi eq, %row_number, %parity : i32
+scf.if %diagonal {
+  spmd.allreduce(%row, %a, %b, %sum)  // finds: error 4
+  spmd.allreduce(%column, %a, %b, %sum)
+} else {
+  spmd.allreduce([[%column|%row]], %a, %b, %sum)
+  spmd.allreduce([[%row|%column]], %a, %b, %sum)
+}
+spmd.commDestroy(%row)
+spmd.commDestroy(%column)

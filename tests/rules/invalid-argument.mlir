@@ -97,3 +97,26 @@ module attributes {spmd.models = ["shmem"]} {
     return
   }
 }
+//--- symmetric memory is freed twice
+%one = spmd.malloc(%world, %n4) : memref<?xi32>
+%two = spmd.malloc(%world, %n4) : memref<?xi32>
+spmd.free(%world, %one)
+spmd.free(%world, [[%one|%two]])  // finds: error 1
+//--- a communicator that was never set
+%slot = memref.alloca() : memref<1x!spmd.comm>
+[[|memref.store %world, %slot[%c0] : memref<1x!spmd.comm>]]
+%comm = memref.load %slot[%c0] : memref<1x!spmd.comm>
+%x = spmd.getRankInComm(%comm)  // finds: error 1
+//--- more requests than their array holds
+%requests = memref.alloca() : memref<1x!spmd.req>
+%statuses = memref.alloca() : memref<2x!spmd.status>
+%null = spmd.reqNull()
+memref.store %null, %requests[%c0] : memref<1x!spmd.req>
+spmd.waitAll([[%k2|%k1]], %requests, %statuses)  // finds: error 1
+//--- more statuses than their array holds
+%requests = memref.alloca() : memref<2x!spmd.req>
+%statuses = memref.alloca() : memref<1x!spmd.status>
+%null = spmd.reqNull()
+memref.store %null, %requests[%c0] : memref<2x!spmd.req>
+memref.store %null, %requests[%c1] : memref<2x!spmd.req>
+spmd.waitAll([[%k2|%k1]], %requests, %statuses)  // finds: error 1

@@ -11,7 +11,8 @@ func.func @main() {
 [[|spmd.init() {usedModel = 1 : i32}]]
 %other = spmd.commWorld() {usedModel = 1 : i32}
 spmd.barrier(%other) {usedModel = 1 : i32}  // finds: error 1
-[[|spmd.finalize() {usedModel = 1 : i32}]]
+[[spmd.init() {usedModel = 1 : i32}|]]
+spmd.finalize() {usedModel = 1 : i32}
 //--- a second init
 [[spmd.init()|]]  // finds: error 1
 //--- use after finalize

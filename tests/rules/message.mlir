@@ -52,3 +52,74 @@ scf.if %first {
 }
 //--- an empty message has no type
 spmd.sendrecv(%world, %a, [[%n1|%n0]], %i32, %right, %k0, %b, %n1, %f32, %left, %k0)  // finds: error 1
+//--- a process stays in a tree reduction after it has sent
+%true = arith.constant true
+%false = arith.constant false
+%end:2 = scf.while (%bit = %k1, %stays = %true) : (i32, i1) -> (i32, i1) {
+  %is_inside = arith.cmpi slt, %bit, %size : i32
+  %again = arith.andi %is_inside, %stays : i1
+  scf.condition(%again) %bit, %stays : i32, i1
+} do {
+^round(%bit: i32, %stays: i1):
+  %partner = arith.xori %rank, %bit : i32
+  %sends = arith.cmpi slt, %partner, %rank : i32
+  %goes_on = scf.if %sends -> i1 {
+    spmd.send(%world, %a, %partner, %k0)  // finds: error 4
+    scf.yield [[%true|%false]] : i1
+  } else {
+    %exists = arith.cmpi slt, %partner, %size : i32
+    %has_sent = arith.remsi %rank, %bit : i32
+    %is_fresh = arith.cmpi eq, %has_sent, %k0 : i32
+    %receives = arith.andi %exists, %is_fresh : i1
+    scf.if %receives {
+      spmd.recv(%world, %b, %partner, %k0)
+    }
+    scf.yield %true : i1
+  }
+  %next = arith.muli %bit, %k2 : i32
+  scf.yield %next, %goes_on : i32, i1
+}
+//--- sendrecv truncates
+spmd.sendrecv(%world, %wide, %n4, %i32, %right, %k0, %room, [[%n3|%n4]], %i32, %left, %k0)  // finds: error 1
+//--- waitAny need not finish the first request first | --np=3
+scf.if %first {
+  %requests = memref.alloca() : memref<2x!spmd.req>
+  %statuses = memref.alloca() : memref<2x!spmd.status>
+  %one = spmd.recv(%world, %a, %k1, %k0) {isBlocking = false}
+  %two = spmd.recv(%world, %b, %k2, %k0) {isBlocking = false}
+  memref.store %one, %requests[%c0] : memref<2x!spmd.req>
+  memref.store %two, %requests[%c1] : memref<2x!spmd.req>
+  %position = spmd.waitAny(%k2, %requests)
+  spmd.waitAll(%k2, %requests, %statuses)
+  %is_late = arith.cmpi eq, %position, [[%k1|%k2]] : i32
+  scf.if %is_late {
+    spmd.send(%world, %a, %k1, %k0) {isBuffered = true}  // finds: error 3
+  }
+} else {
+  spmd.send(%world, %a, %k0, %k0)
+}
+//--- an operation on a stream sends what an earlier one has received | --np=2
+func.func private @cudaStreamCreate(memref<1xi64>) -> i32
+func.func private @cudaStreamSynchronize(i64) -> i32
+// main
+spmd.init() {usedModel = 1 : i32}
+%gpus = spmd.commWorld() {usedModel = 1 : i32}
+%stream_variable = memref.alloca() : memref<1xi64>
+%stream_made = func.call @cudaStreamCreate(%stream_variable) : (memref<1xi64>) -> i32
+%stream_handle = memref.load %stream_variable[%c0] : memref<1xi64>
+%stream = spmd.castStream(%stream_variable) {usedModel = 1 : i32}
+scf.if %first {
+  spmd.recv(%gpus, %b, %n1, %i32, %k1, %k0, %stream) {usedModel = 1 : i32, isBlocking = false}
+  spmd.send(%gpus, %b, %n1, %i32, %k1, %k0, %stream) {usedModel = 1 : i32, isBlocking = false}
+} else {
+  memref.store %k7, %a[%c0] : memref<1xi32>
+  spmd.send(%gpus, %a, %n1, %i32, %k0, %k0, %stream) {usedModel = 1 : i32}
+  spmd.recv(%gpus, %b, %n1, %i32, %k0, %k0, %stream) {usedModel = 1 : i32}
+}
+%code = func.call @cudaStreamSynchronize(%stream_handle) : (i64) -> i32
+%echo = memref.load %b[%c0] : memref<1xi32>
+%is_wrong = arith.cmpi [[eq|ne]], %echo, %k7 : i32
+scf.if %is_wrong {
+  spmd.send(%world, %a, %k0, %k0) {isBuffered = true}  // finds: error 2
+}
+spmd.finalize() {usedModel = 1 : i32}

@@ -88,3 +88,59 @@ memref.copy %a, %heap : memref<1xi32> to memref<1xi32>
 spmd.recv(%world, %b, %left, %k0)
 spmd.wait(%request)
 [[|memref.dealloc %heap : memref<1xi32>]]
+//--- a process with nothing to receive returns before it completes its send
+func.func private @shift(%out: memref<1xi32>, %in: memref<1xi32>, %to: i32, %from: i32) {
+  %world = spmd.commWorld()
+  %tag = arith.constant 0 : i32
+  %request = spmd.send(%world, %out, %to, %tag) {isBlocking = false}  // finds: error 1
+  %is_first = arith.cmpi slt, %from, %tag : i32
+  cf.cond_br %is_first, [[^done|^complete]], ^receive
+^receive:
+  spmd.recv(%world, %in, %from, %tag)
+  cf.br ^complete
+^complete:
+  spmd.wait(%request)
+  cf.br ^done
+^done:
+  return
+}
+// main
+%is_last = arith.cmpi eq, %rank, %last : i32
+%to = arith.select %is_last, %nobody, %above : i32
+%from = arith.subi %rank, %k1 : i32
+func.call @shift(%a, %b, %to, %from) : (memref<1xi32>, memref<1xi32>, i32, i32) -> ()
+//--- a function returns while its local buffer is being sent
+func.func private @start(%to: i32, %kept: memref<1xi32>) -> !spmd.req {
+  %world = spmd.commWorld()
+  %tag = arith.constant 0 : i32
+  %local = memref.alloca() : memref<1xi32>
+  memref.copy %kept, %local : memref<1xi32> to memref<1xi32>
+  %request = spmd.send(%world, [[%local|%kept]], %to, %tag) {isBlocking = false}
+  return %request : !spmd.req  // finds: error 1
+}
+// main
+%request = func.call @start(%right, %a) : (i32, memref<1xi32>) -> !spmd.req
+spmd.recv(%world, %b, %left, %k0)
+spmd.wait(%request)
+//--- waitSome may complete only one | --np=2
+%requests = memref.alloca() : memref<2x!spmd.req>
+%statuses = memref.alloca() : memref<2x!spmd.status>
+%one = spmd.send(%world, %a, %right, %k0) {isBlocking = false}
+%two = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}  // finds: error 2
+memref.store %one, %requests[%c0] : memref<2x!spmd.req>
+memref.store %two, %requests[%c1] : memref<2x!spmd.req>
+%done = spmd.waitSome(%k2, %requests, %room, %statuses)
+[[|spmd.waitAll(%k2, %requests, %statuses)]]
+//--- a receive on a stream needs no wait, but it needs a message | --np=2
+func.func private @cudaStreamCreate(memref<1xi64>) -> i32
+func.func private @cudaStreamSynchronize(i64) -> i32
+// main
+spmd.init() {usedModel = 1 : i32}
+%gpus = spmd.commWorld() {usedModel = 1 : i32}
+%stream_variable = memref.alloca() : memref<1xi64>
+%stream_made = func.call @cudaStreamCreate(%stream_variable) : (memref<1xi64>) -> i32
+%stream_handle = memref.load %stream_variable[%c0] : memref<1xi64>
+%stream = spmd.castStream(%stream_variable) {usedModel = 1 : i32}
+spmd.recv(%gpus, %b, %n1, %i32, %left, %k0, %stream) {usedModel = 1 : i32, isBlocking = false}  // finds: error 2
+[[|spmd.send(%gpus, %a, %n1, %i32, %right, %k0, %stream) {usedModel = 1 : i32}]]
+spmd.finalize() {usedModel = 1 : i32}

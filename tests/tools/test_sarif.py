@@ -64,7 +64,10 @@ class Sarif(ToolTest):
             self.assertEqual(list(map(described, related)), notes)
             self.assertEqual([location["id"] for location in related], list(range(len(notes))))
             steps = result["codeFlows"][0]["threadFlows"][0]["locations"]
-            self.assertEqual([described(step["location"]) for step in steps], [*notes[::-1], fault])
+            causes = [note for note in notes if not note[3].endswith(("instead", "called here"))]
+            self.assertRegex(causes[-1][3], "depends on (the rank|.mystery)")
+            self.assertEqual([described(step["location"]) for step in steps],
+                             [*causes[::-1], fault])
 
     def test_uris(self):
         odd = self.write("a:b é#%\udcff.mlir", UNPROVEN)
