@@ -104,6 +104,19 @@ bool spmd_buffer_covers(const struct buffer *buffer, int64_t address, int64_t si
     return offset < buffer->element_size && element * buffer->element_size < buffer->bytes;
 }
 
+/* One missing wait gives one finding, however often the buffer is touched. */
+static void report_access(struct process *process, const struct request *owner, bool writes)
+{
+    if (spmd_has_fault(process->machine, RULE_REQUEST, owner->step))
+        return;
+    struct fault *fault =
+        spmd_blame_process(process, RULE_REQUEST, "%s a buffer that %s still owns",
+                           writes ? "overwrites or frees" : "reads", name_of(owner->step));
+    spmd_note_fault(fault, owner->step->op,
+                    "the operation starts here, and has not been completed");
+    spmd_extend_fault(process->machine, fault, owner->step);
+}
+
 void spmd_check_ownership(struct process *process, const struct object *object, int64_t address,
                           int64_t size, bool writes)
 {
@@ -112,10 +125,7 @@ void spmd_check_ownership(struct process *process, const struct object *object, 
         if ((owner->recv.owned == object && spmd_buffer_covers(&owner->recv, address, size)) ||
             (writes && owner->send.owned == object &&
              spmd_buffer_covers(&owner->send, address, size))) {
-            spmd_note_fault(
-                spmd_blame_process(process, RULE_REQUEST, "%s a buffer that %s still owns",
-                                   writes ? "overwrites or frees" : "reads", name_of(owner->step)),
-                owner->step->op, "the operation starts here, and has not been completed");
+            report_access(process, owner, writes);
             return;
         }
     }

@@ -21,10 +21,26 @@ static uint64_t key_of(enum rule rule, const struct step *step)
     return (uint64_t)step->op->id << 8 | rule;
 }
 
+bool spmd_has_fault(const struct machine *machine, enum rule rule, const struct step *step)
+{
+    return spmd_map_get(&machine->reported, key_of(rule, step)) != NULL;
+}
+
+void spmd_extend_fault(struct machine *machine, struct fault *fault, const struct step *step)
+{
+    if (fault)
+        spmd_map_put(machine->arena, &machine->reported, key_of(fault->rule, step), fault);
+}
+
+void spmd_forget_fault(struct machine *machine, enum rule rule, const struct step *step)
+{
+    spmd_map_remove(&machine->reported, key_of(rule, step));
+}
+
 struct fault *spmd_add_fault(struct machine *machine, enum rule rule, const struct step *step,
                              const char *format, ...)
 {
-    if (machine->ending == ENDING_ABORTED || spmd_map_get(&machine->reported, key_of(rule, step)))
+    if (machine->ending == ENDING_ABORTED || spmd_has_fault(machine, rule, step))
         return NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -43,14 +59,14 @@ struct fault *spmd_add_fault(struct machine *machine, enum rule rule, const stru
     fault->finding->processes = machine->process_count;
     PUSH(machine->arena, fault->involved, step->op);
     PUSH(machine->arena, machine->faults, fault);
-    spmd_map_put(machine->arena, &machine->reported, key_of(rule, step), fault);
+    spmd_extend_fault(machine, fault, step);
     return fault;
 }
 
 struct fault *spmd_blame_process(struct process *process, enum rule rule, const char *format, ...)
 {
     struct machine *machine = process->machine;
-    if (process->skips.count || spmd_map_get(&machine->reported, key_of(rule, process->current)))
+    if (process->skips.count || spmd_has_fault(machine, rule, process->current))
         return NULL;
     va_list arguments;
     va_start(arguments, format);

@@ -23,6 +23,11 @@ struct fault *spmd_add_fault(struct machine *machine, enum rule rule, const stru
 /* The same at the process's current step, beginning "rank R ", and with its call path. */
 struct fault *spmd_blame_process(struct process *process, enum rule rule, const char *format, ...)
     PRINTF_LIKE(3, 4);
+/* Whether the run has this rule at this step, or a fault that stands for it. */
+bool spmd_has_fault(const struct machine *machine, enum rule rule, const struct step *step);
+/* Makes the fault stand for any of its rule at another step, which would have the same cause. */
+void spmd_extend_fault(struct machine *machine, struct fault *fault, const struct step *step);
+void spmd_forget_fault(struct machine *machine, enum rule rule, const struct step *step);
 /* Ends the run, as the library would after the fault that was just added. */
 void spmd_stop_at_fault(struct process *process);
 /* Does nothing to a NULL fault. */

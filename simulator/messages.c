@@ -61,7 +61,7 @@ static void warn_of_buffering(struct machine *machine, const struct request *sen
                     "rank %u receives it here, but cannot get here while the send waits",
                     receive->process->rank);
     machine->buffering = POP(machine->faults);
-    spmd_map_clear(machine->arena, &machine->reported);
+    spmd_forget_fault(machine, RULE_DEADLOCK, send->step);
 }
 
 static void deliver(struct request *receive, struct request *send)

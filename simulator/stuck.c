@@ -15,8 +15,9 @@ static struct traveller traveller_of(const struct process *process, const struct
     return (struct traveller){process, call ? call->trace_length : process->trace.count};
 }
 
+/* `comm` is that of the collective at fault, or NULL. */
 static void note_places(struct machine *machine, struct fault *fault, bool *is_noted,
-                        const char *suffix)
+                        const struct comm *comm, const char *suffix)
 {
     for (uint32_t i = 0, places = 0; i < machine->process_count && places < MOST_PLACES; i++) {
         const struct process *process = &machine->processes[i];
@@ -30,12 +31,16 @@ static void note_places(struct machine *machine, struct fault *fault, bool *is_n
             count += is_here[j];
         }
         const char *ranks = spmd_describe_ranks(machine, is_here);
+        bool is_elsewhere = comm && !is_done(process) &&
+                            process->blocker->kind == REQUEST_COLLECTIVE &&
+                            process->blocker->comm != comm;
         if (process->state == PROCESS_ENDED)
             spmd_note_fault(fault, process->current->op, "%s end%s here%s", ranks,
                             count == 1 ? "s" : "", suffix);
         else
-            spmd_note_fault(fault, process->current->op, "%s wait%s in %s%s", ranks,
-                            count == 1 ? "s" : "", name_of(process->current), suffix);
+            spmd_note_fault(fault, process->current->op, "%s wait%s in %s%s%s", ranks,
+                            count == 1 ? "s" : "", name_of(process->current),
+                            is_elsewhere ? " on another communicator" : "", suffix);
         places++;
     }
 }
@@ -91,7 +96,7 @@ static void report_order(struct machine *machine, const struct meeting *meeting,
         PUSH(machine->arena, fault->involved, other->step->op);
     for (uint32_t i = 0; i < machine->process_count; i++)
         reached[i] = !missing[i];
-    note_places(machine, fault, reached, " instead");
+    note_places(machine, fault, reached, comm, " instead");
 }
 
 /* Reports the meeting if some member has called something else, or will never call anything. */
@@ -214,7 +219,8 @@ static void report_deadlock(struct machine *machine, const struct process *proce
     spmd_note_call_path(fault->finding, process);
     bool *is_noted = NEW_ARRAY(machine->arena, bool, machine->process_count);
     is_noted[process->rank] = true;
-    note_places(machine, fault, is_noted, "");
+    note_places(machine, fault, is_noted,
+                request->kind == REQUEST_COLLECTIVE ? request->comm : NULL, "");
 }
 
 bool spmd_diagnose_standstill(struct machine *machine)

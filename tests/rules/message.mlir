@@ -123,3 +123,10 @@ scf.if %is_wrong {
   spmd.send(%world, %a, %k0, %k0) {isBuffered = true}  // finds: error 2
 }
 spmd.finalize() {usedModel = 1 : i32}
+//--- the last process sends past the end of a chain
+%is_last = arith.cmpi eq, %rank, %last : i32
+%to = arith.select %is_last, [[%k0|%nobody]], %above : i32
+%before = arith.subi %rank, %k1 : i32
+%from = arith.select %first, %nobody, %before : i32
+spmd.recv(%world, %b, %from, %k0)
+spmd.send(%world, %a, %to, %k0)  // finds: error 1

@@ -144,3 +144,10 @@ spmd.init() {usedModel = 1 : i32}
 spmd.recv(%gpus, %b, %n1, %i32, %left, %k0, %stream) {usedModel = 1 : i32, isBlocking = false}  // finds: error 2
 [[|spmd.send(%gpus, %a, %n1, %i32, %right, %k0, %stream) {usedModel = 1 : i32}]]
 spmd.finalize() {usedModel = 1 : i32}
+//--- one missing wait is one finding, however often the buffer is read
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+spmd.send(%world, %a, %right, %k0)
+[[|spmd.wait(%request)]]
+%x = memref.load %b[%c0] : memref<1xi32>  // finds: error 1
+%y = memref.load %b[%c0] : memref<1xi32>
+printf.print_format "{} {}\n", %x : i32, %y : i32
