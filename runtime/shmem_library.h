@@ -157,7 +157,7 @@ static inline void spmd_shmem_large_allreduce(spmd_shmem_comm *comm, const char 
         if (!is_direct)
             memcpy(to + done, arena->result, (size_t)part);
     }
-    /* Sandia OpenSHMEM returns while it still sends from the result. */
+    /* Sandia OpenSHMEM may return with a put from the result still under way. */
     shmem_quiet();
 }
 

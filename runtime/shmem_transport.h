@@ -163,7 +163,8 @@ static inline bool spmd_shmem_write_packet(spmd_shmem_link *link, spmd_shmem_mes
     if (packet->payload)
         spmd_shmem_use_ring(pe, link->written + SPMD_SHMEM_LINE, message->data + message->moved,
                             packet->payload, true);
-    shmem_fence();
+    /* A fence would do, but UCX's may let an atomic overtake a put. */
+    shmem_quiet();
     shmem_long_atomic_add(&spmd_shmem_mail.delivered[spmd_shmem_mail.me], end - link->written, pe);
     link->written = end;
     message->moved += packet->payload;

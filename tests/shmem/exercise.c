@@ -305,8 +305,9 @@ static void test_pool(void)
     EXPECT(spmd_shmem_place_of(beyond, 1) == SPMD_SHMEM_PRIVATE);
     spmd_shmem_delete(beyond);
     spmd_shmem_delete(first);
-    EXPECT(spmd_shmem_new(LARGE, 1) == first);
-    spmd_shmem_delete(first);
+    char *again = spmd_shmem_new(LARGE, 1);
+    EXPECT(again + half == second);
+    spmd_shmem_delete(again);
     spmd_shmem_delete(second);
 }
 
