@@ -218,12 +218,20 @@ static bool is_left_to_stream(const struct spmd_op *op)
     return request && !request->first_use && spmd_operand_for(op, ROLE_STREAM);
 }
 
+static bool drives_others(const struct emitter *emitter, const struct target *target)
+{
+    for (uint32_t model = 0; emitter->driven_models >> model; model++)
+        if (emitter->driven_models >> model & 1 && emitter->targets[model] != target)
+            return target->drives_in_waits;
+    return false;
+}
+
 /* Under NCCL's rules the two forms of a collective match, so both must become the same one.
  * And a blocking call would not drive what is pending on another target. */
 static bool starts_then_waits(const struct emitter *emitter, const struct spmd_op *op)
 {
     uint32_t model = model_of(emitter, op);
-    bool must_drive = emitter->needs_driving && emitter->targets[model]->drives_in_waits;
+    bool must_drive = drives_others(emitter, emitter->targets[model]);
     return (is_left_to_stream(op) && !emitter->targets[model]->has_streams) ||
            (must_drive && has_two_forms(op) && spmd_is_blocking(op)) ||
            (has_two_forms(op) && op_has_trait(op, COLLECTIVE) && spmd_is_blocking(op) &&

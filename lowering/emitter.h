@@ -61,8 +61,8 @@ struct emitter {
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
     bool uses_streams;
     bool may_call_cuda;
-    bool agrees_on_order; /* The NCCL run time has been told to. */
-    bool needs_driving;   /* A target that is driven may have something pending. */
+    bool agrees_on_order;   /* The NCCL run time has been told to. */
+    uint32_t driven_models; /* Those with an operation that needs driving, one bit each. */
 
     struct c_names names;
     struct c_value *values;     /* By value id. */

@@ -45,19 +45,17 @@ static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
     }
 }
 
-static bool needs_driving(const struct emitter *emitter)
+static void find_driven_models(struct emitter *emitter)
 {
-    uint32_t driven = 0;
-    for (uint32_t model = 0; model < MAX_MODELS; model++)
-        driven |= (uint32_t)emitter->targets[model]->is_driven << model;
     FOR_EACH_NESTED_OP (op, emitter->module->op) {
-        if (!op_has_trait(op, COLLECTIVE | MESSAGE) || !(possible_models(emitter, op) & driven))
-            continue;
-        const struct spmd_attr *buffered = op_attr(op, "isBuffered");
-        if (!spmd_is_blocking(op) || (buffered && buffered->integer))
-            return true;
+        uint32_t models = op_has_trait(op, COLLECTIVE | MESSAGE) ? possible_models(emitter, op) : 0;
+        for (uint32_t model = 0; models >> model; model++) {
+            const struct target *target = emitter->targets[model];
+            if (models >> model & 1 && target->needs_driving &&
+                target->needs_driving(op, emitter->rules[model]))
+                emitter->driven_models |= 1U << model;
+        }
     }
-    return false;
 }
 
 static void emit_symbols(struct emitter *emitter)
@@ -136,7 +134,7 @@ bool spmd_lower_module(const struct spmd_module *module, const struct lowering_o
         survey_symbol(&emitter, op);
     if (emitter.used_models & (emitter.used_models - 1))
         emitter.traced_models = spmd_trace_models(arena, module);
-    emitter.needs_driving = needs_driving(&emitter);
+    find_driven_models(&emitter);
     spmd_place_buffers(&emitter);
     emit_symbols(&emitter);
     if (!emitter.last_refused)

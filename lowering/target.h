@@ -6,7 +6,7 @@
 #ifndef SPMD_LOWERING_TARGET_H
 #define SPMD_LOWERING_TARGET_H
 
-#include "ir/ir.h"
+#include "ir/spmd_ops.h"
 
 struct emitter;
 
@@ -24,10 +24,10 @@ struct target {
     bool has_streams;
     /* Whether it has the functions `new` and `delete`, for buffers that need no copy. */
     bool has_symmetric_heap;
-    /* Whether its pending operations move only while some wait drives them, and whether its own
-     * waits do so for another target of a hybrid. */
-    bool is_driven;
+    /* Whether its waits drive the other targets of a hybrid where its blocking forms would not. */
     bool drives_in_waits;
+    /* Whether a message or collective may stall unless other targets drive it. May be NULL. */
+    bool (*needs_driving)(const struct spmd_op *op, enum model_rules rules);
     /* Why the target cannot run the operation, or NULL. The hook itself may be NULL. */
     const char *(*refusal)(const struct spmd_op *op);
     /* Adds the declarations that the run time needs for an operation. May be NULL. */

@@ -27,12 +27,15 @@ static const char *refusal(const struct spmd_op *op)
 
 /* Without such operations, every process launches in the program's order. Under NCCL's rules a
  * collective may block, so its non-blocking form changes nothing. */
+static bool may_reorder(const struct spmd_op *op, enum model_rules rules)
+{
+    return op_has_trait(op, MESSAGE) || (spmd_result_for(op, ROLE_REQUEST) &&
+                                         op_has_trait(op, COLLECTIVE) && rules != RULES_NCCL);
+}
+
 static void declare_needs(struct emitter *emitter, const struct spmd_op *op, uint32_t model)
 {
-    bool may_reorder = op_has_trait(op, MESSAGE) ||
-                       (spmd_result_for(op, ROLE_REQUEST) && op_has_trait(op, COLLECTIVE) &&
-                        emitter->rules[model] != RULES_NCCL);
-    if (may_reorder && !emitter->agrees_on_order) {
+    if (may_reorder(op, emitter->rules[model]) && !emitter->agrees_on_order) {
         append_string(&emitter->declarations, "static bool spmd_nccl_agrees_on_order = true;\n\n");
         emitter->agrees_on_order = true;
     }
@@ -53,6 +56,7 @@ const struct target spmd_nccl_target = {
     .libraries = " -lnccl -lcudart",
     .runtime = runtime,
     .has_streams = true,
+    .needs_driving = may_reorder,
     .refusal = refusal,
     .declare_needs = declare_needs,
     .before_external = before_external,

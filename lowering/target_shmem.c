@@ -16,6 +16,13 @@ static const char *const runtime[] = {
     NULL,
 };
 
+static bool needs_driving(const struct spmd_op *op, enum model_rules rules)
+{
+    (void)rules;
+    const struct spmd_attr *buffered = op_attr(op, "isBuffered");
+    return !spmd_is_blocking(op) || (buffered && buffered->integer);
+}
+
 const struct target spmd_shmem_target = {
     .name = "shmem",
     .compiler = "oshcc",
@@ -23,5 +30,5 @@ const struct target spmd_shmem_target = {
     .runtime = runtime,
     .separates_forms = true,
     .has_symmetric_heap = true,
-    .is_driven = true,
+    .needs_driving = needs_driving,
 };

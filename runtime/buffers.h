@@ -103,9 +103,18 @@ static inline int spmd_strided_position(int rank, int start, int stride, int siz
 static struct {
     bool needs_mpi; /* Another library may stand on MPI, and calls `end_mpi` after its own end. */
     void (*end_mpi)(void);
-    /* Moves on what is pending in a library that needs it. Returns false if nothing is. */
+    /* Moves on what is pending in SHMEM. Returns false if nothing is. */
     bool (*drive)(void);
+    /* The same for NCCL, where others may need a process that has nothing pending itself. */
+    bool (*serve)(void);
 } spmd_hybrid;
+
+/* Returns false if the process may block, since no other library needs it. */
+static inline bool spmd_drive_others(void)
+{
+    bool is_needed = spmd_hybrid.drive && spmd_hybrid.drive();
+    return (spmd_hybrid.serve && spmd_hybrid.serve()) || is_needed;
+}
 
 /* Where the elements of a strided memref lie. Strides count elements. */
 typedef struct {

@@ -120,7 +120,7 @@ static inline spmd_status spmd_mpi_complete(spmd_request *request, MPI_Status *s
 /* Drives another library of a hybrid until `wanted` requests are complete, or it needs no more. */
 static inline void spmd_mpi_drive(int count, const spmd_request *requests, int wanted)
 {
-    while (spmd_hybrid.drive && spmd_hybrid.drive()) {
+    while (spmd_drive_others()) {
         int active = 0;
         int done = 0;
         for (int i = 0; i < count; i++) {

@@ -158,9 +158,9 @@ static inline MPI_Comm spmd_mpi_assembled(spmd_comm comm)
 {
     MPI_Comm handle = spmd_mpi_open(comm)->handle;
     MPI_Request meeting = MPI_REQUEST_NULL;
-    if (spmd_hybrid.drive)
+    if (spmd_hybrid.drive || spmd_hybrid.serve)
         MPI_Ibarrier(handle, &meeting);
-    for (int has_met = 0; !has_met && spmd_hybrid.drive && spmd_hybrid.drive();)
+    for (int has_met = 0; !has_met && spmd_drive_others();)
         MPI_Test(&meeting, &has_met, MPI_STATUS_IGNORE);
     MPI_Wait(&meeting, MPI_STATUS_IGNORE);
     return handle;

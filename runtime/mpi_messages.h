@@ -54,10 +54,12 @@ static inline void spmd_mpi_drain_outbox(bool waits)
     while (spmd_mpi_outbox.first) {
         struct spmd_mpi_buffered *oldest = spmd_mpi_outbox.first;
         int is_done = 1;
-        if (waits)
+        if (waits) {
+            spmd_mpi_drive(1, &(spmd_request){&oldest->call}, 1);
             MPI_Wait(&oldest->call.request, MPI_STATUS_IGNORE);
-        else
+        } else {
             MPI_Test(&oldest->call.request, &is_done, MPI_STATUS_IGNORE);
+        }
         if (!is_done)
             return;
         spmd_mpi_outbox.first = oldest->next;
@@ -105,7 +107,7 @@ static inline spmd_request spmd_mpi_recv(spmd_comm comm, spmd_buffer buffer, int
 static inline spmd_status spmd_mpi_sendrecv(spmd_comm comm, spmd_buffer send, int peer, int tag,
                                             spmd_buffer recv, int source, int source_tag)
 {
-    if (spmd_hybrid.drive && spmd_hybrid.drive()) {
+    if (spmd_drive_others()) {
         spmd_mpi_send_buffered(comm, send, peer, tag, SPMD_BLOCKING);
         return spmd_mpi_wait(spmd_mpi_recv(comm, recv, source, source_tag, SPMD_NONBLOCKING));
     }

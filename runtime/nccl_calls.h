@@ -106,6 +106,7 @@ static inline spmd_nccl_call *spmd_nccl_remove(spmd_nccl_queue *queue, spmd_nccl
 
 static struct {
     bool is_running;
+    bool is_driving; /* Another library is being driven, and must not call back. */
     int device;
     int rank;
     int size;
@@ -268,13 +269,17 @@ static inline void spmd_nccl_hold_votes(void)
     }
 }
 
-/* What others may be waiting for. The host never waits without doing this. */
+/* What others may be waiting for. The host never waits without doing this. Even where no envelope
+ * can come, looking for one moves what the MPI of a hybrid has pending. */
 static inline void spmd_nccl_listen(void)
 {
-    if (!spmd_nccl_agrees_on_order || !spmd_nccl.is_running)
+    if (!spmd_nccl.is_running)
         return;
     spmd_nccl_read_envelopes();
     spmd_nccl_hold_votes();
+    spmd_nccl.is_driving = true;
+    spmd_drive_others();
+    spmd_nccl.is_driving = false;
 }
 
 /* Whether the stream alone cannot bring the result into the buffer. */
@@ -392,6 +397,15 @@ static inline void spmd_nccl_progress(void)
 {
     spmd_nccl_launch();
     spmd_nccl_reap();
+}
+
+/* Called by the waits of a hybrid's other libraries. */
+static inline bool spmd_nccl_serve(void)
+{
+    if (!spmd_nccl.is_running || spmd_nccl.is_driving)
+        return false;
+    spmd_nccl_progress();
+    return true;
 }
 
 /* Puts on their streams all operations that the program has left to them. */

@@ -95,7 +95,7 @@ static inline spmd_nccl_comm *spmd_nccl_open(spmd_comm comm)
 /* Serves the others until all members are here, so that the host may then block. */
 static inline void spmd_nccl_meet(MPI_Comm members, const spmd_nccl_comm *comm)
 {
-    if (spmd_nccl_agrees_on_order) {
+    if (spmd_nccl_agrees_on_order || spmd_hybrid.drive) {
         while (spmd_nccl.offers.first || (comm && comm->votes_started < comm->collectives_started))
             spmd_nccl_progress();
         MPI_Request arrival = MPI_REQUEST_NULL;
@@ -187,6 +187,8 @@ static inline void spmd_nccl_init(unsigned models)
         spmd_nccl_bootstrap(&spmd_nccl_models.worlds[model], spmd_nccl.envelopes);
         spmd_nccl.messages = spmd_nccl_models.worlds[model].handle;
     }
+    if (spmd_nccl_agrees_on_order)
+        spmd_hybrid.serve = spmd_nccl_serve;
 }
 
 static inline void spmd_nccl_shut_down(void)

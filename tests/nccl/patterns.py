@@ -35,6 +35,34 @@ def write_hybrid(first_started, first_ended):
         r'printf.print_format "{}\n", %sum : i32'])
 
 
+def write_crossing():
+    """Rank 0 leaves a long message of model 0 pending, and blocks in model 1 until it has come.
+
+    Before that it offers a message to rank 2, which has nothing of model 0 under way.
+    """
+    kind = "memref<400000xi32>"
+
+    def on_rank(step, rank, *lines):
+        return [f"%is{step} = arith.cmpi eq, %rank, %n{rank} : i32", f"scf.if %is{step} {{",
+                *lines, "}"]
+
+    lines = [f"spmd.init() {{usedModel = {model} : i32}}" for model in range(2)]
+    lines += ["%own = spmd.commWorld()", "%other = spmd.commWorld() {usedModel = 1 : i32}",
+              "%rank = spmd.getRankInComm(%own)", "%last = arith.constant 399999 : index",
+              f"%data = memref.alloca() : {kind}", f"memref.store %n7, %data[%last] : {kind}"]
+    for step, blocks in enumerate(("spmd.barrier(%other)", "%copy = spmd.commDup(%other)")):
+        lines += on_rank(f"{step}_0", 0,
+                         "%late = spmd.send(%own, %data, %n2, %n0) {isBlocking = false}",
+                         "%early = spmd.send(%own, %data, %n1, %n0) {isBlocking = false}", blocks,
+                         "spmd.wait(%early)", "spmd.wait(%late)")
+        receive = [f"memref.store %n0, %data[%last] : {kind}", "spmd.recv(%own, %data, %n0, %n0)",
+                   f"%got = memref.load %data[%last] : {kind}",
+                   r'printf.print_format "{}\n", %got : i32']
+        lines += on_rank(f"{step}_1", 1, *receive, blocks)
+        lines += on_rank(f"{step}_2", 2, blocks, *receive)
+    return write_main(lines + [f"spmd.finalize() {{usedModel = {i} : i32}}" for i in range(2)])
+
+
 def write_tangle(seed, size, count):
     """Messages and collectives that each process starts in an order of its own, and what it prints.
 

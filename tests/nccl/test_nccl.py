@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from launch import SKIPPED, TIMED_OUT, Launcher, add_options
-from patterns import write_hybrid, write_on_world, write_tangle
+from patterns import write_crossing, write_hybrid, write_on_world, write_tangle
 
 HERE = Path(__file__).resolve().parent
 RING = HERE.parents[1] / "examples" / "ring.mlir"
@@ -105,6 +105,13 @@ class Target(NcclTest):
                 with self.subTest(other=other, started=started, ended=ended):
                     self.assert_prints(self.launch(write_hybrid(started, ended),
                                                    flags=[f"--target={other},nccl"]), ["16"] * 2)
+
+    def test_hybrids_drive_each_other(self):
+        pairs = ["nccl,mpi"] + (["shmem,nccl"] if shutil.which("oshcc") else [])
+        for pair in pairs:
+            with self.subTest(pair):
+                self.assert_prints(self.launch(write_crossing(), 3, flags=[f"--target={pair}"]),
+                                   ["7"] * 4)
 
 
 class Errors(NcclTest):
