@@ -213,11 +213,10 @@ def main():
     add_options(parser)
     parser.parse_args(namespace=OPTIONS)
     with tempfile.TemporaryDirectory() as folder:
-        missing = Launcher(OPTIONS, "nccl", folder).list_missing()
+        if Launcher(OPTIONS, "nccl", folder).report_missing():
+            sys.exit(SKIPPED)
     if OPTIONS.tests == "RealLibrary" and not find_real_home():
-        missing.append("nccl.h")
-    if missing:
-        print(f"skipped: {', '.join(missing)} not found")
+        print("nccl: skipped without nccl.h")
         sys.exit(SKIPPED)
     unittest.main(argv=[sys.argv[0], "-v", OPTIONS.tests])
 
