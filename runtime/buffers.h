@@ -116,6 +116,29 @@ static inline bool spmd_drive_others(void)
     return (spmd_hybrid.serve && spmd_hybrid.serve()) || is_needed;
 }
 
+/* POSIX's gettimeofday, whose header would take names from the program. */
+extern int spmd_read_time_of_day(long time[2], void *zone) SPMD_SYMBOL("gettimeofday");
+
+/* Seconds since about the first call. MPI's clock may be read only while MPI runs, so the caller
+ * passes NULL at other times, and the time of day stands in. */
+static inline double spmd_read_clock(double (*library_clock)(void))
+{
+    static long first_second;
+    static double offset;
+    static bool has_offset;
+    if (library_clock && has_offset)
+        return library_clock() + offset;
+    long time[2] = {0, 0};
+    spmd_read_time_of_day(time, NULL);
+    first_second = first_second ? first_second : time[0];
+    double seconds = (double)(time[0] - first_second) + (double)time[1] * 1e-6;
+    if (library_clock) {
+        offset = seconds - library_clock();
+        has_offset = true;
+    }
+    return seconds;
+}
+
 /* Where the elements of a strided memref lie. Strides count elements. */
 typedef struct {
     int rank;

@@ -218,7 +218,7 @@ static inline void spmd_mpi_free(spmd_comm comm, void *memory)
 
 static inline double spmd_mpi_time(void)
 {
-    return MPI_Wtime();
+    return spmd_read_clock(spmd_mpi.is_running ? MPI_Wtime : NULL);
 }
 
 #endif

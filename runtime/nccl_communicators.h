@@ -332,7 +332,7 @@ static inline void *spmd_nccl_realloc(spmd_comm comm, void *memory, int64_t byte
 
 static inline double spmd_nccl_time(void)
 {
-    return MPI_Wtime();
+    return spmd_read_clock(spmd_nccl.is_running ? MPI_Wtime : NULL);
 }
 
 #endif

@@ -16,6 +16,7 @@ PROGRAMS = {
     "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
     "streams": lambda: read_program("streams.mlir", process_counts=(4,)),
     "abort": lambda: read_program("abort.mlir", process_counts=(3,), status=7),
+    "clock": lambda: read_program("clock.mlir"),
     "integers": make_integers,
     "floats": make_floats,
     "control_flow": lambda: read_program("control_flow.mlir"),

@@ -12,6 +12,7 @@ test_programs = {
   'mixed_forms': every_target,
   'streams': every_target,
   'abort': every_target,
+  'clock': every_target + ['mpich'],
   'integers': sequential,
   'floats': sequential,
   'control_flow': sequential,
