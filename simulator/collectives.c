@@ -147,9 +147,26 @@ static bool numbers_agree(const struct request *left, const struct request *righ
     return first == second;
 }
 
+/* SHMEM's heaps stay symmetric only if all members release the same allocation. */
+static bool allocations_agree(const struct request *first, const struct request *call)
+{
+    const struct request *calls[] = {first, call};
+    const int64_t *numbers[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const struct cell *address = spmd_find_role(calls[i]->process, calls[i]->step, ROLE_BUFFER);
+        if (!address || !address->bits || is_doubtful(address->mark))
+            return true;
+        numbers[i] = spmd_map_get(&calls[i]->process->allocations, (uint64_t)address->bits);
+    }
+    return !numbers[0] || !numbers[1] ||
+           numbers_agree(first, call, ROLE_BUFFER, "allocation numbered", *numbers[0], *numbers[1]);
+}
+
 static bool calls_agree(struct machine *machine, const struct request *first,
                         const struct request *call)
 {
+    if (!allocations_agree(first, call))
+        return false;
     if (strchr(call->step->roles, ROLE_BYTES))
         return numbers_agree(first, call, ROLE_BYTES, "size", first->arguments[0].bits,
                              call->arguments[0].bits);
@@ -222,6 +239,9 @@ static bool hold_meeting(struct machine *machine, struct meeting *meeting)
         spmd_make_comms(machine, meeting);
     else if (agree && shapes[kind].recv[1])
         spmd_exchange_data(machine, meeting);
+    meeting->comm->allocations += kind == OP_MALLOC || kind == OP_REALLOC;
+    for (uint32_t i = 0; strchr(calls[0]->step->roles, ROLE_BYTES) && i < size; i++)
+        calls[i]->result = plain_cell(meeting->comm->allocations);
     trim_traces(machine, meeting);
     for (uint32_t i = 0; i < size; i++) {
         if (!agree && calls[i]->recv.bytes)
@@ -278,8 +298,11 @@ static struct request *start_collective(struct process *process, const struct st
     return call;
 }
 
-static void set_allocation(struct process *process, const struct step *step, struct cell size)
+static void set_allocation(struct process *process, const struct step *step,
+                           const struct request *call)
 {
+    struct spmd_arena *arena = process->machine->arena;
+    struct cell size = call->arguments[0];
     const struct spmd_type *type = op_result(step->op, 0)->type;
     struct cell *result = results_of(process, step);
     spmd_set_value(
@@ -287,6 +310,9 @@ static void set_allocation(struct process *process, const struct step *step, str
         step->op->kind == OP_MALLOC
             ? spmd_create_object(process, OBJECT_SYMMETRIC, size, MARK_UNINITIALISED)
             : spmd_resize_object(process, *operand_of(process, step, 1), OBJECT_SYMMETRIC, size));
+    if (result->bits && rules_of(process->machine, step) == RULES_SHMEM)
+        spmd_map_put(arena, &process->allocations, (uint64_t)result->bits,
+                     spmd_copy(arena, &call->result.bits, sizeof call->result.bits));
     if (type->kind != TYPE_MEMREF || !type->rank || type->shape[0] != DYNAMIC)
         return;
     int64_t row = result[MEMREF_SIZES + type->rank].bits * type->element->size;
@@ -300,7 +326,7 @@ static void finish_collective(struct process *process, const struct step *step,
     if (kind == OP_INIT || kind == OP_FINALIZE)
         spmd_end_lifecycle_call(process);
     else if (kind == OP_MALLOC || kind == OP_REALLOC)
-        set_allocation(process, step, call->arguments[0]);
+        set_allocation(process, step, call);
     else if (kind == OP_FREE)
         spmd_free_allocation(process, *operand_of(process, step, 1));
     else if (kind == OP_COMM_DESTROY && call->comm->origin)

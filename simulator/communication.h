@@ -18,6 +18,7 @@ struct comm {
     uint32_t *members; /* Their ranks in the world. */
     uint64_t *joined;  /* How many collectives each has called. */
     uint64_t completed;
+    int64_t allocations;
     VECTOR(struct meeting *) meetings; /* The open ones, from `first_open` on. */
     size_t first_open;
     const struct step *origin; /* NULL for a predefined one. */

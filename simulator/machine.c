@@ -7,7 +7,8 @@
 enum {
     TURN = 1 << 14,
     STEPS_AFTER_ABORT = 1 << 20,
-    PATIENT_POLLS = 64,
+    PATIENT_POLLS = 1 << 10,
+    MOST_SEARCHED_POLLS = 1 << 12,
     MOST_POLLS = 1 << 20,
 };
 
@@ -138,12 +139,26 @@ static bool release(struct machine *machine, enum process_state state, uint64_t 
     return machine->ready.count != 0;
 }
 
+static bool has_poller_that_may_give_up(const struct machine *machine)
+{
+    for (uint32_t i = 0; i < machine->process_count; i++)
+        if (machine->processes[i].state == PROCESS_POLLING &&
+            machine->processes[i].polling.may_give_up)
+            return true;
+    return false;
+}
+
 static bool resolve_standstill(struct machine *machine)
 {
     machine->steps += machine->process_count;
-    return spmd_match_wildcard(machine) || release(machine, PROCESS_CHOOSING, 0) ||
-           release(machine, PROCESS_POLLING, PATIENT_POLLS) || spmd_buffer_sends(machine, true) ||
-           release(machine, PROCESS_POLLING, machine->exploration ? UINT64_MAX : MOST_POLLS);
+    if (spmd_match_wildcard(machine) || release(machine, PROCESS_CHOOSING, 0) ||
+        release(machine, PROCESS_POLLING, PATIENT_POLLS))
+        return true;
+    bool may_end = has_poller_that_may_give_up(machine);
+    uint64_t most_polls = !machine->exploration ? MOST_POLLS
+                          : may_end             ? UINT64_MAX
+                                                : MOST_SEARCHED_POLLS;
+    return spmd_buffer_sends(machine, !may_end) || release(machine, PROCESS_POLLING, most_polls);
 }
 
 static void start_process(struct machine *machine, uint32_t rank, struct symbol *entry)

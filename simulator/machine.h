@@ -103,7 +103,9 @@ struct polling {
     uint64_t failures; /* Since the last progress. */
     uint64_t fingerprint;
     uint64_t progress;
-    bool is_spinning;
+    double clock;
+    bool is_spinning; /* It has come back to the very same state. */
+    bool may_give_up; /* It watches the clock, or is only in counted loops. */
     bool has_declined;
 };
 
@@ -139,7 +141,8 @@ struct process {
     VECTOR(struct membership) memberships;
     const struct step *left_out_at; /* The last split that gave it no communicator. */
     struct comm *selves[MAX_MODELS];
-    struct spmd_map requests; /* By handle. */
+    struct spmd_map allocations; /* The number of each symmetric one, by its address. */
+    struct spmd_map requests;    /* By handle. */
     VECTOR(struct request *) active;
     struct request *awaited[2]; /* Of the blocking operation that it is in. */
     struct request *blocker;

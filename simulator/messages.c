@@ -131,13 +131,12 @@ static const struct process *find_waiting_sender(const struct machine *machine)
     return NULL;
 }
 
-/* A process that polls may be about to give up, and then does not depend on buffering. */
 static bool mark_as_forced(const struct process *process)
 {
     struct request *send = bufferable_send_of(process);
     if (send)
-        send->was_forced = process->state == PROCESS_BLOCKED || process->polling.is_spinning;
-    return send && send->was_forced;
+        send->was_forced = true;
+    return send != NULL;
 }
 
 /* Sends that only wait behind a cycle are not to blame. */

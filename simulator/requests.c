@@ -194,6 +194,16 @@ static void store_status(struct process *process, int64_t index, struct status s
         spmd_store_integer(process, address_after(address, 24 * index + 8 * i), 8, value[i]);
 }
 
+static bool is_in_open_loop(const struct process *process)
+{
+    const struct step *step = process->current;
+    for (size_t i = process->frames.count; step && i--; step = process->frames.items[i].call)
+        for (const struct spmd_op *op = step->op; !op_is_function(op); op = op_parent(op))
+            if (op->kind == OP_WHILE)
+                return true;
+    return false;
+}
+
 /* A test fails only when nothing else can happen. Returns false if the process must wait. */
 static bool may_fail(struct process *process, bool is_released)
 {
@@ -211,6 +221,8 @@ static bool may_fail(struct process *process, bool is_released)
     polling->is_spinning = fingerprint == polling->fingerprint;
     if (!(polling->failures & (polling->failures + 1)))
         polling->fingerprint = fingerprint;
+    polling->may_give_up = process->clock > polling->clock || !is_in_open_loop(process);
+    polling->clock = process->clock;
     polling->failures++;
     return true;
 }

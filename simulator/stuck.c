@@ -1,6 +1,8 @@
 /* Says why the processes of a run cannot go on. */
 #include "simulator/faults.h"
 
+#include <inttypes.h>
+
 enum {
     MOST_PLACES = 6
 };
@@ -193,6 +195,21 @@ static void note_stray_message(struct fault *fault, const struct request *receiv
     }
 }
 
+/* A loop whose state keeps changing might have ended after more rounds than a search runs. */
+static void doubt_endless_polling(const struct machine *machine, struct fault *fault)
+{
+    for (uint32_t i = 0; machine->exploration && i < machine->process_count; i++) {
+        const struct process *process = &machine->processes[i];
+        if (process->state != PROCESS_POLLING || process->polling.is_spinning)
+            continue;
+        fault->finding->severity = SEVERITY_WARNING;
+        spmd_note_fault(fault, process->current->op,
+                        "unless rank %u gives up, which it has not after %" PRIu64 " tests",
+                        process->rank, process->polling.failures);
+        return;
+    }
+}
+
 static void report_deadlock(struct machine *machine, const struct process *process)
 {
     const struct request *request = process->blocker;
@@ -221,6 +238,7 @@ static void report_deadlock(struct machine *machine, const struct process *proce
     is_noted[process->rank] = true;
     note_places(machine, fault, is_noted,
                 request->kind == REQUEST_COLLECTIVE ? request->comm : NULL, "");
+    doubt_endless_polling(machine, fault);
 }
 
 bool spmd_diagnose_standstill(struct machine *machine)

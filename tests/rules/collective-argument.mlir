@@ -41,3 +41,20 @@ spmd.commDestroy(%half)
 %bytes = arith.extsi %entries : i32 to i64
 %table = spmd.malloc(%world, %bytes) : memref<?xi8>  // finds: error 3
 spmd.free(%world, %table)
+//--- under SHMEM's rules, all free the same allocation
+module attributes {spmd.models = ["shmem"]} {
+  func.func @main() {
+    %zero = arith.constant 0 : i32
+    %bytes = arith.constant 4 : i64
+    spmd.init()
+    %world = spmd.commWorld()
+    %rank = spmd.getRankInComm(%world)
+    %first = arith.cmpi eq, %rank, %zero : i32
+    %one = spmd.malloc(%world, %bytes) : memref<?xi32>
+    %two = spmd.malloc(%world, %bytes) : memref<?xi32>
+    %chosen = arith.select %first, %one, [[%two|%one]] : memref<?xi32>
+    spmd.free(%world, %chosen)  // finds: error 2
+    spmd.finalize()
+    return
+  }
+}

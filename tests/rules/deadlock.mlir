@@ -226,3 +226,51 @@ scf.if %diagonal {
 }
 spmd.commDestroy(%row)
 spmd.commDestroy(%column)
+//--- a loop that counts its tests of a receive might still give up | --np=2
+%requests = memref.alloca() : memref<1x!spmd.req>
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+[[|spmd.send(%world, %a, %right, %k0)]]
+%true = arith.constant true
+%rounds = scf.while (%i = %k0) : (i32) -> i32 {
+  %position, %done = spmd.testAny(%k1, %requests)  // finds: warning 2
+  %again = arith.xori %done, %true : i1
+  scf.condition(%again) %i : i32
+} do {
+^round(%i: i32):
+  %next = arith.addi %i, %k1 : i32
+  scf.yield %next : i32
+}
+//--- a loop that counts its tests of a send needs buffering all the same | --np=2
+%requests = memref.alloca() : memref<1x!spmd.req>
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false}  // finds: warning 2
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+[[|spmd.recv(%world, %b, %left, %k0)]]
+%true = arith.constant true
+%rounds = scf.while (%i = %k0) : (i32) -> i32 {
+  %position, %done = spmd.testAny(%k1, %requests)
+  %again = arith.xori %done, %true : i1
+  scf.condition(%again) %i : i32
+} do {
+^round(%i: i32):
+  %next = arith.addi %i, %k1 : i32
+  scf.yield %next : i32
+}
+[[spmd.recv(%world, %b, %left, %k0)|]]
+//--- a send can wait for a process that polls in a counted loop | --np=2
+scf.if %first {
+  spmd.send(%world, %a, %k1, %k0)  // finds: warning 2
+  spmd.send(%world, %a, %k1, %k1)
+} else {
+  %requests = memref.alloca() : memref<1x!spmd.req>
+  %statuses = memref.alloca() : memref<1x!spmd.status>
+  %request = spmd.recv(%world, %b, %k0, %k1) {isBlocking = false}
+  memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+  [[spmd.waitAll(%k1, %requests, %statuses)|]]
+  %many = arith.constant 2000 : i32
+  scf.for %i = %k0 to %many step %k1 : i32 {
+    %done = spmd.testAll(%k1, %requests, %statuses)
+  }
+  spmd.recv(%world, %room, %k0, %k0)
+  spmd.waitAll(%k1, %requests, %statuses)
+}
