@@ -259,6 +259,7 @@ struct cell spmd_read_clock(struct process *process)
     static const double tick = 1e-3;
     struct cell delay = spmd_read_input(
         process, INPUT_CLOCK, "the delay before each reading of the clock, in seconds,", 0);
+    process->clock_readings++;
     process->clock += tick + (double)delay.bits;
     return make_cell(bits_of_real(process->clock), delay.mark);
 }

@@ -103,7 +103,7 @@ struct polling {
     uint64_t failures; /* Since the last progress. */
     uint64_t fingerprint;
     uint64_t progress;
-    double clock;
+    uint64_t clock_readings;
     bool is_spinning; /* It has come back to the very same state. */
     bool may_give_up; /* It watches the clock, or is only in counted loops. */
     bool has_declined;
@@ -153,6 +153,7 @@ struct process {
 
     struct spmd_map library_objects; /* By an interned name. */
     double clock;
+    uint64_t clock_readings;
 };
 
 /* A point at which a run could go several ways. */

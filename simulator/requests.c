@@ -194,6 +194,17 @@ static void store_status(struct process *process, int64_t index, struct status s
         spmd_store_integer(process, address_after(address, 24 * index + 8 * i), 8, value[i]);
 }
 
+static uint64_t fingerprint_of(const struct process *process)
+{
+    uint64_t hash = hash_word(process->writes, address_key(process->current));
+    hash = hash_word(hash, process->clock_readings);
+    for (size_t i = 0; i < process->frames.count; i++)
+        hash = hash_word(hash, address_key(process->frames.items[i].call));
+    for (size_t i = 0; i < process->stack.count; i++)
+        hash = hash_word(hash, (uint64_t)process->stack.items[i].bits);
+    return hash;
+}
+
 static bool is_in_open_loop(const struct process *process)
 {
     const struct step *step = process->current;
@@ -214,15 +225,14 @@ static bool may_fail(struct process *process, bool is_released)
     }
     if (polling->progress != process->machine->progress)
         *polling = (struct polling){.progress = process->machine->progress};
-    uint64_t fingerprint = hash_word(process->writes, address_key(process->current));
-    for (size_t i = 0; i < process->stack.count; i++)
-        fingerprint = hash_word(fingerprint, (uint64_t)process->stack.items[i].bits);
+    uint64_t fingerprint = fingerprint_of(process);
     process->machine->steps += (int64_t)process->stack.count / 4;
     polling->is_spinning = fingerprint == polling->fingerprint;
     if (!(polling->failures & (polling->failures + 1)))
         polling->fingerprint = fingerprint;
-    polling->may_give_up = process->clock > polling->clock || !is_in_open_loop(process);
-    polling->clock = process->clock;
+    polling->may_give_up =
+        process->clock_readings != polling->clock_readings || !is_in_open_loop(process);
+    polling->clock_readings = process->clock_readings;
     polling->failures++;
     return true;
 }

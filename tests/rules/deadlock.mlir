@@ -274,3 +274,43 @@ scf.if %first {
   spmd.recv(%world, %room, %k0, %k0)
   spmd.waitAll(%k1, %requests, %statuses)
 }
+//--- two calls of a function that tests are not a loop | --np=2
+func.func private @look(%requests: memref<1x!spmd.req>) {
+  %one = arith.constant 1 : i32
+  %position, %done = spmd.testAny(%one, %requests)
+  return
+}
+// main
+%requests = memref.alloca() : memref<1x!spmd.req>
+%statuses = memref.alloca() : memref<1x!spmd.status>
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+func.call @look(%requests) : (memref<1x!spmd.req>) -> ()
+func.call @look(%requests) : (memref<1x!spmd.req>) -> ()
+func.call @look(%requests) : (memref<1x!spmd.req>) -> ()
+[[|spmd.send(%world, %a, %right, %k0)]]
+spmd.waitAll(%k1, %requests, %statuses)  // finds: error 2
+//--- a loop that reads a coarse clock gives up, and one that sleeps does not | --np=2
+func.func private @time(!llvm.ptr) -> i64
+func.func private @sleep(i32) -> i32
+// main
+%requests = memref.alloca() : memref<1x!spmd.req>
+%statuses = memref.alloca() : memref<1x!spmd.status>
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+memref.store %request, %requests[%c0] : memref<1x!spmd.req>
+%null = llvm.mlir.zero : !llvm.ptr
+%start = func.call @time(%null) : (!llvm.ptr) -> i64
+%limit = arith.addi %start, %n2 : i64
+%true = arith.constant true
+scf.while : () -> () {
+  %done = spmd.testAll(%k1, %requests, %statuses)  // finds: error 2
+  [[%rest = func.call @sleep(%k1) : (i32) -> i32|%now = func.call @time(%null) : (!llvm.ptr) -> i64]]
+  %is_early = arith.cmpi slt, [[%start|%now]], %limit : i64
+  %is_open = arith.xori %done, %true : i1
+  %again = arith.andi %is_open, %is_early : i1
+  scf.condition(%again)
+} do {
+  scf.yield
+}
+spmd.send(%world, %a, %right, %k0)
+spmd.waitAll(%k1, %requests, %statuses)
