@@ -190,11 +190,25 @@ static void call_exit(struct call *call)
     spmd_end_process(call->process, spmd_argument(call, 0), false);
 }
 
+static void print_failed_assertion(struct call *call)
+{
+    size_t condition = spmd_string_argument(call, 0, INT64_MAX);
+    size_t file = spmd_string_argument(call, 1, INT64_MAX);
+    size_t function = spmd_string_argument(call, 3, spmd_argument(call, 3).bits ? INT64_MAX : 0);
+    const char *texts = text_at(call, 0);
+    const char *message = spmd_format(
+        call->process->machine->arena, "%s:%u: %s: Assertion `%s' failed.\n", texts + file,
+        (unsigned)spmd_argument(call, 2).bits, texts + function, texts + condition);
+    spmd_write_output(call->process, 2, message, strlen(message));
+}
+
 static void call_abort(struct call *call)
 {
     enum {
         STATUS_OF_SIGABRT = 134
     };
+    if (!is_searching(call->process) && !strcmp(call->name, "__assert_fail") && call->count == 4)
+        print_failed_assertion(call);
     spmd_end_job(call->process, STATUS_OF_SIGABRT);
 }
 

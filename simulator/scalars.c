@@ -25,11 +25,12 @@ void spmd_run_scalar(struct process *process, struct step *step)
         spmd_crash(process, "divides by zero, or overflows, in %s", op_name(step->op));
     if (outcome == EVALUATED_POISON)
         mark = mix_marks(mark, MARK_UNINITIALISED);
-    /* False and anything is false, and true or anything is true. */
+    /* False and anything is false, and true or anything is true. A plain run, which would blame
+     * the use of a doubtful value, takes any mask for the setting of a bit-field. */
     if (is_doubtful(mark) && (step->scalar.kind == OP_ANDI || step->scalar.kind == OP_ORI))
         for (uint32_t i = 0; i < 2; i++)
             if (!is_doubtful(operand_of(process, step, i)->mark) &&
-                operands[i] == (step->scalar.kind == OP_ORI ? -1 : 0))
+                (!is_searching(process) || operands[i] == (step->scalar.kind == OP_ORI ? -1 : 0)))
                 mark = operand_of(process, step, i)->mark;
     for (uint32_t i = 0; i < step->op->result_count; i++)
         results_of(process, step)[i] = make_cell(results[i], mark);

@@ -28,6 +28,16 @@ static const struct {
     {"SLURM_NPROCS", MARK_SIZE},
 };
 
+static bool is_set_by_launcher(const char *name)
+{
+    static const char *const prefixes[] = {
+        "OMPI_COMM_WORLD_", "MV2_COMM_WORLD_", "MPI_LOCAL", "PMI_", "PMIX_", "SLURM_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (!strncmp(name, prefixes[i], strlen(prefixes[i])))
+            return true;
+    return spmd_names_local_input(name);
+}
+
 static struct cell first_value_of(struct process *process, const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(launcher_variables); i++) {
@@ -38,8 +48,8 @@ static struct cell first_value_of(struct process *process, const char *name)
                                       (uint8_t)mark);
     }
     if (is_searching(process))
-        return spmd_names_local_input(name) ? make_cell(0, MARK_UNKNOWN)
-                                            : spmd_read_variable(process, name);
+        return is_set_by_launcher(name) ? make_cell(0, MARK_UNKNOWN)
+                                        : spmd_read_variable(process, name);
     const char *value = getenv(name);
     return value ? spmd_create_string(process, value, MARK_PLAIN) : plain_cell(0);
 }
@@ -201,6 +211,23 @@ static void call_get_device(struct call *call)
     spmd_store_integer(call->process, spmd_argument(call, 0), 4, device);
 }
 
+/* Gives as many bytes as the variant says, of which the program can make nothing. */
+static void call_describe(struct call *call)
+{
+    spmd_fill_memory(call->process, spmd_argument(call, 0),
+                     make_cell(0, is_searching(call->process) ? MARK_UNKNOWN : MARK_PLAIN),
+                     variant_of(call));
+}
+
+/* Calls of the device never fail here. */
+static void call_name_error(struct call *call)
+{
+    if (is_searching(call->process) || spmd_argument(call, 0).bits)
+        spmd_call_opaque(call);
+    else
+        spmd_return_cell(call, spmd_create_string(call->process, "no error", MARK_PLAIN));
+}
+
 const struct library_function spmd_system_functions[] = {
     {"getenv", call_getenv, 0, NULL},
     {"setenv", call_setenv, 0, NULL},
@@ -220,5 +247,9 @@ const struct library_function spmd_system_functions[] = {
     {"cudaGetDeviceCount", call_count_devices, 0, NULL},
     {"cudaSetDevice", call_set_device, 0, NULL},
     {"cudaGetDevice", call_get_device, 0, NULL},
+    {"cudaGetErrorString", call_name_error, 0, NULL},
+    {"ncclGetErrorString", call_name_error, 0, NULL},
+    {"ncclGetUniqueId", call_describe, 128, NULL},
+    {"ncclGetVersion", call_describe, 4, NULL},
     {0},
 };

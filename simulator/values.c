@@ -63,6 +63,11 @@ void spmd_decode_value(struct process *process, struct place place, const struct
     struct cell scalar = make_cell(0, mark_of_place(place, size));
     if (place.bytes)
         memcpy(&scalar.bits, place.bytes, (size_t)size);
+    /* Compilers load small structures whole, with their padding; a plain run must not blame that.
+     */
+    if (scalar.mark == MARK_UNINITIALISED && place.bytes && size && !is_searching(process) &&
+        memcmp(place.marks, place.marks + 1, (size_t)size - 1) != 0)
+        scalar.mark = MARK_PLAIN;
     if (type->kind == TYPE_FLOAT && type->width == 32) {
         float narrow = 0;
         memcpy(&narrow, &scalar.bits, sizeof narrow);

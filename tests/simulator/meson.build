@@ -1,0 +1,9 @@
+foreach name : ['library', 'inputs', 'memory']
+  test(
+    'simulator ' + name,
+    python,
+    args: ['-B', files('test_@0@.py'.format(name)), spmdc, spmd_verify],
+    suite: 'simulator',
+    timeout: 300,
+  )
+endforeach
