@@ -75,6 +75,9 @@ void spmd_initialise_global(struct process *process, struct symbol *symbol, stru
     bool has_region = op->region_count && op_body(op, 0);
     bool is_constant = op_attr(op, "constant") != NULL;
     bool is_public = spmd_symbol_is_public(op);
+    bool may_have_changed =
+        is_searching(process) && !is_constant &&
+        (!process->machine->is_whole_program || (process->has_called_unknown && is_public));
     int stream = string_is(spmd_symbol_name(op), "stdout")   ? 1
                  : string_is(spmd_symbol_name(op), "stderr") ? 2
                                                              : 0;
@@ -82,16 +85,12 @@ void spmd_initialise_global(struct process *process, struct symbol *symbol, stru
         spmd_store_integer(process, address, 8,
                            plain_cell(make_handle(TAG_FILE, (uint64_t)stream)));
         is_constant = true;
-    } else if (is_searching(process) && !is_constant &&
-               (!process->machine->is_whole_program ||
-                (process->has_called_unknown && is_public))) {
+    } else if (may_have_changed || (!has_region && !value && is_public)) {
         object->fill = MARK_UNKNOWN;
     } else if (has_region) {
         run_initialiser(process, symbol, address);
     } else if (value && value->kind != ATTR_UNIT) {
         write_value(process, object, address, value);
-    } else if (!value && is_public) {
-        object->fill = MARK_UNKNOWN;
     }
     object->is_constant = is_constant;
     if (process->has_called_unknown && is_public)

@@ -282,7 +282,7 @@ static void decode_terminator(const struct program *program, struct step *step,
         step->run = spmd_run_for_end;
     else if (step->op->kind == OP_YIELD && parent == OP_WHILE)
         step->run = spmd_run_while_end;
-    else if (step->op->kind == OP_CONDITION)
+    else if (step->op->kind == OP_CONDITION && block->owner)
         set_tested_value(program, block->owner, step->op);
 }
 
