@@ -1,4 +1,5 @@
-/* A handle has the models of the worlds and selves in its class. */
+/* A handle has the models of the operation that made it, or else of the worlds and selves in its
+ * class. */
 #include "lowering/models.h"
 
 #include "ir/spmd_ops.h"
@@ -12,15 +13,36 @@ static bool may_hold_handle(const struct spmd_type *type)
            type->kind == TYPE_POINTER || type->kind == TYPE_STRUCT;
 }
 
+static bool is_predefined(const struct spmd_op *op)
+{
+    return op->kind == OP_COMM_WORLD || op->kind == OP_COMM_SELF;
+}
+
+/* The `spmd` operation that made this one's communicator or request, or NULL. */
+static const struct spmd_op *find_maker(const struct spmd_op *op)
+{
+    if (!op_is_spmd(op))
+        return NULL;
+    const struct spmd_value *handle = spmd_operand_for(op, ROLE_COMM);
+    handle = handle ? handle : spmd_operand_for(op, ROLE_REQUEST);
+    const struct spmd_op *maker = handle ? defining_op(handle) : NULL;
+    return maker && op_is_spmd(maker) ? maker : NULL;
+}
+
 const uint32_t *spmd_trace_models(struct spmd_arena *arena, const struct spmd_module *module)
 {
     struct value_classes classes = spmd_group_values(arena, module, may_hold_handle);
     uint32_t *by_class = NEW_ARRAY(arena, uint32_t, classes.count);
     FOR_EACH_NESTED_OP (op, module->op)
-        if (op->kind == OP_COMM_WORLD || op->kind == OP_COMM_SELF)
+        if (is_predefined(op))
             by_class[spmd_class_of_op(&classes, op)] |= 1U << spmd_model_of(op);
     uint32_t *models = NEW_ARRAY(arena, uint32_t, module->op_count);
-    FOR_EACH_NESTED_OP (op, module->op)
-        models[op->id] = by_class[spmd_class_of_op(&classes, op)];
+    FOR_EACH_NESTED_OP (op, module->op) {
+        const struct spmd_op *maker = find_maker(op);
+        if (is_predefined(op))
+            models[op->id] = 1U << spmd_model_of(op);
+        else
+            models[op->id] = maker ? models[maker->id] : by_class[spmd_class_of_op(&classes, op)];
+    }
     return models;
 }

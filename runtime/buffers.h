@@ -109,6 +109,15 @@ static struct {
     bool (*serve)(void);
 } spmd_hybrid;
 
+/* A communicator or request starts with the address of its library's state. A `usedModel` that is
+ * wrong, as it is for a mixed array of requests, is noticed by that. */
+static inline void spmd_check_owner(const void *handle, const void *library)
+{
+    if (handle && SPMD_LOAD(const void *, handle) != library)
+        spmd_stop("an operation's usedModel gives it to one library, but its communicator or "
+                  "request is another's");
+}
+
 /* Returns false if the process may block, since no other library needs it. */
 static inline bool spmd_drive_others(void)
 {

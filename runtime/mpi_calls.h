@@ -62,6 +62,7 @@ static inline spmd_mpi_side spmd_mpi_side_of(spmd_staging *staging, spmd_buffer 
 
 /* An operation under way. A request points to one. */
 typedef struct {
+    const void *owner;
     MPI_Request request;
     spmd_staging send;
     spmd_staging recv;
@@ -82,6 +83,7 @@ static inline void spmd_mpi_unstage(spmd_mpi_call *call)
 /* Ends a blocking call, and makes the request of any other. */
 static inline spmd_request spmd_mpi_started(spmd_mpi_call *call, enum spmd_form form)
 {
+    call->owner = &spmd_mpi;
     if (form == SPMD_NONBLOCKING)
         return memcpy(spmd_new(1, sizeof *call), call, sizeof *call);
     spmd_mpi_unstage(call);
@@ -139,6 +141,7 @@ static inline void spmd_mpi_drive(int count, const spmd_request *requests, int w
 static inline spmd_status spmd_mpi_wait(spmd_request request)
 {
     MPI_Status status = {0};
+    spmd_check_owner(request, &spmd_mpi);
     spmd_mpi_drive(1, &request, 1);
     if (request)
         MPI_Wait(&((spmd_mpi_call *)request)->request, &status);
@@ -154,6 +157,8 @@ typedef struct {
 
 static inline spmd_mpi_batch spmd_mpi_batch_of(int count, const spmd_request *requests, int wanted)
 {
+    for (int i = 0; i < count; i++)
+        spmd_check_owner(requests[i], &spmd_mpi);
     spmd_mpi_drive(count, requests, wanted);
     spmd_mpi_batch batch;
     batch.statuses = spmd_new((int64_t)spmd_mpi_int(count) + 1, sizeof(MPI_Status));

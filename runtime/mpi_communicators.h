@@ -7,6 +7,7 @@
 #include <mpi.h>
 
 typedef struct {
+    const void *owner;
     MPI_Comm handle;
     int rank;
     int size; /* 0 before start-up and after shut-down. */
@@ -28,7 +29,7 @@ static struct {
 
 static inline spmd_mpi_comm spmd_mpi_describe(MPI_Comm handle, bool is_predefined)
 {
-    spmd_mpi_comm comm = {handle, 0, 0, is_predefined};
+    spmd_mpi_comm comm = {&spmd_mpi, handle, 0, 0, is_predefined};
     MPI_Comm_rank(handle, &comm.rank);
     MPI_Comm_size(handle, &comm.size);
     return comm;
@@ -40,6 +41,7 @@ static inline spmd_mpi_comm *spmd_mpi_open(spmd_comm comm)
         spmd_stop("a null communicator is used");
     if (!spmd_mpi.is_running)
         spmd_stop("a communicator is used before init or after finalize");
+    spmd_check_owner(comm, &spmd_mpi);
     return comm;
 }
 

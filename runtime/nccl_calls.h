@@ -14,6 +14,7 @@
 static bool spmd_nccl_agrees_on_order;
 
 typedef struct {
+    const void *owner;
     ncclComm_t handle;
     MPI_Comm arrivals;
     MPI_Comm votes;
@@ -45,6 +46,7 @@ enum spmd_nccl_state {
 
 /* An operation under way. A request points to one. */
 typedef struct spmd_nccl_call {
+    const void *owner;
     struct spmd_nccl_call *next[2];
     enum spmd_nccl_state state;
     spmd_nccl_comm *comm; /* NULL for a message. */
@@ -157,6 +159,7 @@ static inline void spmd_nccl_line_up(spmd_nccl_call *call)
 static inline spmd_nccl_call *spmd_nccl_new_call(cudaStream_t stream)
 {
     spmd_nccl_call *call = spmd_allocated(calloc(1, sizeof *call));
+    call->owner = &spmd_nccl;
     call->stream = stream;
     call->agreement = MPI_REQUEST_NULL;
     return call;

@@ -18,6 +18,7 @@ static struct {
 /* Takes over `members`, which has the ranks of the NCCL communicator. */
 static inline void spmd_nccl_set_up(spmd_nccl_comm *comm, MPI_Comm members)
 {
+    comm->owner = &spmd_nccl;
     comm->arrivals = members;
     MPI_Comm_rank(members, &comm->rank);
     MPI_Comm_size(members, &comm->size);
@@ -85,6 +86,7 @@ static inline spmd_nccl_comm *spmd_nccl_open(spmd_comm comm)
         spmd_stop("a null communicator is used");
     if (!spmd_nccl.is_running)
         spmd_stop("a communicator is used before init or after finalize");
+    spmd_check_owner(own, &spmd_nccl);
     if (!own->handle) {
         spmd_nccl_await_idle();
         spmd_nccl_bootstrap(own, MPI_COMM_SELF);
@@ -184,6 +186,7 @@ static inline void spmd_nccl_init(unsigned models)
     for (int model = 0; model < SPMD_NCCL_MODELS; model++) {
         if (!(models >> model & 1))
             continue;
+        spmd_nccl_models.selves[model].owner = &spmd_nccl;
         spmd_nccl_bootstrap(&spmd_nccl_models.worlds[model], spmd_nccl.envelopes);
         spmd_nccl.messages = spmd_nccl_models.worlds[model].handle;
     }

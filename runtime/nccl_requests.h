@@ -62,6 +62,7 @@ static inline void spmd_nccl_detach(spmd_request request)
 
 static inline bool spmd_nccl_is_complete(const spmd_nccl_call *call)
 {
+    spmd_check_owner(call, &spmd_nccl);
     return call->state == SPMD_NCCL_COMPLETE;
 }
 

@@ -49,6 +49,11 @@ func.func @main() {
   %second = spmd.commWorld() {usedModel = 1 : i32}
   func.call @meet(%first) : (!spmd.comm) -> ()
   func.call @meet(%second) : (!spmd.comm) -> ()
+  // The handles' other uses are not in doubt.
+  %copy = spmd.commDup(%second)
+  %request = spmd.barrier(%copy) {isBlocking = false}
+  spmd.wait(%request)
+  spmd.barrier(%first)
   return
 }
 // -----

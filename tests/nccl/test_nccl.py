@@ -140,6 +140,21 @@ class Errors(NcclTest):
         self.assertEqual([lines[int(line) - 1].split("(")[0].strip() for line in refused],
                          ["spmd.recv", "spmd.sendrecv"])
 
+    def test_request_of_another_library(self):
+        kind = "memref<2x!spmd.req>"
+        lines = ["spmd.init() {usedModel = 1 : i32}", f"%all = memref.alloca() : {kind}",
+                 "%statuses = memref.alloca() : memref<2x!spmd.status>"]
+        for model in range(2):
+            lines += [f"%world{model} = spmd.commWorld() {{usedModel = {model} : i32}}",
+                      f"%request{model} = spmd.barrier(%world{model}) {{isBlocking = false}}",
+                      f"%at{model} = arith.constant {model} : index",
+                      f"memref.store %request{model}, %all[%at{model}] : {kind}"]
+        program = write_on_world(*lines, "spmd.waitAll(%n2, %all, %statuses) {usedModel = 0 : i32}")
+        for pair in ("mpi,nccl", "nccl,mpi"):
+            with self.subTest(pair):
+                self.assert_stops(self.launch(program, 1, flags=[f"--target={pair}"]),
+                                  "its communicator or request is another's")
+
     def test_faults_at_run_time(self):
         for message, lines in {
             "cannot receive from any source; the mpi target can": [
