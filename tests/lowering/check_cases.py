@@ -23,7 +23,7 @@ from collections import defaultdict
 from pathlib import Path
 
 SKIPPED = 77
-STRICT_CC = Path(__file__).resolve().parents[1] / "programs" / "strict-cc"
+STRICT_CC = Path(__file__).resolve().parents[1] / "launch" / "strict-cc"
 COMPILERS = ("gcc", "clang")
 COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
 WRAPPERS = [name for name in ("mpicc.openmpi", "mpicc.mpich") if shutil.which(name)] or ["mpicc"]
