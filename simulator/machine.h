@@ -120,11 +120,11 @@ struct process {
     VECTOR(struct frame) frames;
     VECTOR(struct skip) skips;
     uint32_t skip_serial;
+    bool has_skipped;
+    bool has_lost_trace;
     int64_t skip_at; /* The `quiet_steps` from which silent loops are skipped. */
     int64_t quiet_steps;
-    bool has_skipped;
     VECTOR(struct event) trace;
-    bool has_lost_trace;
 
     VECTOR(struct object *) objects;
     VECTOR(struct object *) globals; /* By the index of a symbol. */
