@@ -92,9 +92,12 @@ class Case:
     def check_runs(self, target):
         processes = (self.says["processes"] or ["1"])[0]
         for wrapper in self.list_wrappers(WRAPPERS[:1]):
-            result = run(self.spmdc, "run", "--no-verify", f"--target={target}", "-n", processes,
-                         self.source, SPMD_MPICC=wrapper, STRICT_CC_MARKER=os.devnull,
-                         **dict.fromkeys(COMPILER_VARIABLES, str(STRICT_CC)))
+            # The cache knows only the source, so libraries cannot share one.
+            with tempfile.TemporaryDirectory() as cache:
+                result = run(self.spmdc, "run", "--no-verify", f"--target={target}", "-n",
+                             processes, self.source, SPMD_MPICC=wrapper, STRICT_CC_CACHE=cache,
+                             STRICT_CC_FLAGS="-fsanitize=undefined -fno-sanitize-recover=all",
+                             **dict.fromkeys(COMPILER_VARIABLES, str(STRICT_CC)))
             if self.says["stops"]:
                 is_right = result.returncode and self.says["stops"][0] in result.stderr
             else:
