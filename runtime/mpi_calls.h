@@ -50,12 +50,19 @@ typedef struct {
 } spmd_mpi_side;
 
 /* `processes` says for how many the buffer holds values: 0 where this process does not use it. */
+static SPMD_INLINE spmd_mpi_side spmd_mpi_dense_side(spmd_buffer buffer, int processes)
+{
+    spmd_mpi_side side = {buffer.data, 0, spmd_mpi_type(buffer.type)};
+    if (processes)
+        side.count = spmd_mpi_int(side.type == MPI_BYTE ? spmd_bytes_of(buffer) : buffer.count);
+    return side;
+}
+
+/* The same for any buffer, which is packed if it has gaps. */
 static inline spmd_mpi_side spmd_mpi_side_of(spmd_staging *staging, spmd_buffer buffer,
                                              int processes, bool is_written)
 {
-    spmd_mpi_side side = {NULL, 0, spmd_mpi_type(buffer.type)};
-    if (processes)
-        side.count = spmd_mpi_int(side.type == MPI_BYTE ? spmd_bytes_of(buffer) : buffer.count);
+    spmd_mpi_side side = spmd_mpi_dense_side(buffer, processes);
     side.data = spmd_stage(staging, buffer, processes, is_written);
     return side;
 }

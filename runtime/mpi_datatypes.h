@@ -155,11 +155,11 @@ enum spmd_mpi_freedom {
     SPMD_MPI_ANY_DATATYPE
 };
 
-/* One side of a collective. `processes` is as for spmd_mpi_side_of(). */
-static inline spmd_mpi_side spmd_mpi_parts(spmd_staging *staging, spmd_buffer buffer, int processes,
-                                           bool is_written, enum spmd_mpi_freedom freedom)
+static inline spmd_mpi_side spmd_mpi_strided_parts(spmd_staging *staging, spmd_buffer buffer,
+                                                   int processes, bool is_written,
+                                                   enum spmd_mpi_freedom freedom)
 {
-    if (!buffer.layout || !processes || freedom == SPMD_MPI_DENSE)
+    if (!processes || freedom == SPMD_MPI_DENSE)
         return spmd_mpi_side_of(staging, buffer, processes, is_written);
     spmd_mpi_shape shape = {0};
     if (!spmd_mpi_find_shape(buffer, processes, &shape))
@@ -175,6 +175,16 @@ static inline spmd_mpi_side spmd_mpi_parts(spmd_staging *staging, spmd_buffer bu
     if (shape.rank && freedom != SPMD_MPI_ANY_DATATYPE)
         return spmd_mpi_side_of(staging, buffer, processes, is_written);
     return (spmd_mpi_side){buffer.data, count, spmd_mpi_derive(&shape)};
+}
+
+/* One side of a collective. `processes` is as for spmd_mpi_side_of(). Inlined, so that a dense
+ * buffer costs next to nothing. */
+static SPMD_INLINE spmd_mpi_side spmd_mpi_parts(spmd_staging *staging, spmd_buffer buffer,
+                                                int processes, bool is_written,
+                                                enum spmd_mpi_freedom freedom)
+{
+    return buffer.layout ? spmd_mpi_strided_parts(staging, buffer, processes, is_written, freedom)
+                         : spmd_mpi_dense_side(buffer, processes);
 }
 
 #endif

@@ -42,11 +42,8 @@ static inline spmd_request spmd_shmem_general_bcast(spmd_shmem_comm *comm, spmd_
 }
 
 /* Inlined, so that a small call's count and type are constants. */
-#define SPMD_SHMEM_INLINE inline __attribute__((always_inline))
-
-static SPMD_SHMEM_INLINE spmd_request spmd_shmem_bcast(spmd_comm comm, spmd_buffer send,
-                                                       spmd_buffer recv, int root,
-                                                       enum spmd_form form)
+static SPMD_INLINE spmd_request spmd_shmem_bcast(spmd_comm comm, spmd_buffer send, spmd_buffer recv,
+                                                 int root, enum spmd_form form)
 {
     spmd_shmem_comm *own = spmd_shmem_open_rooted(comm, root);
     int64_t bytes = spmd_bytes_of(recv);
@@ -88,10 +85,9 @@ static inline spmd_request spmd_shmem_general_allreduce(spmd_shmem_comm *comm, s
     return spmd_shmem_start(task, form);
 }
 
-static SPMD_SHMEM_INLINE spmd_request spmd_shmem_allreduce(spmd_comm comm, spmd_buffer send,
-                                                           spmd_buffer recv,
-                                                           spmd_reduction reduction,
-                                                           enum spmd_form form)
+static SPMD_INLINE spmd_request spmd_shmem_allreduce(spmd_comm comm, spmd_buffer send,
+                                                     spmd_buffer recv, spmd_reduction reduction,
+                                                     enum spmd_form form)
 {
     spmd_shmem_comm *own = spmd_shmem_open(comm);
     int64_t bytes = spmd_bytes_of(send);
