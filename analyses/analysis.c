@@ -70,6 +70,11 @@ bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct 
     return may_differ(study, study->flow->controls[op->id]);
 }
 
+bool spmd_is_reachable(struct spmd_analysis *analysis, const struct spmd_op *message)
+{
+    return spmd_map_get(&study_of(analysis, false)->flow->messages, message->id) != NULL;
+}
+
 const struct execution *spmd_execution_of(struct spmd_analysis *analysis, const struct spmd_op *op)
 {
     struct study *study = study_of(analysis, true);

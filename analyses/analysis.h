@@ -20,6 +20,8 @@ bool spmd_is_multi_valued(struct spmd_analysis *analysis, const struct spmd_valu
 /* The same for the condition of a conditional or the trip count of a loop. */
 bool spmd_has_multi_valued_control(struct spmd_analysis *analysis, const struct spmd_op *op);
 
+/* Whether an entry may lead to a message operation. */
+bool spmd_is_reachable(struct spmd_analysis *analysis, const struct spmd_op *message);
 /* Which processes run an operation of a function, over all calls. */
 const struct execution *spmd_execution_of(struct spmd_analysis *analysis, const struct spmd_op *op);
 

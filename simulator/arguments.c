@@ -207,6 +207,36 @@ void spmd_check_aliasing(struct process *process, const struct buffer *send,
                            name_of(process->current));
 }
 
+/* Where a buffer's element of this number lies, from its start. */
+static int64_t place_of(const struct buffer *buffer, int64_t element, int64_t element_size)
+{
+    int64_t place = buffer->axes ? 0 : element * element_size;
+    for (uint32_t i = buffer->rank; buffer->axes && i-- > 0 && buffer->axes[i].size > 0;) {
+        place += element % buffer->axes[i].size * buffer->axes[i].stride;
+        element /= buffer->axes[i].size;
+    }
+    return place;
+}
+
+void spmd_check_same_layout(struct process *process, const struct buffer *send,
+                            const struct buffer *recv)
+{
+    int64_t size = send->axes ? send->element_size : recv->element_size;
+    if ((!send->axes && !recv->axes) || send->is_faulty || recv->is_faulty || size <= 0 ||
+        (send->axes && recv->axes && send->element_size != recv->element_size))
+        return;
+    for (int64_t element = 1; element < send->count * send->datatype->type->size / size;
+         element++) {
+        if (place_of(send, element, size) == place_of(recv, element, size))
+            continue;
+        spmd_blame_process(
+            process, RULE_INVALID_ARGUMENT,
+            "passes %s a send and a receive buffer that overlap, but are not the same",
+            name_of(process->current));
+        return;
+    }
+}
+
 bool spmd_types_match(const struct buffer *sent, const struct buffer *received)
 {
     const struct spmd_type *left = sent->datatype->leaf;

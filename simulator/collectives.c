@@ -76,6 +76,8 @@ static bool read_data(struct request *call)
     if (sent)
         spmd_claim_buffer(call, &call->send,
                           sent == ALL || (ignores_send && received == ALL) ? call->comm->size : 1);
+    if (call->is_in_place && !has_two_counts)
+        spmd_check_same_layout(process, &call->send, &call->recv);
     if (kind == OP_BCAST && call->is_in_place && call->send.axes == call->recv.axes)
         return true;
     if (received && !ignores_recv && !(kind == OP_EXSCAN && !call->rank))
@@ -277,6 +279,13 @@ static void join_meeting(struct machine *machine, struct request *call)
 }
 
 /* NULL if there is nothing to wait for. */
+/* OpenSHMEM and NCCL let a process free the null communicator. MPI does not. */
+static bool frees_nothing(const struct process *process, const struct step *step)
+{
+    return step->op->kind == OP_COMM_DESTROY && !operand_of(process, step, 0)->bits &&
+           !operand_of(process, step, 0)->mark && rules_of(process->machine, step) != RULES_MPI;
+}
+
 static struct request *start_collective(struct process *process, const struct step *step)
 {
     enum op_kind kind = step->op->kind;
@@ -286,9 +295,8 @@ static struct request *start_collective(struct process *process, const struct st
             return NULL;
         membership =
             (struct membership){spmd_world_of(process->machine, step->model), process->rank, NULL};
-    } else if ((kind == OP_COMM_DESTROY && !operand_of(process, step, 0)->bits &&
-                !operand_of(process, step, 0)->mark) ||
-               !spmd_read_comm(process, &membership) || !spmd_follow_stream(process)) {
+    } else if (frees_nothing(process, step) || !spmd_read_comm(process, &membership) ||
+               !spmd_follow_stream(process)) {
         return NULL;
     }
     struct request *call = spmd_create_request(process, REQUEST_COLLECTIVE, membership);

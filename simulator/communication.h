@@ -108,6 +108,9 @@ const struct datatype *spmd_read_datatype(struct process *process, enum role rol
 bool spmd_read_buffer(struct process *process, enum role role, struct buffer *buffer);
 /* Checks that the buffer holds `parts` times its count, and may be used so now. */
 void spmd_claim_buffer(struct request *request, struct buffer *buffer, int64_t parts);
+/* For two buffers that start at one address, such as a row and a column. */
+void spmd_check_same_layout(struct process *process, const struct buffer *send,
+                            const struct buffer *recv);
 void spmd_check_aliasing(struct process *process, const struct buffer *send,
                          const struct buffer *recv);
 /* Stops unless the array has room for `bytes`. */

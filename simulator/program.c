@@ -99,8 +99,8 @@ struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_
     FOR_EACH_NESTED_OP (op, module->op) {
         if (op->kind == OP_INIT)
             program->models_with_init |= 1U << spmd_model_of(op);
-        program->has_messages |= op_has_trait(op, MESSAGE);
     }
+    program->has_communicated = NEW_ARRAY(arena, bool, module->op_count);
     return program;
 }
 

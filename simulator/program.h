@@ -113,7 +113,7 @@ struct program {
     struct call_graph *graph; /* Built when first needed. */
     enum model_rules rules[MAX_MODELS];
     uint32_t models_with_init; /* One bit for each. */
-    bool has_messages;
+    bool *has_communicated;    /* By the id of an operation: in any run. */
 };
 
 struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_module *module);

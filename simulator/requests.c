@@ -29,6 +29,7 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
                        .kind = EVENT_JOIN,
                        .comm = is_collective ? request->comm : NULL,
                        .value = is_collective ? (int64_t)request->comm->joined[request->rank] : 0});
+    machine->program->has_communicated[request->step->op->id] = true;
     request->trace_length = process->trace.count;
     spmd_renew_allowance(process);
     machine->steps += STEPS_PER_REQUEST;

@@ -33,7 +33,8 @@ struct search {
     int64_t steps_left;
     int64_t steps_used;
     const struct spmd_op *obstacle; /* Where a run first came to what it could not do. */
-    bool has_gone_far;              /* Some run of several processes met no obstacle. */
+    bool was_cut_short;             /* Some run met such an obstacle, or used up its steps. */
+    bool has_seen_it_all;           /* Some run of several processes was not cut short. */
     bool has_blocked;               /* The current entry has a witness that blocks. */
     bool was_finished;              /* Some run of the current entry and count came to its end. */
 };
@@ -66,6 +67,14 @@ static const struct spmd_diagnostic *find_warning(const struct check_result *res
     return NULL;
 }
 
+static bool has_reordered(const struct machine *machine)
+{
+    for (size_t i = 0; i < machine->decided; i++)
+        if (machine->decisions.items[i].taken)
+            return true;
+    return false;
+}
+
 static void accept_fault(struct search *search, const struct machine *machine, struct fault *fault)
 {
     /* The proof has said all that a guess could say about collectives. */
@@ -91,7 +100,7 @@ static void accept_fault(struct search *search, const struct machine *machine, s
     if (machine->plan)
         spmd_add_note(finding, finding->location, "in this run, %s",
                       spmd_describe_plan(machine->arena, machine->plan));
-    if (machine->decided)
+    if (has_reordered(machine))
         spmd_add_note(finding, finding->location,
                       "this run has one of several orders in which messages may arrive");
     if (fault->guess)
@@ -117,10 +126,11 @@ static void add_schedules(struct search *search, const struct machine *machine, 
 
 static void note_obstacle(struct search *search, const struct machine *machine)
 {
-    if (machine->ending != ENDING_UNFINISHED || machine->steps >= machine->step_limit) {
-        search->has_gone_far |= machine->process_count > 1;
+    bool is_cut_short = machine->ending == ENDING_UNFINISHED;
+    search->was_cut_short |= is_cut_short;
+    search->has_seen_it_all |= !is_cut_short && machine->process_count > 1;
+    if (!is_cut_short || machine->steps >= machine->step_limit)
         return;
-    }
     for (uint32_t i = 0; i < machine->process_count && !search->obstacle; i++) {
         const struct process *process = &machine->processes[i];
         if (process->state == PROCESS_ENDED && process->frames.count && process->current)
@@ -225,6 +235,23 @@ static void list_entries(struct search *search, const struct spmd_module *module
             PUSH(search->arena, search->entries, spmd_symbol_for(search->program, op));
 }
 
+static void report_unchecked_message(const struct search *search, const struct spmd_module *module)
+{
+    FOR_EACH_NESTED_OP (op, module->op) {
+        if (!op_has_trait(op, MESSAGE) || search->program->has_communicated[op->id] ||
+            !spmd_is_reachable(search->analysis, op))
+            continue;
+        struct spmd_diagnostic *finding = spmd_add_finding(
+            search->result, RULE_INCOMPLETE, SEVERITY_WARNING, op->location,
+            "%s is not checked: every simulated run %s before it", spmd_display_name(op),
+            search->obstacle ? "stops" : "uses up its steps");
+        if (search->obstacle)
+            spmd_add_note(finding, search->obstacle->location,
+                          "a run cannot get past this; 'spmdc run' says why");
+        return;
+    }
+}
+
 static int compare_findings(const void *left, const void *right)
 {
     const struct spmd_diagnostic *first = *(struct spmd_diagnostic *const *)left;
@@ -257,11 +284,8 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
          count <= MAX_SIMULATED_PROCESSES && search.entries.count && goes_on(&search);
          count = next_count(&search, options, count))
         try_count(&search, count);
-    if (search.obstacle && !search.has_gone_far && !result->counts_tried.count &&
-        search.program->has_messages)
-        spmd_add_finding(result, RULE_INCOMPLETE, SEVERITY_WARNING, search.obstacle->location,
-                         "no simulated run gets past this, so the messages after it are not "
-                         "checked; 'spmdc run' says why");
+    if (search.was_cut_short && !search.has_seen_it_all)
+        report_unchecked_message(&search, module);
     if (result->findings.list.count)
         qsort(result->findings.list.items, result->findings.list.count,
               sizeof *result->findings.list.items, compare_findings);

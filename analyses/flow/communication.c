@@ -351,6 +351,8 @@ void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op)
                        comm ? spmd_expr_of(flow, comm)
                             : spmd_world_comm(&flow->result->comms, spmd_model_of(op)));
     } else {
+        if (op_has_trait(op, MESSAGE))
+            spmd_map_put(flow->arena, &flow->result->messages, op->id, op);
         give_defaults(flow, op);
         write_multi_values(flow, op);
     }

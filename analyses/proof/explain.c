@@ -68,7 +68,7 @@ void spmd_explain_value(struct uniformity *uniformity, struct spmd_diagnostic *f
 {
     if (spmd_is_single(uniformity, value, group))
         return;
-    const char *subject = "that";
+    const char *subject = "the value";
     const struct spmd_value *last = NULL;
     unsigned links = 0;
     struct dependence step = {value, group};

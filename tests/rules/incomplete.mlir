@@ -25,3 +25,11 @@ func.call @later(%f) : (() -> ()) -> ()  // finds: warning
 [[scf.parallel (%i) = (%c0) to (%c2) step (%c1)|scf.for %i = %c0 to %c2 step %c1]] {
   spmd.barrier(%world)  // finds: warning
 }
+//--- a message lies beyond the steps of every run
+%rounds = arith.constant [[1000000|10]] : i32
+scf.for %i = %k0 to %rounds step %k1 : i32 { spmd.allreduce(%world, %a, %b, %sum) }
+spmd.recv(%world, %b, %nobody, %k0)  // finds: warning
+//--- a message lies beyond what a run can do
+%nothing = arith.subi %size, %[[size|rank]] : i32
+%quotient = arith.divsi %k1, %nothing : i32
+spmd.recv(%world, %b, %nobody, %k0)  // finds: warning

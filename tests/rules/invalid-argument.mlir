@@ -120,3 +120,17 @@ spmd.waitAll([[%k2|%k1]], %requests, %statuses)  // finds: error 1
 memref.store %null, %requests[%c0] : memref<2x!spmd.req>
 memref.store %null, %requests[%c1] : memref<2x!spmd.req>
 spmd.waitAll([[%k2|%k1]], %requests, %statuses)  // finds: error 1
+//--- a process that a split left out frees its null communicator
+%colour = arith.select %odd, %any, %k0 : i32
+%comm = spmd.commSplit(%world, %colour, %rank)
+%outside = spmd.commIsNull(%comm)
+[[|scf.if %outside { } else {]] spmd.commDestroy(%comm) [[|}]]  // finds: error 2
+//--- a row is reduced into the column that starts with it
+%square = memref.reinterpret_cast %wide to offset: [0], sizes: [2], strides: [ [[1|2]] ] : memref<4xi32> to memref<2xi32, strided<[ [[1|2]] ]>>
+%column = memref.reinterpret_cast %wide to offset: [0], sizes: [2], strides: [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
+spmd.allreduce(%world, %square, %column, %sum)  // finds: error 1
+//--- a root that goes wrong only from a size that the program names
+%many = arith.constant 40 : i32
+%large = arith.cmpi sge, %size, %many : i32
+%root = arith.select %large, %[[size|last]], %k0 : i32
+spmd.bcast(%world, %a, %a, %root)  // finds: error 40
