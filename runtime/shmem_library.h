@@ -76,13 +76,19 @@ static inline void spmd_shmem_call_exchange(spmd_shmem_comm *comm, void *to, con
         SPMD_SHMEM_MOVE(fcollect, comm, to, from, bytes, );
 }
 
-/* Another member may need one of this process's pending messages to get here. So the engine runs
- * until none is pending, or all members have come. */
+/* Whether others may be waiting for this process: for its pending messages, or in NCCL. */
+static inline bool spmd_shmem_is_needed(void)
+{
+    return spmd_shmem_mail.pending || spmd_hybrid.serve;
+}
+
+/* Another member may need this process to get here. So the engine runs until it is not needed, or
+ * all members have come. */
 static __attribute__((noinline)) SPMD_UNUSED void spmd_shmem_await_members(spmd_shmem_comm *comm)
 {
     const long *arrivals = (const long *)&comm->station->arrivals;
-    for (int rank = 0; rank < comm->size && spmd_shmem_mail.pending; rank++)
-        while (spmd_shmem_mail.pending && shmem_long_g(arrivals, comm->pes[rank]) < *arrivals)
+    for (int rank = 0; rank < comm->size && spmd_shmem_is_needed(); rank++)
+        while (spmd_shmem_is_needed() && shmem_long_g(arrivals, comm->pes[rank]) < *arrivals)
             spmd_shmem_progress();
 }
 
@@ -93,7 +99,7 @@ static inline char *spmd_shmem_take_turn(spmd_shmem_comm *comm, int64_t bytes)
     if (comm->turn == SPMD_SHMEM_TURNS || comm->staged_bytes + bytes > SPMD_SHMEM_STATION_BYTES)
         spmd_shmem_meet(comm, NULL, 0);
     station->arrivals++;
-    if (spmd_shmem_mail.pending)
+    if (spmd_shmem_is_needed())
         spmd_shmem_await_members(comm);
     comm->staged_bytes += bytes;
     return station->staging + comm->staged_bytes - bytes;

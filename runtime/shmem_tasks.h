@@ -166,6 +166,8 @@ static inline void spmd_shmem_progress(void)
         has_moved |= spmd_shmem_push(&spmd_shmem_mail.links[pe]);
     }
     spmd_shmem_resume_tasks();
+    if (spmd_hybrid.serve)
+        spmd_hybrid.serve();
     if (has_moved || ++idle_rounds % 16)
         return;
     if (spmd_shmem_serve_network)

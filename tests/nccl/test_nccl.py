@@ -107,7 +107,7 @@ class Target(NcclTest):
                                                    flags=[f"--target={other},nccl"]), ["16"] * 2)
 
     def test_hybrids_drive_each_other(self):
-        pairs = ["nccl,mpi"] + (["shmem,nccl"] if shutil.which("oshcc") else [])
+        pairs = ["nccl,mpi"] + (["shmem,nccl", "nccl,shmem"] if shutil.which("oshcc") else [])
         for pair in pairs:
             with self.subTest(pair):
                 self.assert_prints(self.launch(write_crossing(), 3, flags=[f"--target={pair}"]),
