@@ -82,7 +82,7 @@ static inline bool spmd_shmem_name_group(const spmd_shmem_comm *parent, spmd_shm
 static inline spmd_shmem_comm *spmd_shmem_form_group(const spmd_shmem_comm *parent,
                                                      const spmd_shmem_member *members, int size)
 {
-    spmd_shmem_comm group = {.rank = -1, .size = size};
+    spmd_shmem_comm group = {.owner = &spmd_shmem, .rank = -1, .size = size};
     int64_t taken = 0;
     long arrivals = 0;
     for (int i = 0; i < size; i++) {

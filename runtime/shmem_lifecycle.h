@@ -21,7 +21,8 @@ static inline void spmd_shmem_open_arena(void)
 static inline spmd_shmem_comm spmd_shmem_predefine(int rank, int size, int *pes)
 {
     spmd_shmem.next_context += 2;
-    return (spmd_shmem_comm){.rank = rank,
+    return (spmd_shmem_comm){.owner = &spmd_shmem,
+                             .rank = rank,
                              .size = size,
                              .pes = pes,
                              .context = spmd_shmem.next_context - 2,

@@ -92,6 +92,7 @@ static inline bool spmd_shmem_test_all(int count, void *requests, void *statuses
     spmd_shmem_progress();
     for (int i = 0; i < count; i++) {
         const spmd_shmem_task *task = ((spmd_request *)requests)[i];
+        spmd_check_owner(task, &spmd_shmem);
         if (task && !task->is_done)
             return false;
     }
@@ -109,6 +110,7 @@ static inline int spmd_shmem_complete_some(bool waits, int most, int count, spmd
         spmd_shmem_progress();
         for (int i = 0; i < spmd_shmem_request_count(count) && done < most; i++) {
             is_any_active |= requests[i] != NULL;
+            spmd_check_owner(requests[i], &spmd_shmem);
             if (!requests[i] || !((spmd_shmem_task *)requests[i])->is_done)
                 continue;
             spmd_status status = spmd_shmem_complete(&requests[i]);

@@ -46,6 +46,7 @@ typedef struct {
 } spmd_shmem_arena;
 
 typedef struct {
+    const void *owner;
     int rank;
     int size;
     int *pes;
@@ -91,6 +92,7 @@ static inline spmd_shmem_comm *spmd_shmem_open(spmd_comm comm)
         spmd_stop("a null communicator is used");
     if (!spmd_shmem.is_running)
         spmd_stop("a communicator is used before init or after finalize");
+    spmd_check_owner(comm, &spmd_shmem);
     return comm;
 }
 

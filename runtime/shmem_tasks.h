@@ -23,6 +23,7 @@ typedef struct {
 
 /* A request points to one. */
 typedef struct {
+    const void *owner;
     const spmd_shmem_comm *comm; /* Only while it is planned. */
     int64_t context;
     int32_t tag;
@@ -50,8 +51,11 @@ static inline spmd_shmem_task *spmd_shmem_new_task(const spmd_shmem_comm *comm, 
                                                    int32_t tag)
 {
     spmd_shmem_task *task = spmd_new(1, sizeof *task);
-    *task = (spmd_shmem_task){
-        .comm = comm, .context = context, .tag = tag, .status = spmd_shmem_empty_status()};
+    *task = (spmd_shmem_task){.owner = &spmd_shmem,
+                              .comm = comm,
+                              .context = context,
+                              .tag = tag,
+                              .status = spmd_shmem_empty_status()};
     return task;
 }
 
@@ -187,6 +191,7 @@ static inline spmd_status spmd_shmem_complete(spmd_request *request)
 
 static inline spmd_status spmd_shmem_wait(spmd_request request)
 {
+    spmd_check_owner(request, &spmd_shmem);
     while (request && !((spmd_shmem_task *)request)->is_done)
         spmd_shmem_progress();
     return spmd_shmem_complete(&request);

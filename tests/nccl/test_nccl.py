@@ -150,7 +150,7 @@ class Errors(NcclTest):
                       f"%at{model} = arith.constant {model} : index",
                       f"memref.store %request{model}, %all[%at{model}] : {kind}"]
         program = write_on_world(*lines, "spmd.waitAll(%n2, %all, %statuses) {usedModel = 0 : i32}")
-        for pair in ("mpi,nccl", "nccl,mpi"):
+        for pair in ["mpi,nccl", "nccl,mpi"] + (["shmem,nccl"] if shutil.which("oshcc") else []):
             with self.subTest(pair):
                 self.assert_stops(self.launch(program, 1, flags=[f"--target={pair}"]),
                                   "its communicator or request is another's")
