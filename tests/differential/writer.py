@@ -276,7 +276,13 @@ def write_report(slots):
 
 def write_ending(model):
     made = [name for name in COMMUNICATORS if name != "self"]
-    return give_to_model("\n".join(f"spmd.commDestroy(%{name}{model})" for name in made), model)
+    return give_to_model("".join(f"""
+        %lacks_{name}{model} = spmd.commIsNull(%{name}{model})
+        scf.if %lacks_{name}{model} {{
+        }} else {{
+          spmd.commDestroy(%{name}{model})
+        }}
+    """ for name in made), model)
 
 
 def write_program(cases, seed, models):
