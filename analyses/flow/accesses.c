@@ -187,7 +187,7 @@ void spmd_fill_buffer(struct flow *flow, const struct spmd_value *buffer, struct
         struct access access = spmd_buffer_access(flow, buffer, bytes, op);
         spmd_store(&flow->memory, access, value);
         /* Of an amount that is not known, the least that it can be is written for certain. */
-        if (access.extent == bytes && bytes->low > 0 && bytes->low < UNBOUNDED)
+        if (bytes && access.extent == bytes && bytes->low > 0 && bytes->low < UNBOUNDED)
             spmd_store(&flow->memory, (struct access){access.address, bytes->low, NULL, op},
                        spmd_slice(flow->pool, value, 0, bytes->low));
         return;
