@@ -4,6 +4,8 @@ func.func @main() {
   %before = spmd.wtime()
   spmd.init()
   %during = spmd.wtime()
+  %world = spmd.commWorld()
+  %rank = spmd.getRankInComm(%world)
   spmd.finalize()
   %after = spmd.wtime()
   %starting = arith.subf %during, %before : f64
@@ -11,7 +13,11 @@ func.func @main() {
   %least = arith.minimumf %starting, %ending : f64
   %runs_forwards = arith.cmpf oge, %least, %slack : f64
   cf.assert %runs_forwards, "the clock ran backwards"
-  printf.print_format "forwards\n"
+  %zero = arith.constant 0 : i32
+  %is_first = arith.cmpi eq, %rank, %zero : i32
+  scf.if %is_first {
+    printf.print_format "forwards\n"
+  }
   // PRINTS: forwards
   return
 }
