@@ -66,6 +66,7 @@ internal_dependency = declare_dependency(
   dependencies: libm,
 )
 
+subdir('importer')
 subdir('tools')
 
 python = find_program('python3', required: get_option('tests').disable_auto_if(meson.is_subproject()))

@@ -3,6 +3,7 @@ library_sources += files(
   'builder.c',
   'dominance.c',
   'evaluate.c',
+  'handle_codes.c',
   'ir.c',
   'mpi_dialect.c',
   'op_table.c',

@@ -98,6 +98,7 @@ enum op_trait {
     SHARES_RESULT = 1 << 9, /* A collective that gives all members the same data. */
     MESSAGE = 1 << 10,      /* Sends or receives. */
     COMPLETES = 1 << 11,    /* Waits for requests or tests them. */
+    REMOTE = 1 << 12,       /* Accesses partitioned global memory, or orders such accesses. */
 };
 
 struct spmd_op_info {

@@ -72,7 +72,7 @@ struct spmd_value *spmd_measuring_buffer(const struct spmd_op *op)
 {
     if (omitted_position(op) == UINT32_MAX)
         return NULL;
-    bool by_recv = op->kind == OP_REDUCE_SCATTER || op->kind == OP_RECV;
+    bool by_recv = op->kind == OP_REDUCE_SCATTER || op->kind == OP_RECV || op->kind == OP_UNPACK;
     return spmd_operand_for(op, by_recv ? ROLE_RECV : ROLE_SEND);
 }
 
@@ -96,6 +96,11 @@ const struct spmd_type *spmd_role_type(struct spmd_context *context, enum role r
         return spmd_handle_type(context, HANDLE_COMM_CONFIG);
     case ROLE_ERROR:
         return spmd_handle_type(context, HANDLE_ERROR);
+    case ROLE_GROUP:
+        return spmd_handle_type(context, HANDLE_GROUP);
+    case ROLE_FUNCTION:
+        return spmd_pointer_type(context);
+    case ROLE_NUMBER:
     case ROLE_COUNT:
     case ROLE_RECV_COUNT:
     case ROLE_BYTES:
@@ -124,6 +129,19 @@ const struct spmd_type *spmd_role_type(struct spmd_context *context, enum role r
     case ROLE_REQUESTS:
     case ROLE_STATUSES:
     case ROLE_INDICES:
+    case ROLE_COUNTS:
+    case ROLE_DISPLACEMENTS:
+    case ROLE_RECV_COUNTS:
+    case ROLE_RECV_DISPLACEMENTS:
+    case ROLE_DATATYPES:
+    case ROLE_RECV_DATATYPES:
+    case ROLE_INTEGERS:
+    case ROLE_ANSWERS:
+    case ROLE_OFFSETS:
+    case ROLE_HANDLE:
+    case ROLE_CODE:
+    case ROLE_REMOTE:
+    case ROLE_ELEMENT:
         break;
     }
     return NULL;
@@ -133,6 +151,18 @@ bool spmd_is_blocking(const struct spmd_op *op)
 {
     const struct spmd_attr *flag = op_attr(op, "isBlocking");
     return !flag || flag->integer;
+}
+
+bool spmd_has_flag(const struct spmd_op *op, const char *name)
+{
+    const struct spmd_attr *flag = op_attr(op, name);
+    return flag && flag->integer;
+}
+
+const struct spmd_string *spmd_variant_of(const struct spmd_op *op)
+{
+    const struct spmd_attr *variant = op_attr(op, "variant");
+    return variant ? variant->text : NULL;
 }
 
 uint32_t spmd_model_of(const struct spmd_op *op)

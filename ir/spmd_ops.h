@@ -31,7 +31,7 @@ enum role {
     ROLE_TEAM_SIZE = 'z',
     ROLE_EXIT_CODE = 'x',
     ROLE_REQUEST_COUNT = 'l',
-    ROLE_INTEGER = 'i', /* A result: a rank, size, position or number of requests. */
+    ROLE_INTEGER = 'i', /* A rank, size, position or number of things. */
     ROLE_BYTES = 'y',   /* i64 */
     ROLE_FLAG = 'f',    /* i1 */
     ROLE_SECONDS = 'w', /* f64 */
@@ -43,6 +43,22 @@ enum role {
     ROLE_STREAM = 'm',
     ROLE_CONFIG = 'g',
     ROLE_ERROR = 'e',
+    ROLE_COUNTS = 'v', /* A buffer with an i32 for each process, as are the next three. */
+    ROLE_DISPLACEMENTS = 'j',
+    ROLE_RECV_COUNTS = 'V',
+    ROLE_RECV_DISPLACEMENTS = 'J',
+    ROLE_DATATYPES = 'Y', /* A buffer of datatypes, as is the next. */
+    ROLE_RECV_DATATYPES = 'Z',
+    ROLE_GROUP = 'G',
+    ROLE_NUMBER = 'M',   /* i64 */
+    ROLE_INTEGERS = 'A', /* A buffer of i32 that is read. */
+    ROLE_ANSWERS = 'O',  /* A buffer of i32 that is written. */
+    ROLE_OFFSETS = 'L',  /* A buffer of i64 that is read. */
+    ROLE_FUNCTION = 'F', /* A pointer to a function. */
+    ROLE_HANDLE = 'H',   /* A communicator, group, datatype, operator or request. */
+    ROLE_CODE = 'h',     /* An i32, or a pointer with that value; see ir/handle_codes.h. */
+    ROLE_REMOTE = 'X',   /* A memref in #spmd.pgas. */
+    ROLE_ELEMENT = 'E',  /* A value of that memref's element type. */
 };
 
 /* Special values, which are the IR's own whatever the library. */
@@ -67,7 +83,9 @@ enum {
     X(REDUCE_LXOR, "LXOR")                                                                         \
     X(REDUCE_BAND, "BAND")                                                                         \
     X(REDUCE_BOR, "BOR")                                                                           \
-    X(REDUCE_BXOR, "BXOR")
+    X(REDUCE_BXOR, "BXOR")                                                                         \
+    X(REDUCE_MINLOC, "MINLOC")                                                                     \
+    X(REDUCE_MAXLOC, "MAXLOC")
 
 /* clang-format off */
 enum reduce_operator {
@@ -102,10 +120,14 @@ enum role spmd_operand_role(const struct spmd_op *op, uint32_t index);
 enum role spmd_result_role(const struct spmd_op *op, uint32_t index);
 /* The memref that gives count and datatype where they are left out; otherwise NULL. */
 struct spmd_value *spmd_measuring_buffer(const struct spmd_op *op);
-/* The one type that the role allows, or NULL for a buffer. */
+/* The one type that the role allows, or NULL where there are several. */
 const struct spmd_type *spmd_role_type(struct spmd_context *context, enum role role);
 
 bool spmd_is_blocking(const struct spmd_op *op);
+/* Whether the operation has a property of this name that is true. */
+bool spmd_has_flag(const struct spmd_op *op, const char *name);
+/* Collectives match only if these are equal. NULL for the plain operation. */
+const struct spmd_string *spmd_variant_of(const struct spmd_op *op);
 uint32_t spmd_model_of(const struct spmd_op *op);
 /* Fills in the rules of each of the MAX_MODELS models. Walks the module. */
 void spmd_find_model_rules(const struct spmd_module *module, enum model_rules *rules);

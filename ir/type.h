@@ -18,7 +18,8 @@ struct spmd_attr;
     X(HANDLE_STATUS, "status", 24)                                                                 \
     X(HANDLE_STREAM, "stream", 8)                                                                  \
     X(HANDLE_DATATYPE, "datatype", 8)                                                              \
-    X(HANDLE_REDUCE_OP, "reduceOp", 8)
+    X(HANDLE_REDUCE_OP, "reduceOp", 8)                                                             \
+    X(HANDLE_GROUP, "group", 8)
 
 enum handle_kind {
 #define X(enumerator, name, size) enumerator,

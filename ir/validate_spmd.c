@@ -1,6 +1,7 @@
 /* The rules of the spmd dialect, by role, and of printf.print_format. */
 #include "ir/validator.h"
 
+#include "ir/handle_codes.h"
 #include "ir/spmd_ops.h"
 #include "support/limits.h"
 
@@ -38,6 +39,22 @@ static const char *const role_names[] = {
     [ROLE_STREAM] = "a stream",
     [ROLE_CONFIG] = "a configuration",
     [ROLE_ERROR] = "an error code",
+    [ROLE_COUNTS] = "a buffer of counts",
+    [ROLE_DISPLACEMENTS] = "a buffer of displacements",
+    [ROLE_RECV_COUNTS] = "a buffer of receive counts",
+    [ROLE_RECV_DISPLACEMENTS] = "a buffer of receive displacements",
+    [ROLE_DATATYPES] = "a buffer of datatypes",
+    [ROLE_RECV_DATATYPES] = "a buffer of receive datatypes",
+    [ROLE_GROUP] = "a group",
+    [ROLE_NUMBER] = "a number",
+    [ROLE_INTEGERS] = "a buffer of numbers",
+    [ROLE_ANSWERS] = "a buffer for numbers",
+    [ROLE_OFFSETS] = "a buffer of offsets",
+    [ROLE_FUNCTION] = "a function",
+    [ROLE_HANDLE] = "a handle",
+    [ROLE_CODE] = "a code",
+    [ROLE_REMOTE] = "a remote view",
+    [ROLE_ELEMENT] = "a value",
 };
 
 const char *spmd_describe_role(enum role role)
@@ -52,14 +69,27 @@ static const struct spmd_type *type_for(struct validator *validator, enum role r
     return validator->role_types[role];
 }
 
+/* For a role that allows several types: NULL if this is one of them, and otherwise which are. */
+static const char *unmet_kind(enum role role, const struct spmd_type *type)
+{
+    if (role == ROLE_HANDLE)
+        return spmd_type_has_codes(type) ? NULL
+                                         : "a communicator, group, datatype, operator or request";
+    if (role == ROLE_CODE)
+        return type_is_integer(type, 32) || type->kind == TYPE_POINTER ? NULL : "i32 or a pointer";
+    if (role == ROLE_ELEMENT)
+        return type_is_integer_like(type) || type->kind == TYPE_FLOAT ? NULL : "a number";
+    return type_is_buffer(type) ? NULL : "a memref or a pointer";
+}
+
 static bool check_role(struct validator *validator, const struct spmd_op *op, enum role role,
                        const struct spmd_type *type, const char *noun, uint32_t index)
 {
     const struct spmd_type *wanted = type_for(validator, role);
-    if (wanted ? type == wanted : type_is_buffer(type))
+    if (wanted ? type == wanted : !unmet_kind(role, type))
         return true;
     return spmd_refuse(validator, op, "needs %s (%s) as %s %u, not %s", role_names[role],
-                       wanted ? spmd_spell_type(validator, wanted) : "a memref or a pointer", noun,
+                       wanted ? spmd_spell_type(validator, wanted) : unmet_kind(role, type), noun,
                        index + 1, spmd_spell_type(validator, type));
 }
 

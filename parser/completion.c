@@ -29,6 +29,8 @@ static const struct spmd_type *implied_result(struct parser *parser, enum role r
         same && same - roles < operands.count
             ? spmd_find_value(parser, parser->operands.items[operands.first + (same - roles)].name)
             : NULL;
+    if (!buffer && (role == ROLE_CODE || role == ROLE_HANDLE))
+        reject_draft(parser, "needs the type of its result");
     if (!buffer)
         reject_draft(parser, "needs the type of its buffer, as in ': memref<?xf64>'");
     return buffer->type;

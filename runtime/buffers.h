@@ -7,6 +7,8 @@
 
 typedef void *spmd_comm;
 
+typedef void *spmd_group;
+
 typedef void *spmd_request;
 
 typedef void *spmd_stream;

@@ -54,6 +54,9 @@ step_action spmd_run_comm_constant, spmd_run_comm_query, spmd_run_is_null, spmd_
     spmd_run_collective, spmd_run_message, spmd_run_wait, spmd_run_completion,
     spmd_run_status_query, spmd_run_cast_stream;
 
+/* remote.c */
+step_action spmd_run_remote;
+
 /* inputs.c */
 step_action spmd_run_wtime;
 

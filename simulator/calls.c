@@ -1,7 +1,7 @@
 /* Calls and returns, on each process's own stack. */
 #include "simulator/actions.h"
 #include "simulator/communication.h"
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 enum {
     MOST_CELLS = 1 << 25,

@@ -1,6 +1,6 @@
 /* Decodes functions into steps. */
 #include "simulator/actions.h"
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 enum {
     MOST_SLOTS = 1 << 25
@@ -311,6 +311,9 @@ static void decode_step(struct decoder *decoder, struct step *step,
     } else if (op->kind == OP_CONSTANT || op->kind == OP_LLVM_CONSTANT || op->kind == OP_DATATYPE ||
                op->kind == OP_REDUCE_OP) {
         decode_constant(program, step);
+    } else if (op_has_trait(op, REMOTE)) {
+        step->model = (uint8_t)spmd_model_of(op);
+        step->run = spmd_run_remote;
     } else if (op_is_spmd(op)) {
         decode_communication(step);
     } else if (op->kind == OP_LLVM_GEP) {

@@ -1,5 +1,5 @@
 /* The functions of libm, which the host's libm computes, and the absolute values of integers. */
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 #include <math.h>
 

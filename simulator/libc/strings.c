@@ -1,6 +1,6 @@
 /* The functions of string.h and ctype.h, in the C locale. */
 #include "simulator/inputs.h"
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 enum string_variant {
     BOUNDED = 1 << 0, /* The last argument limits the length. */

@@ -1,5 +1,5 @@
 /* Numbers read from text: strtol, strtod, their short forms and sscanf, in the C locale. */
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 #include <stdlib.h>
 

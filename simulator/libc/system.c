@@ -1,6 +1,6 @@
 /* What a process asks of its surroundings: the environment, clocks, its identity and devices. */
 #include "simulator/inputs.h"
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The random number generators of libc, with the sequences that glibc gives. */
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Formatted output: printf.print_format and the printf family, whatever the host's locale. */
 #include "simulator/actions.h"
 #include "simulator/faults.h"
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Calls of external functions, by the kinds and letters of analyses/externals.def. */
-#include "simulator/library.h"
+#include "simulator/libc/library.h"
 
 #include "simulator/communication.h"
 #include "support/checked.h"
