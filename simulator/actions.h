@@ -52,7 +52,10 @@ step_action spmd_run_print;
 /* communicators.c, lifecycle.c, collectives.c, messages.c, requests.c */
 step_action spmd_run_comm_constant, spmd_run_comm_query, spmd_run_is_null, spmd_run_abort,
     spmd_run_collective, spmd_run_message, spmd_run_wait, spmd_run_completion,
-    spmd_run_status_query, spmd_run_cast_stream;
+    spmd_run_status_query, spmd_run_request_free, spmd_run_is_persistent, spmd_run_cast_stream;
+
+/* codes.c */
+step_action spmd_run_to_code, spmd_run_from_code, spmd_run_require, spmd_run_promise;
 
 /* remote.c */
 step_action spmd_run_remote;

@@ -27,6 +27,7 @@ bool spmd_calls_match(const struct machine *machine, const struct step *left,
                       const struct step *right)
 {
     return left->op->kind == right->op->kind &&
+           (left == right || spmd_variant_of(left->op) == spmd_variant_of(right->op)) &&
            (left->is_blocking == right->is_blocking || rules_of(machine, left) == RULES_NCCL);
 }
 

@@ -140,6 +140,11 @@ bool spmd_buffer_covers(const struct buffer *buffer, int64_t address, int64_t si
 void spmd_check_ownership(struct process *process, const struct object *object, int64_t address,
                           int64_t size, bool writes);
 
+/* codes.c */
+uint32_t spmd_code_of(struct process *process, int64_t handle, enum handle_kind kind);
+/* 0 if the code is outside the range of those that programs make. */
+int64_t spmd_made_handle_of(uint32_t code);
+
 /* communicators.c */
 struct comm *spmd_world_of(struct machine *machine, uint32_t model);
 /* The current step's communicator. Returns false if the process stopped. */

@@ -6,12 +6,11 @@ bool spmd_require_running(struct process *process)
 {
     uint32_t model = process->current->model;
     enum model_state state = process->models[model];
-    bool is_started = state != MODEL_UNSTARTED;
+    bool has_init = process->machine->program->models_with_init >> model & 1;
+    bool is_started = state != MODEL_UNSTARTED ||
+                      (!has_init && rules_of(process->machine, process->current) == RULES_NCCL);
     /* A model with no init of its own starts with any other. */
-    for (uint32_t i = 0;
-         !is_started && !(process->machine->program->models_with_init >> model & 1) &&
-         i < MAX_MODELS;
-         i++)
+    for (uint32_t i = 0; !is_started && !has_init && i < MAX_MODELS; i++)
         is_started = process->models[i] != MODEL_UNSTARTED;
     if (is_started && state != MODEL_FINALIZED)
         return true;

@@ -30,18 +30,24 @@ struct cell {
 
 /* A handle is an index with one of these in its high bits, or 0 for null. */
 enum handle_tag {
-    TAG_COMM = 0x7f01,
+    TAG_COMM = 0x7f01, /* This and the next four are of what the program makes. */
+    TAG_GROUP,
+    TAG_DERIVED_DATATYPE,
+    TAG_USER_OPERATOR,
+    TAG_REQUEST,
     TAG_WORLD,
     TAG_SELF,
-    TAG_REQUEST,
+    TAG_EMPTY_GROUP,
     TAG_DATATYPE,
     TAG_OPERATOR,
+    TAG_GARBAGE, /* From a code that stands for nothing. */
     TAG_STREAM,
     TAG_FILE,
 };
 
 enum {
     TAG_SHIFT = 48,
+    MOST_HANDLES = 1 << 25, /* Of one tag, so that each has a code. */
     POOL_CLASSES = 9,
 };
 
@@ -242,6 +248,11 @@ static inline int64_t make_handle(enum handle_tag tag, uint64_t index)
 static inline bool has_tag(int64_t handle, enum handle_tag tag)
 {
     return (uint64_t)handle >> TAG_SHIFT == tag;
+}
+
+static inline bool is_made_handle(int64_t handle)
+{
+    return ((uint64_t)handle >> TAG_SHIFT) - TAG_COMM <= TAG_REQUEST - TAG_COMM;
 }
 
 static inline uint64_t handle_index(int64_t handle)

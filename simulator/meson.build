@@ -2,6 +2,7 @@ library_sources += files(
   'arguments.c',
   'buffers.c',
   'calls.c',
+  'codes.c',
   'collectives.c',
   'communicators.c',
   'control.c',

@@ -373,9 +373,13 @@ static bool object_holds(const struct object *object, int64_t handle)
 {
     if (!object || object->is_dead)
         return false;
-    for (int64_t offset = 0; object->bytes && offset + 8 <= object->size; offset += 4)
-        if (word_at(object, offset) == handle)
+    for (int64_t offset = 0; object->bytes && offset + 4 <= object->size; offset += 4) {
+        uint32_t code = 0;
+        memcpy(&code, object->bytes + offset, sizeof code);
+        if (spmd_made_handle_of(code) == handle ||
+            (offset + 8 <= object->size && word_at(object, offset) == handle))
             return true;
+    }
     return object->is_blurred || object->has_escaped;
 }
 

@@ -28,6 +28,7 @@ struct object {
     bool is_blurred; /* Its contents are not kept any more. */
     bool is_all_skipped;
     bool has_escaped;
+    bool is_behind_unset_pointer;
 };
 
 enum access {

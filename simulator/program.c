@@ -74,6 +74,12 @@ static step_action *const actions[OP_KIND_COUNT] = {
     [OP_STATUS_TAG] = spmd_run_status_query,
     [OP_STATUS_COUNT] = spmd_run_status_query,
     [OP_WTIME] = spmd_run_wtime,
+    [OP_REQUEST_FREE] = spmd_run_request_free,
+    [OP_REQUEST_IS_PERSISTENT] = spmd_run_is_persistent,
+    [OP_TO_CODE] = spmd_run_to_code,
+    [OP_FROM_CODE] = spmd_run_from_code,
+    [OP_REQUIRE] = spmd_run_require,
+    [OP_ASSUME_SAME] = spmd_run_promise,
 };
 
 struct pending_block {
@@ -141,6 +147,20 @@ const struct datatype *spmd_datatype_for(struct program *program, const struct s
     datatype->index = (uint32_t)program->datatypes.count;
     PUSH(program->arena, program->datatypes, datatype);
     spmd_map_put(program->arena, &program->datatype_by_type, address_key(type), datatype);
+    return datatype;
+}
+
+const struct datatype *spmd_datatype_for_code(struct program *program,
+                                              const struct handle_code *code)
+{
+    struct datatype *datatype = spmd_map_get(&program->datatype_by_type, address_key(code));
+    if (datatype)
+        return datatype;
+    datatype = NEW(program->arena, struct datatype);
+    *datatype = *spmd_datatype_for(program, spmd_type_of_code(program->module->context, code));
+    datatype->index = (uint32_t)program->datatypes.count;
+    PUSH(program->arena, program->datatypes, datatype);
+    spmd_map_put(program->arena, &program->datatype_by_type, address_key(code), datatype);
     return datatype;
 }
 

@@ -6,6 +6,7 @@
 #include "analyses/call_graph.h"
 #include "analyses/externals.h"
 #include "ir/evaluate.h"
+#include "ir/handle_codes.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
 #include "support/limits.h"
@@ -121,6 +122,8 @@ struct symbol *spmd_symbol_for(struct program *program, const struct spmd_op *op
 /* Decodes the symbol's region. Returns false if its values need too many slots. */
 bool spmd_decode_symbol(struct program *program, struct symbol *symbol);
 const struct datatype *spmd_datatype_for(struct program *program, const struct spmd_type *type);
+const struct datatype *spmd_datatype_for_code(struct program *program,
+                                              const struct handle_code *code);
 /* The `function_effect`s of one operation, without those in its regions. */
 unsigned spmd_find_effects(struct program *program, const struct spmd_op *op);
 bool spmd_is_silent(struct program *program, struct construct *construct);

@@ -41,7 +41,7 @@ void spmd_retire_request(struct request *request)
 {
     struct machine *machine = request->process->machine;
     request->is_retired = true;
-    if (request->is_queued)
+    if (request->is_queued || !request->is_complete)
         return;
     spmd_drop_buffer(machine, &request->send);
     spmd_drop_buffer(machine, &request->recv);
@@ -73,7 +73,9 @@ void spmd_hand_out(struct request *request)
 {
     struct process *process = request->process;
     struct machine *machine = process->machine;
-    request->handle = make_handle(TAG_REQUEST, ++machine->handles_made);
+    do
+        request->handle = make_handle(TAG_REQUEST, ++machine->handles_made % MOST_HANDLES);
+    while (spmd_map_get(&process->requests, (uint64_t)request->handle));
     request->position = process->active.count;
     PUSH(machine->arena, process->active, request);
     spmd_map_put(machine->arena, &process->requests, (uint64_t)request->handle, request);
@@ -162,6 +164,25 @@ void spmd_run_wait(struct process *process, struct step *step)
     struct status status = consume(request);
     if (step->op->kind == OP_WAIT_STATUS)
         spmd_set_status(results_of(process, step), status);
+}
+
+void spmd_run_request_free(struct process *process, struct step *step)
+{
+    struct cell handle = *operand_of(process, step, 0);
+    if (!spmd_require_running(process))
+        return;
+    if (!handle.bits)
+        spmd_reject_handle(process, RULE_REQUEST, handle, "request");
+    else
+        consume(find_request(process, handle));
+}
+
+void spmd_run_is_persistent(struct process *process, struct step *step)
+{
+    struct cell handle = *operand_of(process, step, 0);
+    const struct request *request = spmd_map_get(&process->requests, (uint64_t)handle.bits);
+    *results_of(process, step) =
+        plain_cell(request && spmd_has_flag(request->step->op, "isPersistent") ? -1 : 0);
 }
 
 struct survey {

@@ -90,7 +90,8 @@ static void report_order(struct machine *machine, const struct meeting *meeting,
     spmd_explain_divergence(fault, travellers, &divergence);
     if (call->process->current == subject)
         spmd_note_call_path(fault->finding, call->process);
-    if (other && other->step->op->kind == call->step->op->kind)
+    if (other && other->step->op->kind == call->step->op->kind &&
+        other->step->is_blocking != call->step->is_blocking)
         spmd_note_fault(fault, other->step->op,
                         "rank %u calls the %sblocking form, which does not match",
                         other->process->rank, other->step->is_blocking ? "" : "non-");

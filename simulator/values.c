@@ -39,12 +39,19 @@ void spmd_set_value(struct cell *value, const struct spmd_type *type, struct cel
     }
 }
 
+static struct cell invent_pointer(struct process *process, uint8_t mark)
+{
+    struct cell pointer = spmd_create_foreign_object(process);
+    if (pointer.bits)
+        spmd_object_at(process, pointer.bits)->is_behind_unset_pointer = mark == MARK_UNINITIALISED;
+    return pointer;
+}
+
 void spmd_set_doubtful(struct process *process, struct cell *value, const struct spmd_type *type,
                        uint8_t mark)
 {
     bool is_foreign = type_is_buffer(type) && is_searching(process) && mark != MARK_SKIPPED;
-    spmd_set_value(value, type,
-                   is_foreign ? spmd_create_foreign_object(process) : make_cell(0, mark));
+    spmd_set_value(value, type, is_foreign ? invent_pointer(process, mark) : make_cell(0, mark));
 }
 
 void spmd_decode_value(struct process *process, struct place place, const struct spmd_type *type,
@@ -76,7 +83,7 @@ void spmd_decode_value(struct process *process, struct place place, const struct
     if (type_is_buffer(type) && is_searching(process) &&
         (scalar.mark == MARK_UNKNOWN || scalar.mark == MARK_UNINITIALISED)) {
         if (!spmd_object_at(process, scalar.bits))
-            scalar = spmd_create_foreign_object(process);
+            scalar = invent_pointer(process, scalar.mark);
         scalar.mark = MARK_FOREIGN;
         spmd_encode_value(place, type, &scalar);
     }
