@@ -55,6 +55,12 @@ bool spmd_names_local_input(const char *name)
     return false;
 }
 
+bool spmd_is_uniform_variable(const struct spmd_string *name)
+{
+    return string_is(name, "optarg") || string_is(name, "optind") || string_is(name, "opterr") ||
+           string_is(name, "optopt");
+}
+
 bool spmd_is_communication_name(const struct spmd_string *name)
 {
     static const char *const prefixes[] = {"MPI_",   "PMPI_",   "MPIX_",     "mpi_",    "nccl",

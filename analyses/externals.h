@@ -58,6 +58,8 @@ bool spmd_external_fits(const struct external *function, uint32_t argument_count
 bool spmd_external_never_returns(const struct spmd_string *name);
 /* Whether an environment variable or a file of this name is different for each process. */
 bool spmd_names_local_input(const char *name);
+/* Whether a variable of libc's starts with the same value on all processes. */
+bool spmd_is_uniform_variable(const struct spmd_string *name);
 /* Whether the name is one of MPI, OpenSHMEM or NCCL. */
 bool spmd_is_communication_name(const struct spmd_string *name);
 
