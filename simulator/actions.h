@@ -15,6 +15,8 @@ step_action spmd_run_pointer_load, spmd_run_pointer_store, spmd_run_extract, spm
 step_action spmd_run_allocation, spmd_run_dealloc, spmd_run_load, spmd_run_store, spmd_run_copy,
     spmd_run_dim, spmd_run_subview, spmd_run_reinterpretation, spmd_run_view, spmd_run_subindex,
     spmd_run_element_address, spmd_run_symbol_address;
+/* Of the memref that is operand `first`, at the indices that follow it. */
+struct cell spmd_element_address(struct process *process, const struct step *step, uint32_t first);
 /* Sets the strides of a memref without a layout from its sizes. */
 void spmd_set_dense_strides(struct cell *memref, uint32_t rank);
 

@@ -1,6 +1,7 @@
 /* Collectives. Each synchronises: it is carried out when the last member has called it. */
 #include "simulator/actions.h"
 #include "simulator/faults.h"
+#include "simulator/remote.h"
 
 #include <inttypes.h>
 
@@ -319,6 +320,8 @@ static void set_allocation(struct process *process, const struct step *step,
         step->op->kind == OP_MALLOC
             ? spmd_create_object(process, OBJECT_SYMMETRIC, size, MARK_UNINITIALISED)
             : spmd_resize_object(process, *operand_of(process, step, 1), OBJECT_SYMMETRIC, size));
+    if (result->bits)
+        spmd_register_symmetric(process, result->bits, call->comm, call->result.bits);
     if (result->bits && rules_of(process->machine, step) == RULES_SHMEM)
         spmd_map_put(arena, &process->allocations, (uint64_t)result->bits,
                      spmd_copy(arena, &call->result.bits, sizeof call->result.bits));

@@ -174,6 +174,9 @@ void spmd_hand_out(struct request *request);
 void spmd_set_status(struct cell *value, struct status status);
 /* Takes a complete request off the active ones. The program may still wait for it. */
 void spmd_deactivate_request(struct request *request);
+/* A test fails only when nothing else can happen. Returns false if the process must wait. */
+bool spmd_may_fail(struct process *process, bool is_released);
+bool spmd_is_in_open_loop(const struct process *process);
 
 /* streams.c */
 /* Returns false if the current step has no stream. */

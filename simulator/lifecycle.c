@@ -1,6 +1,7 @@
 /* The start and end of programming models, and of processes. */
 #include "simulator/actions.h"
 #include "simulator/faults.h"
+#include "simulator/remote.h"
 
 bool spmd_require_running(struct process *process)
 {
@@ -49,8 +50,10 @@ bool spmd_begin_lifecycle_call(struct process *process)
 {
     const struct step *step = process->current;
     enum model_state state = process->models[step->model];
-    if (step->op->kind == OP_FINALIZE)
+    if (step->op->kind == OP_FINALIZE) {
+        spmd_complete_writes(process);
         return spmd_require_running(process);
+    }
     if (state < MODEL_RUNNING || rules_of(process->machine, step) != RULES_MPI)
         return true;
     spmd_blame_process(process, RULE_LIFECYCLE, "calls %s %s", name_of(step),

@@ -3,6 +3,7 @@
 #include "simulator/actions.h"
 #include "simulator/faults.h"
 #include "simulator/inputs.h"
+#include "simulator/remote.h"
 
 enum {
     TURN = 1 << 14,
@@ -120,8 +121,10 @@ static void take_turn(struct process *process)
             spmd_abandon_path(process);
     }
     process->machine->steps += turn;
-    if (is_running(process))
+    if (is_running(process)) {
+        spmd_serve_spinner(process);
         PUSH(process->machine->arena, process->machine->ready, process);
+    }
 }
 
 static bool release(struct machine *machine, enum process_state state, uint64_t most_failures)
@@ -151,8 +154,8 @@ static bool has_poller_that_may_give_up(const struct machine *machine)
 static bool resolve_standstill(struct machine *machine)
 {
     machine->steps += machine->process_count;
-    if (spmd_match_wildcard(machine) || release(machine, PROCESS_CHOOSING, 0) ||
-        release(machine, PROCESS_POLLING, PATIENT_POLLS))
+    if (spmd_deliver_writes(machine) || spmd_match_wildcard(machine) ||
+        release(machine, PROCESS_CHOOSING, 0) || release(machine, PROCESS_POLLING, PATIENT_POLLS))
         return true;
     bool may_end = has_poller_that_may_give_up(machine);
     uint64_t most_polls = !machine->exploration ? MOST_POLLS

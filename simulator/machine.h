@@ -196,6 +196,7 @@ struct machine {
 
     VECTOR(struct comm *) comms;
     struct comm *worlds[MAX_MODELS];
+    struct global_memory *global_memory; /* NULL until it is used; see remote.c. */
     uint64_t handles_made;
     struct request *free_requests;
     void *pool[POOL_CLASSES];

@@ -77,7 +77,7 @@ void spmd_run_dealloc(struct process *process, struct step *step)
                                                -op_operand(step->op, 0)->type->element->size));
 }
 
-static struct cell element_address(struct process *process, const struct step *step, uint32_t first)
+struct cell spmd_element_address(struct process *process, const struct step *step, uint32_t first)
 {
     const struct spmd_type *type = op_operand(step->op, first)->type;
     const struct cell *memref = operand_of(process, step, first);
@@ -97,13 +97,13 @@ static struct cell element_address(struct process *process, const struct step *s
 
 void spmd_run_load(struct process *process, struct step *step)
 {
-    spmd_load_value(process, element_address(process, step, 0), op_result(step->op, 0)->type,
+    spmd_load_value(process, spmd_element_address(process, step, 0), op_result(step->op, 0)->type,
                     results_of(process, step));
 }
 
 void spmd_run_store(struct process *process, struct step *step)
 {
-    spmd_store_value(process, element_address(process, step, 1), op_operand(step->op, 0)->type,
+    spmd_store_value(process, spmd_element_address(process, step, 1), op_operand(step->op, 0)->type,
                      operand_of(process, step, 0));
 }
 

@@ -311,7 +311,7 @@ static bool may_matter(const struct step *step)
 {
     if (!op_has_trait(step->op, CALLS))
         return step->op->kind == OP_UNKNOWN ||
-               op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES);
+               op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE);
     const struct external *known = step->symbol ? step->symbol->external : NULL;
     return !known || known->kind == EXTERNAL_EXIT;
 }

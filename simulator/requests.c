@@ -227,7 +227,7 @@ static uint64_t fingerprint_of(const struct process *process)
     return hash;
 }
 
-static bool is_in_open_loop(const struct process *process)
+bool spmd_is_in_open_loop(const struct process *process)
 {
     const struct step *step = process->current;
     for (size_t i = process->frames.count; step && i--; step = process->frames.items[i].call)
@@ -237,8 +237,7 @@ static bool is_in_open_loop(const struct process *process)
     return false;
 }
 
-/* A test fails only when nothing else can happen. Returns false if the process must wait. */
-static bool may_fail(struct process *process, bool is_released)
+bool spmd_may_fail(struct process *process, bool is_released)
 {
     struct polling *polling = &process->polling;
     if (!is_released) {
@@ -253,7 +252,7 @@ static bool may_fail(struct process *process, bool is_released)
     if (!(polling->failures & (polling->failures + 1)))
         polling->fingerprint = fingerprint;
     polling->may_give_up =
-        process->clock_readings != polling->clock_readings || !is_in_open_loop(process);
+        process->clock_readings != polling->clock_readings || !spmd_is_in_open_loop(process);
     polling->clock_readings = process->clock_readings;
     polling->failures++;
     return true;
@@ -330,7 +329,7 @@ void spmd_run_completion(struct process *process, struct step *step)
         return;
     bool succeeds = !survey.pending || (!needs_all && survey.complete);
     if (!succeeds &&
-        (is_test ? !may_fail(process, is_released) : !spmd_await(process, survey.pending)))
+        (is_test ? !spmd_may_fail(process, is_released) : !spmd_await(process, survey.pending)))
         return;
     if (succeeds && survey.pending && !is_released && is_searching(process)) {
         spmd_suspend(process, PROCESS_CHOOSING);

@@ -215,12 +215,15 @@ static void report_deadlock(struct machine *machine, const struct process *proce
 {
     const struct request *request = process->blocker;
     const struct process *other = spmd_find_awaited(process);
+    bool is_remote = op_has_trait(process->current->op, REMOTE);
     const char *whom = other ? spmd_format(machine->arena, "rank %u", other->rank) : "any rank";
     struct fault *fault = spmd_add_fault(
         machine, RULE_DEADLOCK, process->current, "rank %u waits for ever in %s for %s%s%s",
         process->rank, name_of(process->current),
-        request->kind == REQUEST_RECEIVE ? "a message from " : "", whom,
-        request->kind == REQUEST_SEND ? " to receive its message" : "");
+        is_remote                          ? "a write from "
+        : request->kind == REQUEST_RECEIVE ? "a message from "
+                                           : "",
+        whom, request->kind == REQUEST_SEND ? " to receive its message" : "");
     if (!fault)
         return;
     fault->blocks = true;
@@ -232,7 +235,7 @@ static void report_deadlock(struct machine *machine, const struct process *proce
     }
     if (request->step != process->current)
         spmd_note_fault(fault, request->step->op, "the operation starts here");
-    if (request->kind == REQUEST_RECEIVE)
+    if (request->kind == REQUEST_RECEIVE && !is_remote)
         note_stray_message(fault, request);
     spmd_note_call_path(fault->finding, process);
     bool *is_noted = NEW_ARRAY(machine->arena, bool, machine->process_count);
