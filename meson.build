@@ -45,7 +45,7 @@ libspmd = both_libraries(
   install: true,
 )
 
-install_headers('include/spmd/spmd.h', subdir: 'spmd')
+install_headers('include/spmd/spmd.h', 'include/spmd/annotations.h', subdir: 'spmd')
 import('pkgconfig').generate(
   libspmd,
   name: 'spmd',

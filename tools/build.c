@@ -64,12 +64,6 @@ static bool write_c(const struct build *build, const char *path)
     return close_output(&output, status == SPMD_OK);
 }
 
-static void add_all(struct string_list *list, const struct string_list *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        add_string(list, "%s", more->items[i]);
-}
-
 static bool add_module_libraries(struct string_list *command, const spmd_module *module)
 {
     const spmd_attr *names = spmd_op_get_attr(spmd_module_get_op(module), "spmd.link");
@@ -90,11 +84,11 @@ static bool call_compiler(const struct build *build, const char *source)
     add_string(&command, "%s", build->compiler);
     add_string(&command, "-std=c11");
     add_string(&command, "-O%d", request->is_unoptimised ? 0 : 2);
-    add_all(&command, &request->compile_flags);
+    add_strings(&command, &request->compile_flags);
     add_string(&command, "%s", source);
     add_string(&command, "-o");
     add_string(&command, "%s", build->executable);
-    add_all(&command, &request->link_flags);
+    add_strings(&command, &request->link_flags);
     add_library_flags(build->toolchain, &command);
     int status = -1;
     if (add_module_libraries(&command, build->module)) {

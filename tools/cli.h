@@ -34,8 +34,16 @@ bool starts_with(const char *text, const char *prefix);
 const char *base_name(const char *path);
 /* The path of `name` in the directory of `path`; `name` itself if that is absolute. To be freed. */
 char *sibling_path(const char *path, const char *name);
+/* The same for `name` in `folder`. */
+char *join_path(const char *folder, const char *name);
+bool exists(const char *path);
 /* Where a symbolic link points, or NULL for anything else. To be freed. */
 char *follow_link(const char *path);
+
+/* All of a regular file and a NUL after it, or NULL with `errno` set. To be freed. */
+char *read_file(const char *path, size_t *length);
+/* The value of an environment variable, or NULL if it is missing or empty. */
+const char *setting_named(const char *name);
 
 /* Copies of strings, with a NULL after the last. A zeroed list is empty. */
 struct string_list {
@@ -44,6 +52,8 @@ struct string_list {
 };
 
 void add_string(struct string_list *list, const char *format, ...) FORMAT_LIKE(2, 3);
+void add_strings(struct string_list *list, const struct string_list *more);
+bool is_listed(const struct string_list *list, const char *text);
 void free_strings(struct string_list *list);
 
 #endif

@@ -21,7 +21,8 @@ static void print_help(const struct command *commands, size_t count)
         print_options(&commands[i]);
         putchar('\n');
     }
-    printf("An INPUT is a file of IR text, or - for standard input. Several are one program.\n"
+    printf("An INPUT is C, C++ or CUDA source (.c .cpp .cc .cxx .cu), LLVM IR (.ll .bc),\n"
+           "IR text (.mlir), or - for IR text on standard input. Several are one program.\n"
            "Exit status: 0 nothing found; 1 findings; 2 wrong usage or unusable input.\n"
            "'%s --help' shows every command, and '%s --version' the version.\n",
            tool_name, tool_name);

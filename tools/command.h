@@ -25,7 +25,7 @@ struct request {
     const char *format;
     struct string_list process_counts; /* From --np and -n. */
     struct string_list passes;
-    struct string_list compile_flags; /* -I and -D */
+    struct string_list compile_flags; /* -I, -D, and what follows `--` for `check` */
     struct string_list link_flags;    /* -L and -l */
     uint32_t processes;               /* -n */
     bool is_unoptimised;

@@ -1,30 +1,11 @@
 /* Telling the kinds of input apart, reading them and linking them. */
 #include "tools/input.h"
 
+#include "tools/import.h"
 #include "tools/progress.h"
 #include "tools/render.h"
 
 #include <string.h>
-
-/* What needs the importer. Any other name is IR text, so that /dev/stdin and the like work. */
-static const struct {
-    const char *extension;
-    const char *kind;
-} imported_kinds[] = {
-    {".c", "C source"},     {".cpp", "C++ source"}, {".cc", "C++ source"},   {".cxx", "C++ source"},
-    {".cu", "CUDA source"}, {".ll", "LLVM IR"},     {".bc", "LLVM bitcode"},
-};
-
-static bool require_readable_kind(const char *path)
-{
-    const char *extension = strrchr(base_name(path), '.');
-    for (size_t i = 0; extension && i < LENGTH_OF(imported_kinds); i++)
-        if (!strcmp(extension, imported_kinds[i].extension))
-            return complain("cannot read '%s': %s (%s) needs the importer, which this version "
-                            "lacks; give IR text (.mlir)",
-                            path, imported_kinds[i].kind, extension);
-    return true;
-}
 
 static spmd_module *read_input(spmd_context *context, const char *path)
 {
@@ -37,29 +18,37 @@ static spmd_module *read_input(spmd_context *context, const char *path)
     return spmd_module_parse_file(context, path);
 }
 
+/* Makes `module`, which is NULL after a failure of the library, a part of the program. */
+static bool add_module(const struct request *request, spmd_module **program, spmd_module *module)
+{
+    if (!module || (*program && spmd_module_link(*program, module) != SPMD_OK))
+        return print_failure(request);
+    if (*program)
+        spmd_module_destroy(module);
+    else
+        *program = module;
+    return true;
+}
+
 spmd_module *load_program(const struct request *request)
 {
     const struct string_list *inputs = &request->inputs;
     if (!inputs->count) {
-        complain("no input; name a .mlir file, or - for standard input");
+        complain("no input; name a source file or a .mlir file, or - for standard input");
         return NULL;
     }
+    struct unit_list units = {0};
     for (size_t i = 0; i < inputs->count; i++)
-        if (!require_readable_kind(inputs->items[i]))
-            return NULL;
-    spmd_module *program = NULL;
-    for (size_t i = 0; i < inputs->count; i++) {
-        spmd_module *module = read_input(request->context, inputs->items[i]);
-        if (!module || (program && spmd_module_link(program, module) != SPMD_OK)) {
-            print_failure(request);
-            return NULL;
-        }
-        if (program)
-            spmd_module_destroy(module);
-        else
-            program = module;
-    }
-    return program;
+        if (language_of_file(inputs->items[i]))
+            add_unit(&units, inputs->items[i], language_of_file(inputs->items[i]));
+    spmd_module *program = units.count ? import_units(request, &units) : NULL;
+    bool is_read = program || !units.count;
+    free_units(&units);
+    /* Any other name is IR text, so that /dev/stdin and the like work. */
+    for (size_t i = 0; is_read && i < inputs->count; i++)
+        if (!language_of_file(inputs->items[i]))
+            is_read = add_module(request, &program, read_input(request->context, inputs->items[i]));
+    return is_read ? program : NULL;
 }
 
 spmd_report *check_program(const struct request *request, spmd_module *module)

@@ -18,18 +18,34 @@ endif
 # POSIX, and where there is one the set of cores that the process may use.
 tool_arguments = ['-D_GNU_SOURCE']
 
+embedded_annotations = custom_target(
+  'annotations',
+  input: '../include/spmd/annotations.h',
+  output: 'annotations_text.c',
+  command: [embed_files, '@OUTPUT@', 'tools/headers.h', 'text_of_', '@INPUT@'],
+)
+
 tool_support = static_library(
   'tool-support',
+  'clang.c',
   'cli.c',
   'command.c',
+  'flags.c',
+  'headers.c',
+  'import.c',
   'input.c',
   'interrupt.c',
   'options.c',
   'output.c',
+  'process.c',
   'progress.c',
   'render.c',
   'sources.c',
   'terminal.c',
+  'toolchain.c',
+  'units.c',
+  'words.c',
+  embedded_annotations,
   c_args: tool_arguments,
   include_directories: internal_includes,
 )
@@ -46,9 +62,7 @@ spmdc = executable(
   'spmdc',
   'spmdc.c',
   'build.c',
-  'process.c',
   'simulate.c',
-  'toolchain.c',
   dependencies: libm,
   kwargs: tool_settings,
 )

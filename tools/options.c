@@ -29,6 +29,7 @@ enum option_id {
 
 enum {
     BUILDING = COMMAND_COMPILE | COMMAND_RUN,
+    READING = BUILDING | COMMAND_CHECK | COMMAND_OPT,
     HELP_COLUMN = 28,
 };
 
@@ -63,8 +64,8 @@ static const struct option_row option_table[] = {
     {"--generic", NULL, OPTION_GENERIC, COMMAND_OPT, "Print MLIR's generic form"},
     {"-o", "FILE", OPTION_OUTPUT, COMMAND_COMPILE | COMMAND_OPT,
      "Write here instead of to standard output"},
-    {"-I", "DIRECTORY", OPTION_COMPILE_FLAG, BUILDING, "Search here for headers"},
-    {"-D", "NAME[=VALUE]", OPTION_COMPILE_FLAG, BUILDING, "Define a macro"},
+    {"-I", "DIRECTORY", OPTION_COMPILE_FLAG, READING, "Search here for headers"},
+    {"-D", "NAME[=VALUE]", OPTION_COMPILE_FLAG, READING, "Define a macro"},
     {"-L", "DIRECTORY", OPTION_LINK_FLAG, BUILDING, "Search here for libraries"},
     {"-l", "LIBRARY", OPTION_LINK_FLAG, BUILDING, "Link with a library"},
 };
@@ -221,6 +222,8 @@ bool read_options(const struct command *command, char **arguments, struct reques
     request->trailing = *next ? next + 1 : next;
     if (*request->trailing && !(command->id & (COMMAND_CHECK | COMMAND_RUN)))
         return complain("'%s' takes no arguments after --", command->name);
+    for (char **flag = request->trailing; command->id == COMMAND_CHECK && *flag; flag++)
+        add_string(&request->compile_flags, "%s", *flag);
     for (size_t i = 0; i < request->process_counts.count; i++) {
         uint32_t count = 0;
         if (!read_count(request->process_counts.items[i], &count) ||

@@ -68,16 +68,16 @@ static FILE *open_stream(struct output *output)
     }
     output->destination = follow_links(output->path);
     struct stat status;
-    bool exists = !stat(output->destination, &status);
-    if (!exists && errno != ENOENT)
+    bool is_there = !stat(output->destination, &status);
+    if (!is_there && errno != ENOENT)
         return NULL;
-    if (names_descriptor(output->destination) || (exists && !S_ISREG(status.st_mode))) {
+    if (names_descriptor(output->destination) || (is_there && !S_ISREG(status.st_mode))) {
         stop_progress();
         return fopen(output->destination, "ab");
     }
-    if (exists && access(output->destination, W_OK))
+    if (is_there && access(output->destination, W_OK))
         return NULL;
-    bool keeps_mode = exists && !output->is_executable;
+    bool keeps_mode = is_there && !output->is_executable;
     return open_temporary(output, keeps_mode ? status.st_mode & 0777
                                              : new_file_mode(output->is_executable));
 }

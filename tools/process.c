@@ -2,9 +2,13 @@
 #include "tools/process.h"
 
 #include "tools/interrupt.h"
+#include "tools/progress.h"
+#include "tools/terminal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <sched.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,10 +56,20 @@ char *find_program(const char *name)
     return NULL;
 }
 
+long count_cores(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (!sched_getaffinity(0, sizeof allowed, &allowed))
+        return CPU_COUNT(&allowed);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
 char *create_workspace(void)
 {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent)
+    const char *parent = setting_named("TMPDIR");
+    if (!parent)
         parent = "/tmp";
     /* Absolute, so that it is neither read as an option nor lost by a child that moves. */
     char *absolute = realpath(parent, NULL);
@@ -101,14 +115,6 @@ static struct string_list list_children(void)
     return children;
 }
 
-static bool is_listed(const struct string_list *list, const char *text)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (!strcmp(list->items[i], text))
-            return true;
-    return false;
-}
-
 static void kill_child(pid_t child)
 {
     kill(child, SIGKILL);
@@ -148,17 +154,6 @@ static void stop_child(pid_t child)
     kill_child(child);
 }
 
-static int wait_for_child(pid_t child)
-{
-    for (; !is_interrupted(); wait_for_event()) {
-        int status = 0;
-        if (waitpid(child, &status, WNOHANG) == child)
-            return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
-    }
-    stop_child(child);
-    return -1;
-}
-
 static struct string_list merge_environment(const struct string_list *settings)
 {
     struct string_list merged = {0};
@@ -175,8 +170,8 @@ static struct string_list merge_environment(const struct string_list *settings)
 }
 
 /* Returns an errno value. */
-static int spawn(const struct string_list *command, const struct string_list *settings,
-                 pid_t *child)
+static int spawn(struct job *job, const struct string_list *settings,
+                 const posix_spawn_file_actions_t *actions)
 {
     posix_spawnattr_t attributes;
     int error = posix_spawnattr_init(&attributes);
@@ -190,30 +185,117 @@ static int spawn(const struct string_list *command, const struct string_list *se
     posix_spawnattr_setsigmask(&attributes, original_signal_mask());
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
     struct string_list environment = merge_environment(settings);
-    error = posix_spawn(child, command->items[0], NULL, &attributes, command->items,
-                        environment.count ? environment.items : environ);
+    error = posix_spawn(&job->child, job->command.items[0], actions, &attributes,
+                        job->command.items, environment.count ? environment.items : environ);
     free_strings(&environment);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
-int run_process(const struct string_list *command, const struct string_list *settings)
+static int redirect(posix_spawn_file_actions_t *actions, const char *log)
 {
-    if (is_interrupted())
-        return -1;
+    int error = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!error)
+        error = posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, log,
+                                                 O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+    return error ? error : posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
+}
+
+static bool start_job(struct job *job, const struct string_list *settings)
+{
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (!error) {
+        error = job->log ? redirect(&actions, job->log) : 0;
+        if (!error)
+            error = spawn(job, settings, &actions);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    if (error)
+        job->child = 0;
+    return !error || complain("cannot start '%s': %s", job->command.items[0], strerror(error));
+}
+
+/* Takes the status of each job that has ended, and returns how many still run. */
+static long collect_jobs(struct job *jobs, size_t count)
+{
+    long running = 0;
+    for (struct job *job = jobs; job < jobs + count; job++) {
+        int status = 0;
+        if (job->child && waitpid(job->child, &status, WNOHANG) == job->child) {
+            job->status =
+                WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+            job->child = 0;
+        }
+        running += job->child != 0;
+    }
+    return running;
+}
+
+bool run_jobs(struct job *jobs, size_t count, const struct string_list *settings)
+{
 #ifdef __linux__
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
     struct string_list inherited = list_children();
-    pid_t child = 0;
-    int error = spawn(command, settings, &child);
-    int status = error ? -1 : wait_for_child(child);
-    if (error)
-        complain("cannot start '%s': %s", command->items[0], strerror(error));
-    if (is_interrupted()) {
-        kill_orphans(&inherited);
-        status = -1;
+    long cores = count_cores();
+    size_t started = 0;
+    bool can_start = true;
+    while (!is_interrupted()) {
+        long running = collect_jobs(jobs, started);
+        if (can_start && started < count && (!running || running < cores))
+            can_start = start_job(&jobs[started++], settings);
+        else if (running)
+            wait_for_event();
+        else
+            break;
     }
+    for (size_t i = 0; i < started; i++)
+        if (jobs[i].child)
+            stop_child(jobs[i].child);
+    if (is_interrupted())
+        kill_orphans(&inherited);
     free_strings(&inherited);
-    return status;
+    return can_start && !is_interrupted();
+}
+
+int run_process(const struct string_list *command, const struct string_list *settings)
+{
+    struct job job = {.command = *command};
+    return run_jobs(&job, 1, settings) ? job.status : -1;
+}
+
+char *ask_program(const char *path, const char *option, const char *workspace)
+{
+    struct job job = {.log = format_text("%s/answer", workspace)};
+    add_string(&job.command, "%s", path);
+    add_string(&job.command, "%s", option);
+    size_t length = 0;
+    bool has_answered = run_jobs(&job, 1, &(struct string_list){0}) && !job.status;
+    char *answer = has_answered ? read_file(job.log, &length) : NULL;
+    if (answer && length && answer[length - 1] == '\n')
+        answer[length - 1] = '\0';
+    free_job(&job);
+    return answer;
+}
+
+void print_log(const struct job *job)
+{
+    size_t length = 0;
+    char *log = read_file(job->log, &length);
+    if (length)
+        stop_progress();
+    for (size_t at = 0; at < length;) {
+        size_t line = strcspn(log + at, "\n");
+        put_visible(stderr, log + at, line);
+        fputc('\n', stderr);
+        at += line + 1;
+    }
+    free(log);
+}
+
+void free_job(struct job *job)
+{
+    free_strings(&job->command);
+    free(job->log);
 }

@@ -4,9 +4,12 @@
 
 #include "tools/cli.h"
 
+#include <sys/types.h>
+
 /* The path of a program, searched for in PATH unless the name has a slash. NULL if there is none.
  * To be freed. */
 char *find_program(const char *name);
+long count_cores(void);
 
 /* Makes a private directory, and holds interrupts until it is removed. NULL after complaining. */
 char *create_workspace(void);
@@ -17,5 +20,20 @@ void remove_workspace(char *path);
  * go before the tool's own environment. Interrupts must be held; one ends the child and all that it
  * started. Returns the status as a shell gives it, or -1 if interrupted or after complaining. */
 int run_process(const struct string_list *command, const struct string_list *settings);
+
+struct job {
+    struct string_list command;
+    char *log; /* The file that takes all its output, or NULL to share the tool's streams. */
+    int status;
+    pid_t child; /* While it runs. */
+};
+
+/* The same for many, with as many at once as there are cores. Returns whether all have a status. */
+bool run_jobs(struct job *jobs, size_t count, const struct string_list *settings);
+/* Copies what a job has printed to standard error. */
+void print_log(const struct job *job);
+void free_job(struct job *job);
+/* What a program prints for one option, less the last line's end. NULL if it fails. To be freed. */
+char *ask_program(const char *path, const char *option, const char *workspace);
 
 #endif

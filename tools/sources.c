@@ -3,11 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum {
-    LARGEST_SOURCE = 256 << 20,
-};
 
 struct source_file {
     struct source_file *next;
@@ -32,18 +27,13 @@ static void index_lines(struct source_file *file, size_t length)
             file->starts[++file->line_count] = at + 1;
 }
 
-/* Only regular files: the name comes from the input, and a pipe or a device could block. */
 static bool load(struct source_file *file, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE)
+    size_t length = 0;
+    file->text = read_file(path, &length);
+    if (!file->text)
         return false;
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return false;
-    file->text = resize(NULL, (size_t)status.st_size + 1);
-    index_lines(file, fread(file->text, 1, (size_t)status.st_size, stream));
-    fclose(stream);
+    index_lines(file, length);
     file->path = format_text("%s", path);
     return true;
 }

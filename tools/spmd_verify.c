@@ -45,7 +45,7 @@ static int check_command(struct request *request)
 int main(int argc, char **argv)
 {
     static const struct command commands[] = {
-        {"check", COMMAND_CHECK, "[OPTIONS] INPUT...",
+        {"check", COMMAND_CHECK, "[OPTIONS] INPUT... [-- COMPILER FLAGS]",
          "Verify a program's communication, and report on standard output.", check_command},
         {"explain", COMMAND_EXPLAIN, "[RULE]",
          "Describe a rule, with a faulty and a mended example. Without one, list the rules.",

@@ -3,10 +3,8 @@
 
 #include "tools/process.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const struct toolchain toolchains[] = {
     {.target = "mpi",
@@ -109,34 +107,43 @@ const struct toolchain *find_toolchain(const char *target)
     return &chosen;
 }
 
-static const char *cuda_home(void)
+const char *cuda_home(void)
 {
-    const char *home = getenv("CUDA_HOME");
-    return home && *home ? home : "/usr/local/cuda";
+    const char *home = setting_named("CUDA_HOME");
+    return home ? home : "/usr/local/cuda";
 }
 
-/* A toolkit, a conda environment and the system each have some of these folders. */
-void add_library_flags(const struct toolchain *toolchain, struct string_list *command)
+void add_cuda_folders(struct string_list *folders, const char *name)
 {
+    /* A toolkit, a conda environment and the system each have some of these. */
     static const char *const roots[] = {"", "/targets/x86_64-linux", "/targets/sbsa-linux"};
-    static const char *const folders[] = {"include", "lib64", "lib"};
-    if (!toolchain->uses_cuda)
-        return;
-    for (size_t i = 0; i < LENGTH_OF(roots) * LENGTH_OF(folders); i++) {
-        size_t kind = i % LENGTH_OF(folders);
-        char *wanted =
-            format_text("%s%s/%s", cuda_home(), roots[i / LENGTH_OF(folders)], folders[kind]);
+    for (size_t i = 0; i < LENGTH_OF(roots); i++) {
+        char *wanted = format_text("%s%s/%s", cuda_home(), roots[i], name);
         char *folder = realpath(wanted, NULL);
+        if (folder && !is_listed(folders, folder))
+            add_string(folders, "%s", folder);
         free(wanted);
-        if (!folder)
-            continue;
-        add_string(command, "%s%s", kind ? "-L" : "-isystem", folder);
-        if (kind) {
-            add_string(command, "-Xlinker");
-            add_string(command, "-rpath=%s", folder);
-        }
         free(folder);
     }
+}
+
+void add_library_flags(const struct toolchain *toolchain, struct string_list *command)
+{
+    if (!toolchain->uses_cuda)
+        return;
+    struct string_list folders = {0};
+    add_cuda_folders(&folders, "include");
+    for (size_t i = 0; i < folders.count; i++)
+        add_string(command, "-isystem%s", folders.items[i]);
+    free_strings(&folders);
+    add_cuda_folders(&folders, "lib64");
+    add_cuda_folders(&folders, "lib");
+    for (size_t i = 0; i < folders.count; i++) {
+        add_string(command, "-L%s", folders.items[i]);
+        add_string(command, "-Xlinker");
+        add_string(command, "-rpath=%s", folders.items[i]);
+    }
+    free_strings(&folders);
     add_string(command, "-lnccl");
     add_string(command, "-lcudart");
 }
@@ -149,15 +156,9 @@ void advise_on_libraries(const struct toolchain *toolchain)
                  cuda_home());
 }
 
-static const char *user_choice(const struct program_choice *choice)
-{
-    const char *name = getenv(choice->variable);
-    return name && *name ? name : NULL;
-}
-
 static char *find_choice(const struct toolchain *toolchain, const struct program_choice *choice)
 {
-    const char *chosen = user_choice(choice);
+    const char *chosen = setting_named(choice->variable);
     char *path = find_program(chosen ? chosen : choice->name);
     if (!path && chosen)
         complain("cannot find the program '%s', which %s names", chosen, choice->variable);
@@ -190,7 +191,7 @@ static char *launcher_beside(const struct toolchain *toolchain, const char *comp
 char *find_launcher(const struct toolchain *toolchain, const char *compiler)
 {
     char *launcher = NULL;
-    char *step = user_choice(&toolchain->launcher) ? NULL : format_text("%s", compiler);
+    char *step = setting_named(toolchain->launcher.variable) ? NULL : format_text("%s", compiler);
     while (step) {
         char *match = launcher_beside(toolchain, step);
         if (match) {
@@ -202,16 +203,6 @@ char *find_launcher(const struct toolchain *toolchain, const char *compiler)
         step = next;
     }
     return launcher ? launcher : find_choice(toolchain, &toolchain->launcher);
-}
-
-static long count_cores(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (!sched_getaffinity(0, sizeof allowed, &allowed))
-        return CPU_COUNT(&allowed);
-#endif
-    return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 static bool is_on_one_host(void)

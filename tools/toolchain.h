@@ -27,6 +27,9 @@ char *find_compiler(const struct toolchain *toolchain);
 /* The launcher that belongs to the compiler: another library's would start separate jobs. */
 char *find_launcher(const struct toolchain *toolchain, const char *compiler);
 
+const char *cuda_home(void);
+/* Adds those of CUDA's folders with this name, such as "include", that exist. */
+void add_cuda_folders(struct string_list *folders, const char *name);
 /* Adds what the compiler needs to find and link the target's libraries. */
 void add_library_flags(const struct toolchain *toolchain, struct string_list *command);
 /* Says where they were looked for, after the compiler has failed. */

@@ -1,0 +1,104 @@
+/* Finding clang and the importer, and running them in a workspace. */
+#include "tools/import.h"
+
+#include "tools/clang.h"
+#include "tools/process.h"
+#include "tools/progress.h"
+#include "tools/render.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define IMPORTER "spmd-import"
+
+/* When installed, and in the build tree. */
+static const char *const importer_places[] = {IMPORTER, "../importer/" IMPORTER};
+
+static char *importer_beside_tool(void)
+{
+    char *tool = realpath("/proc/self/exe", NULL);
+    char *found = NULL;
+    for (size_t i = 0; tool && !found && i < LENGTH_OF(importer_places); i++) {
+        char *path = sibling_path(tool, importer_places[i]);
+        found = find_program(path);
+        free(path);
+    }
+    free(tool);
+    return found;
+}
+
+static char *find_importer(const char *input)
+{
+    const char *chosen = setting_named("SPMD_IMPORT");
+    char *found = chosen ? NULL : importer_beside_tool();
+    if (!found)
+        found = find_program(chosen ? chosen : IMPORTER);
+    if (!found && chosen)
+        complain("cannot find the program '%s', which SPMD_IMPORT names", chosen);
+    else if (!found)
+        complain("cannot read '%s' without " IMPORTER "; install LLVM and clang (Debian: "
+                 "llvm-19-dev clang-19) and build again with -Dimporter=enabled",
+                 input);
+    return found;
+}
+
+static bool are_readable(const struct unit_list *units)
+{
+    for (size_t i = 0; i < units->count; i++)
+        if (access(units->items[i].path, R_OK))
+            return complain("cannot read '%s': %s", units->items[i].path, strerror(errno));
+    return true;
+}
+
+static spmd_module *parse_imported(const struct request *request, const char *path)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        complain(IMPORTER " left no output: %s", strerror(errno));
+        return NULL;
+    }
+    show_progress("reading");
+    spmd_module *module = spmd_module_parse_stream(request->context, "<imported>", stream);
+    fclose(stream);
+    if (!module)
+        print_failure(request);
+    return module;
+}
+
+static spmd_module *run_importer(const struct request *request, const char *importer,
+                                 const struct string_list *files, const char *workspace)
+{
+    char *output = join_path(workspace, "program.mlir");
+    struct job job = {.log = join_path(workspace, "importer.log")};
+    add_string(&job.command, "%s", importer);
+    add_string(&job.command, "-o");
+    add_string(&job.command, "%s", output);
+    add_strings(&job.command, files);
+    show_progress("importing");
+    bool has_run = run_jobs(&job, 1, &(struct string_list){0});
+    if (has_run)
+        print_log(&job);
+    if (has_run && job.status)
+        complain("'%s' failed with status %d", IMPORTER, job.status);
+    spmd_module *module = has_run && !job.status ? parse_imported(request, output) : NULL;
+    free_job(&job);
+    free(output);
+    return module;
+}
+
+spmd_module *import_units(const struct request *request, const struct unit_list *units)
+{
+    char *importer = are_readable(units) ? find_importer(units->items[0].path) : NULL;
+    char *workspace = importer ? create_workspace() : NULL;
+    spmd_module *module = NULL;
+    struct string_list files = {0};
+    if (workspace && compile_units(request, units, importer, workspace, &files))
+        module = run_importer(request, importer, &files, workspace);
+    if (workspace)
+        remove_workspace(workspace);
+    free_strings(&files);
+    free(importer);
+    return module;
+}
