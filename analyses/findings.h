@@ -60,6 +60,8 @@ struct check_result {
     VECTOR(const char *) assumptions;
     uint32_t collective_sites; /* Collective operations that can be reached. */
     uint32_t proved_sites;
+    uint32_t unfollowed_sites; /* Of those that are not proved, the ones that were not followed. */
+    uint32_t annotations;      /* Claims of <spmd/annotations.h> that were believed. */
 };
 
 struct spmd_diagnostic *spmd_add_finding(struct check_result *result, enum rule rule,

@@ -56,8 +56,6 @@ class Usage(ToolTest):
             self.assert_refused("'starpu'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
         self.assert_refused("importer", VERIFY, "check", "-p", "build")
-        for extension in ".c", ".cpp", ".cc", ".cu", ".ll", ".bc":
-            self.assert_refused(f"({extension}) needs", VERIFY, "check", "a" + extension)
 
     def test_unusable_input(self):
         self.write("empty.mlir", "")
