@@ -3,6 +3,7 @@ library_sources += files(
   'builder.c',
   'dominance.c',
   'evaluate.c',
+  'global_memory.c',
   'handle_codes.c',
   'ir.c',
   'mpi_dialect.c',
@@ -24,6 +25,7 @@ library_sources += files(
   'validate_memory.c',
   'validate_mpi.c',
   'validate_ops.c',
+  'validate_remote.c',
   'validate_spmd.c',
   'validate_structure.c',
 )

@@ -206,7 +206,7 @@ uint32_t spmd_count_shown_results(const struct printer *printer, const struct sp
     uint32_t count = op->result_count;
     if (!printer->is_generic && op_is_spmd(op))
         while (count && !op_result(op, count - 1)->first_use &&
-               !type_is_buffer(op_result(op, count - 1)->type))
+               role_has_one_type(spmd_result_role(op, count - 1)))
             count--;
     return count;
 }

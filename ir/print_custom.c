@@ -1,6 +1,7 @@
 /* The custom form of each syntax class: a pattern where that is enough, or else a function. */
 #include "ir/printer.h"
 
+#include "ir/global_memory.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
 
@@ -230,7 +231,7 @@ static void print_pattern(struct printer *printer, const struct spmd_op *op, con
 static void print_short_form(struct printer *printer, const struct spmd_op *op)
 {
     print_pattern(printer, op, "($O0)$a");
-    if (op->result_count && type_is_buffer(op_result(op, 0)->type)) {
+    if (op->result_count && !role_has_one_type(spmd_result_role(op, 0))) {
         put(printer, " : ");
         spmd_print_result_types(printer, op, spmd_count_shown_results(printer, op));
     }
@@ -264,6 +265,17 @@ static void print_format(struct printer *printer, const struct spmd_op *op)
         spmd_append_type(&printer->out, op_operand(op, i)->type);
     }
     spmd_print_attributes(printer, op, " ");
+}
+
+static void print_remote_access(struct printer *printer, const struct spmd_op *op)
+{
+    bool is_store = op->kind == OP_REMOTE_STORE;
+    uint32_t first_index = 1U + is_store;
+    print_pattern(printer, op, is_store ? " $o0, $o1[" : " $o0[");
+    spmd_print_operands(printer, op, first_index, op->operand_count - 1 - first_index);
+    put(printer, "] on ");
+    spmd_print_value(printer, spmd_target_of(op));
+    print_pattern(printer, op, is_store ? "$a : $t1" : "$a : $t0");
 }
 
 #define ARITHMETIC_FLAGS "fastmath overflowFlags isExact roundingmode"
@@ -345,6 +357,8 @@ static const struct form {
     [SYNTAX_LLVM_COMPARE] = {" \"$p\" $O0$a : $t0", .shown = "predicate"},
     [SYNTAX_LLVM_EXTRACT] = {" $o0[$P]$a : $t0", .shown = "position"},
     [SYNTAX_LLVM_INSERT] = {" $o1, $o0[$P]$a : $t0", .shown = "position"},
+    [SYNTAX_REMOTE_LOAD] = {.print = print_remote_access},
+    [SYNTAX_REMOTE_STORE] = {.print = print_remote_access},
     [SYNTAX_PRINT] = {.print = print_format, .shown = "format_str"},
     [SYNTAX_MPI] = {.print = spmd_print_mpi, .shown = "op"},
     [SYNTAX_MPI_CHECK] = {.print = spmd_print_mpi_check, .shown = "errclass"},

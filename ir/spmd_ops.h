@@ -122,6 +122,11 @@ enum role spmd_result_role(const struct spmd_op *op, uint32_t index);
 struct spmd_value *spmd_measuring_buffer(const struct spmd_op *op);
 /* The one type that the role allows, or NULL where there are several. */
 const struct spmd_type *spmd_role_type(struct spmd_context *context, enum role role);
+/* The same question, for the role of a result. */
+static inline bool role_has_one_type(enum role role)
+{
+    return role != ROLE_BUFFER && role != ROLE_HANDLE && role != ROLE_CODE && role != ROLE_ELEMENT;
+}
 
 bool spmd_is_blocking(const struct spmd_op *op);
 /* Whether the operation has a property of this name that is true. */

@@ -67,21 +67,30 @@ static bool shapes_may_be_equal(const struct spmd_type *left, const struct spmd_
     return agrees;
 }
 
+static bool refuse_types(struct validator *validator, const struct spmd_op *op,
+                         const struct spmd_type *from, const struct spmd_type *to, const char *why)
+{
+    return spmd_refuse(validator, op, "cannot go from %s to %s: %s",
+                       spmd_spell_type(validator, from), spmd_spell_type(validator, to), why);
+}
+
 static bool refuse_pair(struct validator *validator, const struct spmd_op *op, const char *why)
 {
-    const struct spmd_value *to = op->result_count ? op_result(op, 0) : op_operand(op, 1);
-    return spmd_refuse(validator, op, "cannot go from %s to %s: %s",
-                       spmd_spell_type(validator, op_operand(op, 0)->type),
-                       spmd_spell_type(validator, to->type), why);
+    return refuse_types(validator, op, op_operand(op, 0)->type, op_result(op, 0)->type, why);
+}
+
+bool spmd_check_alike(struct validator *validator, const struct spmd_op *op,
+                      const struct spmd_type *from, const struct spmd_type *to)
+{
+    if (from->element != to->element)
+        return refuse_types(validator, op, from, to, "the element types differ");
+    return shapes_may_be_equal(from, to) ||
+           refuse_types(validator, op, from, to, "the shapes differ");
 }
 
 bool spmd_check_copy(struct validator *validator, const struct spmd_op *op)
 {
-    const struct spmd_type *from = op_operand(op, 0)->type;
-    const struct spmd_type *to = op_operand(op, 1)->type;
-    if (from->element != to->element)
-        return refuse_pair(validator, op, "the element types differ");
-    return shapes_may_be_equal(from, to) || refuse_pair(validator, op, "the shapes differ");
+    return spmd_check_alike(validator, op, op_operand(op, 0)->type, op_operand(op, 1)->type);
 }
 
 static bool check_same_memory(struct validator *validator, const struct spmd_op *op)

@@ -1,6 +1,7 @@
 /* The rules of the spmd dialect, by role, and of printf.print_format. */
 #include "ir/validator.h"
 
+#include "ir/global_memory.h"
 #include "ir/handle_codes.h"
 #include "ir/spmd_ops.h"
 #include "support/limits.h"
@@ -79,7 +80,31 @@ static const char *unmet_kind(enum role role, const struct spmd_type *type)
         return type_is_integer(type, 32) || type->kind == TYPE_POINTER ? NULL : "i32 or a pointer";
     if (role == ROLE_ELEMENT)
         return type_is_integer_like(type) || type->kind == TYPE_FLOAT ? NULL : "a number";
+    if (role == ROLE_REMOTE)
+        return spmd_is_global_view(type) ? NULL : "a ranked memref in " GLOBAL_SPACE;
     return type_is_buffer(type) ? NULL : "a memref or a pointer";
+}
+
+/* The role of each element, where the buffer is an array of a fixed kind. */
+static const enum role element_roles[COUNT_OF(role_names)] = {
+    [ROLE_COUNTS] = ROLE_INTEGER,      [ROLE_DISPLACEMENTS] = ROLE_INTEGER,
+    [ROLE_RECV_COUNTS] = ROLE_INTEGER, [ROLE_RECV_DISPLACEMENTS] = ROLE_INTEGER,
+    [ROLE_INTEGERS] = ROLE_INTEGER,    [ROLE_ANSWERS] = ROLE_INTEGER,
+    [ROLE_DATATYPES] = ROLE_DATATYPE,  [ROLE_RECV_DATATYPES] = ROLE_DATATYPE,
+    [ROLE_OFFSETS] = ROLE_BYTES,
+};
+
+static bool check_array(struct validator *validator, const struct spmd_op *op, enum role role,
+                        uint32_t index)
+{
+    const struct spmd_type *type = op_operand(op, index)->type;
+    if (!element_roles[role] || type->kind != TYPE_MEMREF)
+        return true;
+    const struct spmd_type *element = type_for(validator, element_roles[role]);
+    return (type->element == element && spmd_memref_is_contiguous(type)) ||
+           spmd_refuse(validator, op, "needs %s (%s without gaps) as operand %u, not %s",
+                       role_names[role], spmd_spell_type(validator, element), index + 1,
+                       spmd_spell_type(validator, type));
 }
 
 static bool check_role(struct validator *validator, const struct spmd_op *op, enum role role,
@@ -126,7 +151,8 @@ static bool check_operands(struct validator *validator, const struct spmd_op *op
         /* More likely than a wrong stream is that some other operand is missing or left over. */
         if (is_optional(role) && type != type_for(validator, role))
             return refuse_operand_count(validator, op);
-        if (!check_role(validator, op, role, type, "operand", i))
+        if (!check_role(validator, op, role, type, "operand", i) ||
+            !check_array(validator, op, role, i))
             return false;
     }
     const struct spmd_value *measured = spmd_measuring_buffer(op);
@@ -150,14 +176,46 @@ static bool check_results(struct validator *validator, const struct spmd_op *op)
     return true;
 }
 
-static bool refuse_operator(struct validator *validator, const struct spmd_op *op)
+bool spmd_expect_choice(struct validator *validator, const struct spmd_op *op,
+                        const char *const *words, size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        if (string_is(op_attr(op, "stringAttr")->text, words[i]))
+            return true;
     struct spmd_text list = {.arena = validator->arena};
-    for (int i = 0; i < REDUCE_UNKNOWN; i++)
-        spmd_append_format(&list, "%s%s", i ? ", " : "",
-                           spmd_reduce_operator_name((enum reduce_operator)i));
+    for (size_t i = 0; i < count; i++)
+        spmd_append_format(&list, "%s%s", i ? ", " : "", words[i]);
     return spmd_refuse(validator, op, "needs its attribute 'stringAttr' to be one of %s",
                        spmd_finish_text(&list));
+}
+
+static bool check_choice(struct validator *validator, const struct spmd_op *op)
+{
+    static const char *const combinations[] = {"UNION", "INTERSECTION", "DIFFERENCE"};
+    static const char *const reductions[] = {
+#define X(enumerator, name) name,
+        REDUCE_OPERATORS(X)
+#undef X
+    };
+    if (op->kind == OP_GROUP_COMBINE)
+        return spmd_expect_choice(validator, op, combinations, COUNT_OF(combinations));
+    return op->kind != OP_REDUCE_OP ||
+           spmd_expect_choice(validator, op, reductions, COUNT_OF(reductions));
+}
+
+static bool check_mode(struct validator *validator, const struct spmd_op *op)
+{
+    const char *results = spmd_op_table[op->kind].result_roles;
+    bool may_start = op_has_trait(op, COLLECTIVE | MESSAGE) && results[0] == ROLE_REQUEST;
+    if (!may_start && !spmd_is_blocking(op))
+        return spmd_refuse(validator, op, "has no non-blocking form");
+    if (spmd_has_flag(op, "isPersistent") && op->kind != OP_SEND && op->kind != OP_RECV)
+        return spmd_refuse(validator, op, "has no persistent form");
+    if (spmd_has_flag(op, "isPersistent") && spmd_is_blocking(op))
+        return spmd_refuse(validator, op, "needs 'isBlocking = false' to be persistent");
+    if (spmd_has_flag(op, "isSynchronous") && spmd_has_flag(op, "isBuffered"))
+        return spmd_refuse(validator, op, "cannot be both synchronous and buffered");
+    return true;
 }
 
 static bool differs_only_in_case(const struct spmd_string *name, const char *wanted, size_t length)
@@ -187,13 +245,9 @@ static bool check_spelling(struct validator *validator, const struct spmd_op *op
 
 bool spmd_check_spmd(struct validator *validator, const struct spmd_op *op)
 {
-    const char *results = spmd_op_table[op->kind].result_roles;
-    bool may_start = op_has_trait(op, COLLECTIVE | MESSAGE) && results[0] == ROLE_REQUEST;
-    if (!may_start && !spmd_is_blocking(op))
-        return spmd_refuse(validator, op, "has no non-blocking form");
-    if (op->kind == OP_REDUCE_OP && spmd_reduce_operator_of(op) == REDUCE_UNKNOWN)
-        return refuse_operator(validator, op);
-    return check_spelling(validator, op) && check_operands(validator, op) &&
+    return check_mode(validator, op) && check_choice(validator, op) &&
+           check_spelling(validator, op) && check_operands(validator, op) &&
+           (!op_has_trait(op, REMOTE) || spmd_check_remote(validator, op)) &&
            check_results(validator, op);
 }
 

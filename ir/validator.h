@@ -131,10 +131,18 @@ op_rule spmd_check_alloc, spmd_check_access, spmd_check_copy, spmd_check_memref_
     spmd_check_dim, spmd_check_subview, spmd_check_view, spmd_check_reinterpret_cast,
     spmd_check_global, spmd_check_llvm_global, spmd_check_llvm_access, spmd_check_gep,
     spmd_check_aggregate;
+/* That two memrefs have one element type, and shapes that may be equal. */
+bool spmd_check_alike(struct validator *validator, const struct spmd_op *op,
+                      const struct spmd_type *from, const struct spmd_type *to);
 /* validate_spmd.c */
 op_rule spmd_check_spmd, spmd_check_module_attributes, spmd_check_print;
 /* Such as "a communicator". */
 const char *spmd_describe_role(enum role role);
+/* That `stringAttr` is one of the words. */
+bool spmd_expect_choice(struct validator *validator, const struct spmd_op *op,
+                        const char *const *words, size_t count);
+/* validate_remote.c */
+op_rule spmd_check_remote, spmd_check_remote_access;
 /* validate_mpi.c */
 op_rule spmd_check_mpi;
 

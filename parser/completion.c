@@ -24,16 +24,19 @@ static const struct spmd_type *implied_result(struct parser *parser, enum role r
     if (type)
         return type;
     const char *roles = spmd_op_table[current_draft(parser)->kind].operand_roles;
-    const char *same = strchr(roles, (int)role);
+    const char *source = strchr(roles, role == ROLE_ELEMENT ? ROLE_REMOTE : (int)role);
     const struct spmd_value *buffer =
-        same && same - roles < operands.count
-            ? spmd_find_value(parser, parser->operands.items[operands.first + (same - roles)].name)
+        source && source - roles < operands.count
+            ? spmd_find_value(parser,
+                              parser->operands.items[operands.first + (source - roles)].name)
             : NULL;
-    if (!buffer && (role == ROLE_CODE || role == ROLE_HANDLE))
+    if (!buffer && role != ROLE_BUFFER)
         reject_draft(parser, "needs the type of its result");
     if (!buffer)
         reject_draft(parser, "needs the type of its buffer, as in ': memref<?xf64>'");
-    return buffer->type;
+    /* The validity check says what is wrong with a remote view that is no memref. */
+    bool is_element = role == ROLE_ELEMENT && buffer->type->kind == TYPE_MEMREF;
+    return is_element ? buffer->type->element : buffer->type;
 }
 
 void spmd_complete_short_form(struct parser *parser, struct span operands, struct span types)

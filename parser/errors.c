@@ -113,6 +113,18 @@ static bool abbreviates(const char *first, size_t first_length, const char *seco
     return matched == wanted;
 }
 
+static bool contains(const char *text, size_t length, const char *part, size_t part_length)
+{
+    for (size_t start = 0; start + part_length <= length; start++) {
+        size_t matched = 0;
+        while (matched < part_length && folded(text[start + matched]) == folded(part[matched]))
+            matched++;
+        if (matched == part_length)
+            return true;
+    }
+    return false;
+}
+
 void spmd_consider(struct suggestion *suggestion, const char *candidate)
 {
     struct token word = suggestion->word;
@@ -127,6 +139,10 @@ void spmd_consider(struct suggestion *suggestion, const char *candidate)
     bool is_near = distance <= (length - dialect + 1) / 3 ||
                    (dot && least(word.length, length) >= dialect + SHORTEST_COMPARED &&
                     abbreviates(word.text, word.length, candidate, length));
+    /* Of the names that hold the whole word, the first in the table is the commonest. */
+    if (is_near && dot && distance > 2 && word.length > dialect &&
+        contains(candidate, length, word.text + dialect, word.length - dialect))
+        distance = 2;
     if (is_near && (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = candidate;
         suggestion->distance = distance;
@@ -146,21 +162,8 @@ const char *spmd_type_text(struct parser *parser, const struct spmd_type *type)
     return spmd_finish_text(&text);
 }
 
-static bool is_global_memory_operation(struct token name)
-{
-    static const char *const names[] = {"spmd.load", "spmd.store", "spmd.put",
-                                        "spmd.get",  "spmd.fence", "spmd.quiet"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (token_is(name, names[i]))
-            return true;
-    return false;
-}
-
 _Noreturn void spmd_reject_operation(struct parser *parser, const char *at, struct token name)
 {
-    if (is_global_memory_operation(name))
-        spmd_reject(parser, at, "'%.*s' is not supported: it needs partitioned global memory",
-                    SHOWN(name));
     if (spmd_op_kind_named(name.text, name.length) != OP_UNKNOWN)
         spmd_reject(parser, at, "'%.*s' has only a generic form, with its name in quotes",
                     SHOWN(name));

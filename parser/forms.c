@@ -76,6 +76,8 @@ static const struct form {
     [SYNTAX_LLVM_COMPARE] = {T_OP_LLVM_COMPARE, 1, "00", "b", OP_UNKNOWN},
     [SYNTAX_LLVM_EXTRACT] = {.token = T_OP_LLVM_EXTRACT},
     [SYNTAX_LLVM_INSERT] = {.token = T_OP_LLVM_INSERT},
+    [SYNTAX_REMOTE_LOAD] = {T_OP_REMOTE_LOAD, 1, "0*", "e", OP_UNKNOWN},
+    [SYNTAX_REMOTE_STORE] = {T_OP_REMOTE_STORE, 1, "e0*", "", OP_UNKNOWN},
     [SYNTAX_PRINT] = {.token = T_OP_PRINT},
     [SYNTAX_MPI] = {.token = T_OP_MPI},
     [SYNTAX_MPI_CHECK] = {.token = T_OP_MPI_CHECK},
@@ -146,6 +148,8 @@ void spmd_apply_form(struct parser *parser)
     const char *letter = form->operands;
     for (uint32_t i = 0; i < operands.count; i++, letter += *letter != '*')
         parser->operands.items[operands.first + i].type = type_for(parser, *letter);
+    if (spmd_op_table[draft->kind].traits & REMOTE)
+        LAST(parser->operands).type = parser->i32_type; /* The target, after the indices. */
     for (letter = form->results; *letter; letter++)
         PUSH(parser->arena, parser->results, type_for(parser, *letter));
 }

@@ -85,10 +85,10 @@ static void spmd_yyerror(struct parser *parser, const char *message)
 %token
     ARROW "'->'"  SCOPE "'::'"  ELLIPSIS "'...'"
     ARRAY "'array'"  ATTRIBUTES "'attributes'"  CASE "'case'"  DEFAULT "'default'"  DO "'do'"
-    ELSE "'else'"  INIT "'init'"  ITER_ARGS "'iter_args'"  OFFSET "'offset'"  OPAQUE "'opaque'"
-    PACKED "'packed'"  SIZES "'sizes'"  STEP "'step'"  STRIDED "'strided'"  STRIDES "'strides'"
-    TO "'to'"  UNINITIALIZED "'uninitialized'"  UNIT "'unit'"  VARARG "'vararg'"
-    WEIGHTS "'weights'"  X "'x'"
+    ELSE "'else'"  INIT "'init'"  ITER_ARGS "'iter_args'"  OFFSET "'offset'"  ON "'on'"
+    OPAQUE "'opaque'"  PACKED "'packed'"  SIZES "'sizes'"  STEP "'step'"  STRIDED "'strided'"
+    STRIDES "'strides'"  TO "'to'"  UNINITIALIZED "'uninitialized'"  UNIT "'unit'"
+    VARARG "'vararg'"  WEIGHTS "'weights'"  X "'x'"
 
 /* The `kind` of these tokens is the operation's. */
 %token <token>
@@ -99,6 +99,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     OP_REINTERPRET_CAST  OP_GLOBAL  OP_GET_GLOBAL  OP_NULLARY  OP_TYPED_NULLARY  OP_LLVM_CALL
     OP_LLVM_GLOBAL  OP_LLVM_CONSTANT  OP_LLVM_ALLOCA  OP_LLVM_LOAD  OP_LLVM_STORE  OP_LLVM_GEP
     OP_LLVM_COMPARE  OP_LLVM_EXTRACT  OP_LLVM_INSERT  OP_PRINT  OP_MPI  OP_MPI_CHECK
+    OP_REMOTE_LOAD  OP_REMOTE_STORE
 
 %type <token> location word flag address_name
 %type <type>
@@ -265,6 +266,8 @@ spmd_form
         { spmd_complete_short_form(parser, $4, NO_ITEMS(types)); }
     | OP_SPMD begin '(' optional_operands ')' attributes ':' types
         { spmd_complete_short_form(parser, $4, $8); }
+    | OP_REMOTE_LOAD begin operand indices ON operand attributes ':' written_type
+    | OP_REMOTE_STORE begin operand ',' operand indices ON operand attributes ':' written_type
     | OP_PRINT begin STRING printed_values attributes { spmd_add_string(parser, "format_str", $3); }
     ;
 

@@ -37,6 +37,7 @@ static const struct keyword {
     {"loc", T_LOCATION, '('},
     {"metadata", T_LLVM_OTHER, 0},
     {"offset", T_OFFSET, 0},
+    {"on", T_ON, 0},
     {"opaque", T_OPAQUE, 0},
     {"packed", T_PACKED, 0},
     {"ppc_fp128", T_LLVM_OTHER, 0},

@@ -10,8 +10,8 @@ from pathlib import Path
 SKIP = 77
 FORMS: tuple = ([], ["--generic"])
 MLIR_OPT = "mlir-opt-22"
-# A stock mlir-opt does not have these dialects.
-OWN_DIALECTS = ("spmd.", "polygeist.", "printf.")
+# A stock mlir-opt does not have these dialects, so standard.mlir cannot use them.
+OWN_DIALECTS = ("polygeist.", "printf.")
 
 
 def run(command, text):
@@ -73,19 +73,20 @@ def check_mlir_opt(spmdc, text):
             require_equal("MLIR's reading", reference, mlir_opt(opt(spmdc, source, form), generic))
 
 
-def check_coverage(spmdc, text, table):
-    printed = opt(spmdc, text, ["--generic"])
+def check_coverage(spmdc, table, *texts):
+    printed = "".join(opt(spmdc, text, ["--generic"]) for text in texts)
     names = [name for name in operation_names(table) if not name.startswith(OWN_DIALECTS)]
     require_none("not used", [name for name in names if f'"{name}"(' not in printed])
 
 
-def check_documented(spmdc, page, table):
-    """The page names every operation in the row of its dialect, and its examples are valid."""
+def check_documented(spmdc, table, *pages):
+    """The pages name every operation in the row of its dialect, and their examples are valid."""
+    page = "".join(pages)
     missing = []
     for name in operation_names(table):
         dialect, short = name.split(".", 1)
         row = re.search(rf"^\| `{dialect}` \|.*", page, re.MULTILINE)
-        if f"`{short}`" not in (row[0] if row else page):
+        if not re.search(rf"`{short}`|{name}[ (]", row[0] if row else page):
             missing.append(name)
     require_none("not documented", missing)
     for example in re.findall(r"```mlir\n(.*?)```", page, re.DOTALL):

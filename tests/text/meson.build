@@ -15,7 +15,7 @@ foreach name : ['generic', 'locations', 'mpi_without_comm', 'short_form']
   )
 endforeach
 
-foreach name : ['generic', 'locations', 'mpi_without_comm', 'short_form', 'standard']
+foreach name : ['generic', 'locations', 'mpi_without_comm', 'short_form', 'spmd', 'standard']
   test(
     'round-trip-' + name,
     python,
@@ -34,15 +34,25 @@ foreach name : ['generic', 'locations', 'standard']
 endforeach
 
 test(
-  'every-standard-operation',
+  'every-operation',
   python,
-  args: [check_text, 'coverage', spmdc, files('standard.mlir', '../../ir/ops.def')],
+  args: [check_text, 'coverage', spmdc, files('../../ir/ops.def', 'standard.mlir', 'spmd.mlir')],
   suite: 'text',
 )
 test(
   'every-operation-documented',
   python,
-  args: [check_text, 'documented', spmdc, files('../../docs/ir.md', '../../ir/ops.def')],
+  args: [
+    check_text,
+    'documented',
+    spmdc,
+    files(
+      '../../ir/ops.def',
+      '../../docs/ir.md',
+      '../../docs/more-operations.md',
+      '../../docs/global-memory.md',
+    ),
+  ],
   suite: 'text',
 )
 test(
