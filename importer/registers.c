@@ -1,0 +1,62 @@
+/* Turns local variables into SSA values, without losing the fact that one is uninitialised.
+ *
+ * LLVM would make `int root; if (rank) root = 0;` the constant 0, which hides the bug. So each
+ * local first gets a value that LLVM cannot look into, `freeze poison`, which is written as
+ * undefined. */
+#include "importer/program.h"
+
+static bool is_unset(LLVMValueRef value)
+{
+    return LLVMIsAFreezeInst(value) && LLVMIsUndef(LLVMGetOperand(value, 0));
+}
+
+static LLVMValueRef build_unset(LLVMBuilderRef builder, LLVMTypeRef type)
+{
+    return LLVMBuildFreeze(builder, LLVMGetPoison(type), "");
+}
+
+static void fill_local(struct program *program, LLVMValueRef local)
+{
+    LLVMTypeRef type = LLVMGetAllocatedType(local);
+    LLVMBuilderRef builder = build_before(program, LLVMGetNextInstruction(local));
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        LLVMBuildMemSet(builder, local, build_unset(builder, program->i8),
+                        LLVMConstInt(program->i64, size_of(program, type), false), 1);
+    else
+        LLVMBuildStore(builder, build_unset(builder, type), local);
+}
+
+/* Removes what is left of the filling: writes to memory, and the widening of the unset byte. */
+static void clean_instruction(struct program *program, LLVMValueRef instruction, bool is_filling)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    bool is_fill = LLVMIsAMemSetInst(instruction) != NULL;
+    if (!LLVMGetNumOperands(instruction) || !is_unset(LLVMGetOperand(instruction, is_fill)))
+        return;
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    if (is_filling && (is_fill || opcode == LLVMStore))
+        replace_instruction(instruction, NULL);
+    else if (is_filling && (LLVMIsACastInst(instruction) || opcode == LLVMMul))
+        replace_instruction(instruction, build_unset(build_before(program, instruction), type));
+    else if (opcode == LLVMAnd && strstr(name_of(instruction), ".mask"))
+        /* The rest of an integer, while its parts are put together. */
+        replace_instruction(instruction, LLVMConstNull(type));
+}
+
+void promote_to_registers(struct program *program)
+{
+    FOR_EACH_FUNCTION (function, program) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        FOR_EACH_IN_BLOCK (instruction, LLVMGetEntryBasicBlock(function))
+            if (LLVMIsAAllocaInst(instruction) && *name_of(instruction) &&
+                LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
+                fill_local(program, instruction);
+    }
+    run_passes(program, "function(sroa<preserve-cfg>)");
+    FOR_EACH_FUNCTION (function, program) {
+        FOR_EACH_INSTRUCTION (instruction, function)
+            clean_instruction(program, instruction, !LLVMInstructionGetDebugLoc(instruction));
+    }
+}
