@@ -25,6 +25,7 @@ library_sources += files(
   'skipping.c',
   'streams.c',
   'stuck.c',
+  'symmetric.c',
   'values.c',
 )
 
