@@ -111,6 +111,10 @@ static void list_assumptions(const struct spmd_analysis *analysis, struct check_
     if (!analysis->options.strict)
         PUSH(arena, result->assumptions,
              "all processes see the same arguments, environment and input files");
+    if (analysis->plain.flow->has_per_process_counts)
+        PUSH(arena, result->assumptions,
+             "counts that are given for each process match also at the process counts not "
+             "simulated");
     if (analysis->plain.flow->calls_unknown_functions)
         PUSH(arena, result->assumptions,
              "functions that the program only declares do not communicate");

@@ -2,6 +2,7 @@
 
 #include "analyses/externals.h"
 #include "ir/query.h"
+#include "ir/spmd_ops.h"
 
 struct function_node *spmd_function_node(const struct call_graph *graph,
                                          const struct spmd_op *function)
@@ -70,9 +71,9 @@ unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *o
         return callee->effects;
     if (op->kind == OP_UNKNOWN)
         return effects_of_unknown(op);
-    if (op->kind == OP_COMM_SPLIT || op->kind == OP_COMM_SPLIT_STRIDED || op->kind == OP_COMM_DUP)
+    if (op_has_trait(op, COLLECTIVE) && spmd_result_for(op, ROLE_COMM))
         return MAY_COMMUNICATE | MAY_MAKE_COMM;
-    return op_has_trait(op, COLLECTIVE | MESSAGE | COMPLETES) ? MAY_COMMUNICATE : 0;
+    return op_has_trait(op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
 }
 
 static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const struct spmd_op *top)

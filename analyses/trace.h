@@ -39,12 +39,15 @@ enum argument {
     ARGUMENT_START,
     ARGUMENT_STRIDE,
     ARGUMENT_TEAM_SIZE,
+    ARGUMENT_SHAPE,
+    ARGUMENT_KEY,
     ARGUMENT_KINDS,
 };
 
 struct collective {
     const struct comm *comm;
-    bool is_blocking;                       /* Always true where both forms match each other. */
+    bool is_blocking; /* Always true where both forms match each other. */
+    const struct spmd_string *variant;
     struct expr *arguments[ARGUMENT_KINDS]; /* NULL for those that it does not have. */
     struct expr *result;                    /* The shared data or new communicator, or NULL. */
 };

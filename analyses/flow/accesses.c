@@ -255,8 +255,7 @@ static struct access typed_access(struct flow *flow, struct expr *address,
                            is_sized ? NULL : flow->pool->undefined, op};
 }
 
-/* The element that the operands after the memref name. */
-static struct access element_access(struct flow *flow, const struct spmd_op *op, uint32_t memref)
+struct access spmd_element_access(struct flow *flow, const struct spmd_op *op, uint32_t memref)
 {
     struct view view;
     open_view(flow, op_operand(op, memref), &view);
@@ -387,16 +386,52 @@ static struct expr *subindex(struct flow *flow, const struct spmd_op *op)
     return element_address(flow, &view, sum(flow, view.offset, position));
 }
 
+/* Whether the pointer is into a global that is a struct. Compilers fold the steps to its members.
+ */
+static bool is_in_struct(const struct expr *pointer)
+{
+    const struct spmd_op *global =
+        target_count(pointer->targets) == 1 ? pointer->targets->items[0].object->op : NULL;
+    return global && global->kind == OP_LLVM_GLOBAL &&
+           op_attr(global, "global_type")->type->kind == TYPE_STRUCT;
+}
+
+/* The size of the array that a getelementptr reaches with its term at `index`, if C keeps a
+ * pointer inside it, and otherwise 0. `type` is the one reached before, and is moved on. */
+static int64_t enter_member(const struct spmd_op *op, int index, const struct spmd_type **type)
+{
+    const struct spmd_type *outer = *type;
+    if (!index || !outer)
+        return 0;
+    int64_t member = op_attr(op, "rawConstantIndices")->integers[index];
+    *type = outer->kind == TYPE_STRUCT ? outer->members[member] : outer->element;
+    /* A short array at the end of a struct often stands for a longer one. */
+    bool is_member_array = outer->kind == TYPE_STRUCT && (*type)->kind == TYPE_ARRAY;
+    return is_member_array && (*type)->length > 1 ? (*type)->size : 0;
+}
+
 static struct expr *element_pointer(struct flow *flow, const struct spmd_op *op)
 {
     struct mixed_value terms[MAX_TYPE_DEPTH + 1];
     int count = spmd_gep_terms(op, terms);
+    const struct spmd_type *type = op_attr(op, "elem_type")->type;
+    struct expr *pointer = spmd_expr_of(flow, op_operand(op, 0));
     struct expr *offset = number(flow, 0);
+
+    int64_t array_size =
+        type->kind == TYPE_ARRAY && type->length > 1 && count == 2 ? type->size : 0;
     for (int i = 0; i < count; i++) {
         struct expr *term = number(flow, terms[i].constant);
         if (terms[i].value)
             term = product(flow, spmd_widen(flow->pool, mixed(flow, op, terms[i])), term);
         offset = sum(flow, offset, term);
+        if (i)
+            array_size = enter_member(op, i, &type);
+        if (array_size <= 0 || (!i && !is_in_struct(pointer)))
+            continue;
+        pointer = spmd_confine_pointer(flow->pool, spmd_offset_pointer(flow->pool, pointer, offset),
+                                       array_size);
+        offset = number(flow, 0);
     }
     for (uint32_t i = 0; count < 0 && i < op->operand_count; i++)
         offset = spmd_intern_expr(
@@ -405,7 +440,7 @@ static struct expr *element_pointer(struct flow *flow, const struct spmd_op *op)
                                 .width = 64,
                                 .data = op,
                                 OPERANDS(offset, spmd_expr_of(flow, op_operand(op, i)))});
-    return spmd_offset_pointer(flow->pool, spmd_expr_of(flow, op_operand(op, 0)), offset);
+    return spmd_offset_pointer(flow->pool, pointer, offset);
 }
 
 /* extractvalue and insertvalue. Returns NULL if the member's place is not known. */
@@ -441,7 +476,7 @@ static struct expr *result_of(struct flow *flow, const struct spmd_op *op)
             flow, op, bytes_of(flow, index_of(flow, op, 0), op_attr(op, "elem_type")->type->size),
             flow->pool->undefined);
     case OP_LOAD:
-        return load(flow, op, element_access(flow, op, 0));
+        return load(flow, op, spmd_element_access(flow, op, 0));
     case OP_LLVM_LOAD:
         return load(
             flow, op,
@@ -475,7 +510,7 @@ bool spmd_follow_access(struct flow *flow, const struct spmd_op *op)
 {
     if (op->kind == OP_STORE || op->kind == OP_LLVM_STORE) {
         struct access access = op->kind == OP_STORE
-                                   ? element_access(flow, op, 1)
+                                   ? spmd_element_access(flow, op, 1)
                                    : typed_access(flow, spmd_expr_of(flow, op_operand(op, 1)),
                                                   op_operand(op, 0)->type, op);
         spmd_store(&flow->memory, access, spmd_expr_of(flow, op_operand(op, 0)));

@@ -196,6 +196,20 @@ static enum truth decide(struct flow *flow, struct expr *condition)
     return NOT_KNOWN;
 }
 
+bool spmd_is_known_equal(struct flow *flow, struct expr *first, struct expr *second)
+{
+    if (decide(flow, spmd_compare(flow->pool, CMP_EQ, first, second)) == KNOWN_TRUE)
+        return true;
+    /* A product may have been tested with the promise not to wrap. */
+    if (!expr_is_scalar(first, OP_MULI))
+        return false;
+    struct scalar_op product = {.kind = OP_MULI};
+    product.operand_type = product.result_type =
+        spmd_integer_type(flow->pool->context, first->width);
+    first = spmd_apply(flow->pool, &product, SCALAR_NO_WRAP, first->operands, 2);
+    return decide(flow, spmd_compare(flow->pool, CMP_EQ, first, second)) == KNOWN_TRUE;
+}
+
 void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct arm *arms,
                       uint32_t count)
 {

@@ -17,6 +17,16 @@ static void follow_scalar(struct flow *flow, const struct spmd_op *op)
     struct expr *operands[3] = {NULL};
     for (uint32_t i = 0; i < op->operand_count; i++)
         operands[i] = spmd_number_of(flow, op_operand(op, i), op);
+    struct expr *distance = scalar.operand_type->kind == TYPE_POINTER && scalar.predicate > CMP_NE
+                                ? spmd_pointer_difference(flow->pool, operands[0], operands[1])
+                                : NULL;
+    if (distance) {
+        int predicate = scalar.predicate - (scalar.predicate >= CMP_ULT ? CMP_ULT - CMP_SLT : 0);
+        spmd_bind(flow, op_result(op, 0),
+                  spmd_compare(flow->pool, (enum integer_predicate)predicate, distance,
+                               spmd_integer_expr(flow->pool, 64, 0)));
+        return;
+    }
     if (scalar.operand_type->kind == TYPE_POINTER && scalar.predicate <= CMP_NE) {
         struct expr *same = spmd_same_address(flow->pool, operands[0], operands[1]);
         spmd_bind(flow, op_result(op, 0),
@@ -67,10 +77,10 @@ static struct expr *computed_value(struct flow *flow, const struct spmd_op *op)
         return symbol ? spmd_address_of_symbol(flow, symbol) : NULL;
     }
     case OP_LLVM_PTRTOINT:
-        return spmd_seed_expr(flow->pool, SEED_ADDRESS, op, tracked_width(op_result(op, 0)->type),
-                              spmd_expr_of(flow, op_operand(op, 0))->targets);
+        return spmd_address_as_number(flow->pool, spmd_expr_of(flow, op_operand(op, 0)),
+                                      tracked_width(op_result(op, 0)->type), op);
     case OP_LLVM_INTTOPTR:
-        return spmd_expr_of(flow, op_operand(op, 0));
+        return spmd_number_as_address(flow->pool, spmd_expr_of(flow, op_operand(op, 0)));
     default:
         return NULL;
     }
@@ -109,6 +119,8 @@ void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
         followers[op->kind](flow, op);
     } else if (op_has_trait(op, SCALAR)) {
         follow_scalar(flow, op);
+    } else if (op_has_trait(op, REMOTE)) {
+        spmd_follow_remote(flow, op);
     } else if (op_is_spmd(op)) {
         spmd_follow_spmd(flow, op);
     } else {
@@ -226,10 +238,10 @@ static void report_hidden_code(struct flow *flow)
     }
 }
 
-struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
-                                        const struct spmd_op *entry,
-                                        const struct check_options *options, bool records)
+static struct flow *start_flow(struct spmd_arena *arena, const struct call_graph *graph,
+                               const struct check_options *options, bool records)
 {
+    const struct spmd_module *module = graph->module;
     struct flow_result *result = NEW(arena, struct flow_result);
     spmd_open_pool(&result->pool, arena, module->context);
     result->comms.pool = &result->pool;
@@ -242,7 +254,7 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
     *flow = (struct flow){
         .arena = arena,
         .module = module,
-        .graph = spmd_build_call_graph(arena, module),
+        .graph = graph,
         .strict = options->strict,
         .solver = {.pool = &result->pool,
                    .world = &result->comms.world,
@@ -257,8 +269,22 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
     flow->functions = NEW_ARRAY(arena, struct function_state, flow->graph->functions.count);
     spmd_find_model_rules(module, flow->rules);
     spmd_restart_history(flow);
-    spmd_create_globals(flow);
-    report_hidden_code(flow);
-    follow_entries(flow, entry);
-    return result;
+    return flow;
+}
+
+struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
+                                        const struct spmd_op *entry,
+                                        const struct check_options *options, bool records)
+{
+    const struct call_graph *graph = spmd_build_call_graph(arena, module);
+    struct spmd_map exposed = {0};
+    for (;;) {
+        struct flow *flow = start_flow(arena, graph, options, records);
+        flow->memory.exposed = &exposed;
+        spmd_create_globals(flow);
+        report_hidden_code(flow);
+        follow_entries(flow, entry);
+        if (!flow->must_repeat)
+            return flow->result;
+    }
 }

@@ -27,7 +27,9 @@ struct flow_result {
     struct comm_table comms;
     VECTOR(struct trace *) entries;
     VECTOR(struct gap) gaps;
-    struct spmd_map messages;     /* The operations that were reached, by id. */
+    struct spmd_map messages;    /* The operations that were reached, by id. */
+    struct spmd_map annotations; /* The same. */
+    bool has_per_process_counts;
     bool calls_unknown_functions; /* Which are taken not to communicate. */
     /* Only if recording, by id, and NULL for what was not reached: an expression that depends on
      * all that a value stood for, the same for an operation's condition, and its visits. */

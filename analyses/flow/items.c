@@ -27,6 +27,7 @@ static struct expr *collective_key(struct flow *flow, const struct item *item)
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                             .tag = FUNCTION_TRACE,
                                                             .number = shape,
+                                                            .data = collective->variant,
                                                             .operands = operands,
                                                             .count = count});
 }

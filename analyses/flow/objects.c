@@ -16,7 +16,7 @@ struct expr *spmd_address_of_symbol(struct flow *flow, const struct spmd_op *sym
     struct expr *address = spmd_map_get(&flow->addresses, symbol->id);
     if (address)
         return address;
-    struct object *object = spmd_new_object(&flow->memory);
+    struct object *object = spmd_new_object(&flow->memory, hash_word(2, symbol->id));
     object->op = symbol;
     if (op_is_function(symbol)) {
         object->is_constant = true;
@@ -39,7 +39,7 @@ static struct contents *dense_contents(struct flow *flow, const struct spmd_attr
         return spmd_filled_contents(flow->pool, spmd_integer_expr(flow->pool, 0, 0));
     struct contents *contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
     for (int64_t i = 0; tracked_width(element) && count <= MOST_INITIAL_CELLS && i < count; i++) {
-        struct span span = {{i * element->size, 0}, element->size};
+        struct span span = {.at = {i * element->size, 0}, .size = element->size};
         int64_t value = dense->integers[dense->count == 1 ? 0 : i];
         spmd_write_contents(flow->pool, contents, span,
                             spmd_integer_expr(flow->pool, element->width, value), NULL);
@@ -81,21 +81,21 @@ static struct contents *initial_contents(struct flow *flow, const struct spmd_op
         return spmd_filled_contents(flow->pool,
                                     uniform_symbol(flow, value ? value->targets : NULL));
     struct contents *contents = spmd_filled_contents(flow->pool, flow->pool->undefined);
-    spmd_write_contents(flow->pool, contents, (struct span){{0, 0}, type->size}, value, NULL);
+    spmd_write_contents(flow->pool, contents, (struct span){.size = type->size}, value, NULL);
     return contents;
 }
 
 void spmd_create_globals(struct flow *flow)
 {
     struct memory *memory = &flow->memory;
-    memory->outside = spmd_new_object(memory);
+    memory->outside = spmd_new_object(memory, 1);
     memory->outside->start = spmd_shift_targets(flow->arena, memory->outside->start, ANY_OFFSET);
     memory->outside->contents =
         spmd_filled_contents(flow->pool, spmd_seed_expr(flow->pool, SEED_UNKNOWN, flow->module->op,
                                                         0, memory->outside->start));
     memory->outside->contents->is_many = true;
 
-    struct object *libc = spmd_new_object(memory);
+    struct object *libc = spmd_new_object(memory, 2);
     libc->contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
     flow->libc = spmd_new_address(memory, libc, NULL);
 
@@ -118,7 +118,7 @@ static struct object *object_for(struct flow *flow, const struct spmd_op *op, bo
         flow->named_calls = ALLOCATION_CALLS + 1;
     struct object *object = spmd_map_get(&flow->objects, key);
     if (!object) {
-        object = spmd_new_object(&flow->memory);
+        object = spmd_new_object(&flow->memory, key);
         spmd_map_put(flow->arena, &flow->objects, key, object);
     }
     return object;
@@ -135,7 +135,8 @@ struct expr *spmd_allocate_object(struct flow *flow, const struct spmd_op *op, s
         earlier ? spmd_copy_contents(flow->pool, earlier) : spmd_filled_contents(flow->pool, fill);
     contents->is_many = earlier != NULL;
     if (earlier && fill->kind != EXPR_UNDEFINED)
-        spmd_write_contents(flow->pool, contents, (struct span){ANY_OFFSET, 1}, fill, address);
+        spmd_write_contents(flow->pool, contents, (struct span){.at = ANY_OFFSET, .size = 1}, fill,
+                            address);
     spmd_set_contents(&flow->memory, object, contents);
     if (is_local)
         PUSH(flow->arena, flow->locals, object);
@@ -153,7 +154,8 @@ void spmd_free_object(struct flow *flow, const struct expr *pointer)
 
 struct expr *spmd_given_memory(struct flow *flow, struct expr *seed)
 {
-    struct object *objects[] = {spmd_new_object(&flow->memory), spmd_new_object(&flow->memory)};
+    struct object *objects[] = {spmd_new_object(&flow->memory, hash_word(3, ++flow->given_objects)),
+                                spmd_new_object(&flow->memory, hash_word(4, flow->given_objects))};
     /* The second stands for all that can be reached from the first. */
     const struct targets *deeper = spmd_shift_targets(flow->arena, objects[1]->start, ANY_OFFSET);
     for (unsigned i = 0; i < 2; i++) {

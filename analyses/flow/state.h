@@ -97,6 +97,8 @@ struct flow {
     struct spmd_map loop_hints;
     VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
+    uint32_t given_objects;
+    bool must_repeat; /* Memory was exposed that may have been read before. */
 };
 
 /* frames.c */
@@ -153,6 +155,8 @@ struct arm {
 /* The conditions must exclude each other. */
 void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct arm *arms,
                       uint32_t count);
+/* Whether the path shows two integers to be equal. */
+bool spmd_is_known_equal(struct flow *flow, struct expr *first, struct expr *second);
 void spmd_follow_if(struct flow *flow, const struct spmd_op *op);
 void spmd_follow_switch(struct flow *flow, const struct spmd_op *op);
 
@@ -185,6 +189,8 @@ struct expr *spmd_given_memory(struct flow *flow, struct expr *seed);
 /* accesses.c */
 /* Returns false if the operation is not one on memory. */
 bool spmd_follow_access(struct flow *flow, const struct spmd_op *op);
+/* The element that the operands after the memref name. */
+struct access spmd_element_access(struct flow *flow, const struct spmd_op *op, uint32_t memref);
 /* The address of the first element of a memref, or a pointer itself. */
 struct expr *spmd_buffer_address(struct flow *flow, const struct spmd_value *buffer);
 struct expr *spmd_memref_length(struct flow *flow, const struct spmd_value *memref);
@@ -209,6 +215,9 @@ void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
 
 /* communication.c */
 void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op);
+
+/* remote.c */
+void spmd_follow_remote(struct flow *flow, const struct spmd_op *op);
 
 /* flow.c */
 /* Follows one operation, or pushes the frame that will. */

@@ -14,7 +14,8 @@ static void add_object(struct reach *reach, struct object *object)
     if (object->mark == reach->mark)
         return;
     object->mark = reach->mark;
-    PUSH(reach->flow->arena, reach->found, (struct target){object, object->id, ANY_OFFSET});
+    PUSH(reach->flow->arena, reach->found,
+         (struct target){.object = object, .object_id = object->id, .at = ANY_OFFSET});
 }
 
 static void add_targets(struct reach *reach, const struct expr *value)

@@ -32,6 +32,8 @@ static void explain_seed(struct spmd_diagnostic *finding, const struct expr *see
         [SEED_INPUT] = {"the input of ", ", which --strict lets differ between processes"},
         [SEED_ADDRESS] = {"an address that ", " takes as a number"},
         [SEED_UNINITIALISED] = {"an uninitialised value that ", " uses"},
+        [SEED_REMOTE] = {"what ", " reads from another process"},
+        [SEED_EXPOSED] = {"memory that ", " may write at any time"},
     };
     spmd_add_note(finding, op->location, "%s depends on %s%s%s", subject, phrases[seed->tag][0],
                   name, phrases[seed->tag][1]);
@@ -197,11 +199,16 @@ static struct spmd_diagnostic *report_argument(struct proof *proof, const struct
         [ARGUMENT_START] = "start",
         [ARGUMENT_STRIDE] = "stride",
         [ARGUMENT_TEAM_SIZE] = "team size",
+        [ARGUMENT_SHAPE] = "shape of the grid",
+        [ARGUMENT_KEY] = "identifier",
     };
     const struct item *item = doubt->heads[0];
+    bool is_join = item->op->kind == OP_COMM_JOIN;
     struct spmd_diagnostic *finding =
         spmd_add_finding(result, RULE_COLLECTIVE_ARGUMENT, SEVERITY_WARNING, item->op->location,
-                         "processes may disagree on the %s in %s", names[doubt->argument],
+                         "processes may disagree on the %s in %s",
+                         is_join && doubt->argument == ARGUMENT_BALANCE ? "number of those who join"
+                                                                        : names[doubt->argument],
                          spmd_display_name(item->op));
     if (doubt->argument != ARGUMENT_BALANCE)
         spmd_explain_value(&proof->uniformity, finding,

@@ -189,7 +189,7 @@ static bool match_collectives(struct matcher *matcher, const struct way *way, st
     const struct collective *left = first->collective;
     const struct collective *right = second->collective;
     if (first->op->kind != second->op->kind || left->is_blocking != right->is_blocking ||
-        left->comm != right->comm ||
+        left->comm != right->comm || left->variant != right->variant ||
         (left->result && left->result->kind == EXPR_COMM && left->result != right->result))
         return fail(matcher, way, MISMATCH_ORDER, first, second);
     if (!spmd_agree_on_comm(matcher->solver, left->comm))

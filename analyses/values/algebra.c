@@ -193,6 +193,13 @@ static struct expr *simplify_binary(struct expr_pool *pool, struct scalar_op op,
         return spmd_select(pool,
                            spmd_compare(pool, kind == OP_MINSI ? CMP_SLT : CMP_SGE, first, second),
                            first, second);
+    if (kind == OP_SUBI && expr_is_function(first, FUNCTION_ADDRESS) &&
+        expr_is_function(second, FUNCTION_ADDRESS)) {
+        struct expr *distance =
+            spmd_pointer_difference(pool, first->operands[0], second->operands[0]);
+        if (distance && first->width == 64)
+            return distance;
+    }
     int64_t addends[2];
     if (kind == OP_SUBI &&
         without_addend(first, &addends[0]) == without_addend(second, &addends[1]))
@@ -285,44 +292,6 @@ struct expr *spmd_widen(struct expr_pool *pool, struct expr *integer)
     return spmd_apply(pool, &op, 0, &integer, 1);
 }
 
-static bool is_never_null(const struct expr *pointer)
-{
-    const struct expr *base = pointer->kind == EXPR_POINTER ? pointer->operands[0] : pointer;
-    return base->kind == EXPR_SYMBOL && base->data;
-}
-
-struct expr *spmd_same_address(struct expr_pool *pool, struct expr *first, struct expr *second)
-{
-    if (first->kind == EXPR_CONSTANT && second->kind != EXPR_CONSTANT)
-        return spmd_same_address(pool, second, first);
-    if (first == second || first->kind == EXPR_CONSTANT ||
-        (expr_is_zero(second) && is_never_null(first)))
-        return spmd_truth_expr(pool, first == second);
-    if (second->kind == EXPR_CONSTANT && first->leaves > 1)
-        return spmd_select(pool, first->operands[0],
-                           spmd_same_address(pool, first->operands[1], second),
-                           spmd_same_address(pool, first->operands[2], second));
-    return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                                      .tag = FUNCTION_SAME_ADDRESS,
-                                                      .width = 1,
-                                                      OPERANDS(first, second)});
-}
-
-struct expr *spmd_offset_pointer(struct expr_pool *pool, struct expr *pointer, struct expr *bytes)
-{
-    if (pointer->kind == EXPR_POINTER) {
-        bytes = spmd_binary(pool, OP_ADDI, pointer->operands[1], bytes);
-        pointer = pointer->operands[0];
-    }
-    if (expr_is_zero(bytes))
-        return pointer;
-    const struct targets *targets =
-        spmd_shift_targets(pool->arena, pointer->targets, spmd_progression_of(bytes));
-    return spmd_intern_expr(
-        pool,
-        (struct expr_parts){.kind = EXPR_POINTER, .targets = targets, OPERANDS(pointer, bytes)});
-}
-
 static struct expr *retype_at(struct expr_pool *pool, struct expr *expr, uint32_t width,
                               unsigned depth)
 {
@@ -331,8 +300,8 @@ static struct expr *retype_at(struct expr_pool *pool, struct expr *expr, uint32_
         return expr->operands[0];
     if (expr->width == width || expr->kind == EXPR_UNDEFINED)
         return expr;
-    if (expr_is_zero(expr))
-        return spmd_integer_expr(pool, width, 0);
+    if (expr_is_zero(expr) || (expr->kind == EXPR_CONSTANT && !expr->width && !expr->data))
+        return spmd_integer_expr(pool, width, expr->number);
     if (expr->kind == EXPR_SELECT && depth)
         return spmd_select(pool, expr->operands[0],
                            retype_at(pool, expr->operands[1], width, depth - 1),

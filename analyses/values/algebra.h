@@ -17,9 +17,7 @@ struct expr *spmd_compare(struct expr_pool *pool, enum integer_predicate predica
                           struct expr *first, struct expr *second);
 /* Sign-extends an integer to 64 bits. */
 struct expr *spmd_widen(struct expr_pool *pool, struct expr *integer);
-/* Whether two pointers or handles are equal. */
-struct expr *spmd_same_address(struct expr_pool *pool, struct expr *first, struct expr *second);
-struct expr *spmd_offset_pointer(struct expr_pool *pool, struct expr *pointer, struct expr *bytes);
+
 /* The same bits as an integer of `width`, or with a width of 0 as something else. */
 struct expr *spmd_retype(struct expr_pool *pool, struct expr *expr, uint32_t width);
 
@@ -27,5 +25,19 @@ struct expr *spmd_retype(struct expr_pool *pool, struct expr *expr, uint32_t wid
 struct expr *spmd_slice(struct expr_pool *pool, struct expr *whole, int64_t offset, int64_t size);
 struct expr *spmd_insert(struct expr_pool *pool, struct expr *whole, struct expr *part,
                          int64_t offset, int64_t size);
+
+/* addresses.c */
+/* Whether two pointers or handles are equal. */
+struct expr *spmd_same_address(struct expr_pool *pool, struct expr *first, struct expr *second);
+struct expr *spmd_offset_pointer(struct expr_pool *pool, struct expr *pointer, struct expr *bytes);
+/* The same pointer, known to be at the start of an array of `bytes` that it will not leave. */
+struct expr *spmd_confine_pointer(struct expr_pool *pool, struct expr *pointer, int64_t bytes);
+/* The bytes from `second` to `first`; NULL if they are not known to lie in one object. */
+struct expr *spmd_pointer_difference(struct expr_pool *pool, struct expr *first,
+                                     struct expr *second);
+/* `ptrtoint` and `inttoptr`. */
+struct expr *spmd_address_as_number(struct expr_pool *pool, struct expr *pointer, uint32_t width,
+                                    const struct spmd_op *op);
+struct expr *spmd_number_as_address(struct expr_pool *pool, struct expr *number);
 
 #endif

@@ -56,7 +56,7 @@ static void add_colour(struct expr_pool *pool, struct group *group, struct expr 
     group->colour = fact ? NULL : spmd_select(pool, path, colour, group->colour);
 }
 
-struct expr *spmd_child_comm(struct comm_table *table, const struct comm *parent,
+struct comm *spmd_child_comm(struct comm_table *table, const struct comm *parent,
                              struct expr *history, struct expr *colour)
 {
     struct expr_parts key = {
@@ -70,7 +70,15 @@ struct expr *spmd_child_comm(struct comm_table *table, const struct comm *parent
         comm->group = subgroup(table, parent->group, comm->name->id);
         comm->group->colour = colour;
     }
-    return comm->name;
+    return comm;
+}
+
+const struct comm *spmd_comm_over(struct comm_table *table, struct group *group, uint32_t model)
+{
+    struct expr_parts key = {.kind = EXPR_HISTORY, .number = model, .data = group};
+    struct comm *comm = comm_for(table, spmd_intern_expr(table->pool, key));
+    comm->group = group;
+    return comm;
 }
 
 const struct comm *spmd_comm_of(struct comm_table *table, struct expr *value)

@@ -29,6 +29,7 @@ struct comm {
     enum comm_kind kind;
     struct expr *name;
     struct group *group;
+    uint32_t dimensions; /* Of its Cartesian grid, where that is known; otherwise 0. */
 };
 
 struct comm_table {
@@ -47,8 +48,10 @@ struct expr *spmd_world_comm(struct comm_table *table, uint32_t model);
 struct expr *spmd_special_comm(struct comm_table *table, enum comm_kind kind);
 /* The communicator that a collective on `parent` makes after `history`: a duplicate if `colour` is
  * NULL. Two branches that make it at the same point get the same name. */
-struct expr *spmd_child_comm(struct comm_table *table, const struct comm *parent,
+struct comm *spmd_child_comm(struct comm_table *table, const struct comm *parent,
                              struct expr *history, struct expr *colour);
+/* A communicator of a model over a group's processes, which no operation gives. */
+const struct comm *spmd_comm_over(struct comm_table *table, struct group *group, uint32_t model);
 /* What any value of communicator type stands for. */
 const struct comm *spmd_comm_of(struct comm_table *table, struct expr *value);
 struct expr *spmd_rank_in(struct expr_pool *pool, const struct group *group);

@@ -6,7 +6,7 @@ enum {
     MOST_LAYERS = 32,
 };
 
-static const struct span everywhere = {{0, 1}, 1};
+static const struct span everywhere = {.at = {0, 1}, .size = 1};
 
 static int64_t end_of(struct span span)
 {
@@ -15,16 +15,30 @@ static int64_t end_of(struct span span)
 
 static struct span exact_span(int64_t start, int64_t end)
 {
-    return (struct span){{start, 0}, end - start};
+    return (struct span){.at = {start, 0}, .size = end - start};
 }
 
-static bool overlap(struct span first, struct span second)
+static bool meet(struct span first, struct span second)
 {
     int64_t period = spmd_gcd(first.at.stride, second.at.stride);
     if (!period)
         return first.at.offset < end_of(second) && second.at.offset < end_of(first);
     int64_t ahead = ((second.at.offset - first.at.offset) % period + period) % period;
     return ahead < first.size || period - ahead < second.size;
+}
+
+static struct span array_around(struct span span)
+{
+    return (struct span){.at = {span.within.offset, span.within.stride},
+                         .size = span.within.length};
+}
+
+bool spmd_spans_overlap(struct span first, struct span second)
+{
+    return meet(first, second) && (!first.within.length || meet(array_around(first), second)) &&
+           (!second.within.length || meet(first, array_around(second))) &&
+           (!first.within.length || !second.within.length ||
+            meet(array_around(first), array_around(second)));
 }
 
 struct contents *spmd_filled_contents(struct expr_pool *pool, struct expr *fill)
@@ -75,7 +89,7 @@ struct blend {
 static uint64_t hash_span(uint64_t hash, struct span span)
 {
     hash = hash_word(hash_word(hash + 1, (uint64_t)span.at.offset), (uint64_t)span.at.stride);
-    return hash_word(hash, (uint64_t)span.size);
+    return hash_word(hash, (uint64_t)span.size + ((uint64_t)span.within.length << 32));
 }
 
 static void start_blend(struct blend *blend, struct span span, struct expr *choice)
@@ -104,7 +118,7 @@ static void add_overlapping(struct expr_pool *pool, struct blend *blend,
                             const struct cell_list *parts, struct span span)
 {
     for (size_t i = 0; i < parts->count; i++)
-        if (overlap(parts->items[i].span, span))
+        if (spmd_spans_overlap(parts->items[i].span, span))
             add_part(pool, blend, &parts->items[i]);
 }
 
@@ -251,7 +265,7 @@ static void write_layer(struct expr_pool *pool, struct contents *contents, struc
 {
     for (size_t i = 0; i < contents->cells.count; i++) {
         struct cell *cell = &contents->cells.items[i];
-        if (overlap(cell->span, written.span))
+        if (spmd_spans_overlap(cell->span, written.span))
             cell->value = updated(pool, *cell, written, choice);
     }
     struct cell *layer = find_layer(&contents->layers, written.span);

@@ -14,6 +14,7 @@
 struct span {
     struct progression at;
     int64_t size;
+    struct enclosure within; /* No byte lies outside it. An exact span has none. */
 };
 
 struct cell {
@@ -42,7 +43,7 @@ static inline bool span_is_exact(struct span span)
 static inline bool same_span(struct span first, struct span second)
 {
     return first.at.offset == second.at.offset && first.at.stride == second.at.stride &&
-           first.size == second.size;
+           first.size == second.size && same_enclosure(first.within, second.within);
 }
 
 static inline size_t part_count(const struct contents *contents)
@@ -57,6 +58,7 @@ static inline struct cell *part_at(const struct contents *contents, size_t index
     return index < cells ? &contents->cells.items[index] : &contents->layers.items[index - cells];
 }
 
+bool spmd_spans_overlap(struct span first, struct span second);
 struct contents *spmd_filled_contents(struct expr_pool *pool, struct expr *fill);
 struct contents *spmd_copy_contents(struct expr_pool *pool, const struct contents *contents);
 

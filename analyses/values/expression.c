@@ -95,6 +95,13 @@ struct expr *spmd_integer_expr(struct expr_pool *pool, uint32_t width, int64_t v
                                                       .number = sign_extend(value, width)});
 }
 
+struct expr *spmd_bits_expr(struct expr_pool *pool, uint32_t width, int64_t value)
+{
+    return width ? spmd_integer_expr(pool, width, value)
+                 : spmd_intern_expr(pool,
+                                    (struct expr_parts){.kind = EXPR_CONSTANT, .number = value});
+}
+
 struct expr *spmd_seed_expr(struct expr_pool *pool, enum seed seed, const struct spmd_op *op,
                             uint32_t width, const struct targets *targets)
 {

@@ -45,6 +45,8 @@ enum seed {
     SEED_INPUT,
     SEED_ADDRESS,
     SEED_UNINITIALISED,
+    SEED_REMOTE,
+    SEED_EXPOSED,
 };
 
 enum function_tag {
@@ -57,6 +59,12 @@ enum function_tag {
     FUNCTION_LAST_VALUE,
     FUNCTION_BOTH,
     FUNCTION_TRACE,
+    FUNCTION_TUPLE,      /* Equal only where all of its operands are. */
+    FUNCTION_ADDRESS,    /* A pointer as a number: the pointer, and a seed. */
+    FUNCTION_DIFFERENCE, /* Of two pointers into one object. */
+    FUNCTION_CODE,       /* Of the handle that is its operand. */
+    FUNCTION_MEMBERS,    /* The group of the communicator whose size is its operand. */
+    FUNCTION_DATATYPE,
 };
 
 /* The `number` of an EXPR_SCALAR holds the predicate in its low byte, and these. */
@@ -137,6 +145,8 @@ struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts);
 uint32_t spmd_new_mark(struct expr_pool *pool);
 
 struct expr *spmd_integer_expr(struct expr_pool *pool, uint32_t width, int64_t value);
+/* The same, or with a width of 0 a pointer that was made from the number. */
+struct expr *spmd_bits_expr(struct expr_pool *pool, uint32_t width, int64_t value);
 struct expr *spmd_seed_expr(struct expr_pool *pool, enum seed seed, const struct spmd_op *op,
                             uint32_t width, const struct targets *targets);
 /* An expression that depends on both. Either may be NULL. */
@@ -159,6 +169,11 @@ static inline bool expr_is_integer(const struct expr *expr)
 static inline bool expr_is_zero(const struct expr *expr)
 {
     return expr->kind == EXPR_CONSTANT && !expr->number && !expr->data;
+}
+
+static inline bool expr_is_function(const struct expr *expr, enum function_tag tag)
+{
+    return expr->kind == EXPR_FUNCTION && expr->tag == tag;
 }
 
 static inline bool expr_is_scalar(const struct expr *expr, enum op_kind kind)

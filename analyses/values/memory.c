@@ -7,12 +7,14 @@ struct allocation {
     const struct expr *size;
 };
 
-struct object *spmd_new_object(struct memory *memory)
+struct object *spmd_new_object(struct memory *memory, uint64_t key)
 {
     struct object *object = NEW(memory->pool->arena, struct object);
     object->id = memory->object_count++;
-    object->start =
-        spmd_make_targets(memory->pool->arena, &(struct target){object, object->id, {0, 0}}, 1);
+    object->key = key;
+    object->exposures = spmd_map_get(memory->exposed, key);
+    object->start = spmd_make_targets(
+        memory->pool->arena, &(struct target){.object = object, .object_id = object->id}, 1);
     return object;
 }
 
@@ -75,6 +77,17 @@ static struct expr *choice_of(struct memory *memory, struct access access,
     return is_exact ? access.extent : spmd_both(memory->pool, access.address, access.extent);
 }
 
+static struct span span_of(struct access access, const struct target *target)
+{
+    bool is_exact = !target->at.stride && access.size < UNBOUNDED;
+    /* Without an extent, an unbounded access is one of the whole object. */
+    bool is_whole_object = access.size == UNBOUNDED && !access.extent;
+    bool fits = access.size == UNBOUNDED || access.size <= target->within.length;
+    return (struct span){target->at, access.size,
+                         is_exact || is_whole_object || !fits ? (struct enclosure){0}
+                                                              : target->within};
+}
+
 static const struct targets *outside_targets(struct memory *memory)
 {
     return spmd_contents_of(memory, memory->outside)->layers.items[0].value->targets;
@@ -95,8 +108,11 @@ struct expr *spmd_load(struct memory *memory, struct access access)
         struct expr *choice = choice_of(memory, access, target, contents);
         if (!choice && access.size == UNBOUNDED)
             choice = pool->undefined;
-        struct expr *value =
-            spmd_read_contents(pool, contents, (struct span){target->at, access.size}, choice);
+        struct expr *value = spmd_read_contents(pool, contents, span_of(access, target), choice);
+        for (const struct exposure *exposure = target->object->exposures; exposure;
+             exposure = exposure->next)
+            if (spmd_spans_overlap(exposure->span, span_of(access, target)))
+                value = spmd_seed_expr(pool, SEED_EXPOSED, exposure->op, 0, value->targets);
         /* What lies outside may change at any time, so no two loads are known to be equal. */
         if (target->object == memory->outside)
             value = spmd_seed_expr(pool, SEED_UNKNOWN, access.op, 0, value->targets);
@@ -144,8 +160,7 @@ static void store_in(struct memory *memory, struct access access, const struct t
         contents->epoch = memory->epoch;
         spmd_set_contents(memory, target->object, contents);
     }
-    spmd_write_contents(memory->pool, contents, (struct span){target->at, access.size}, value,
-                        choice);
+    spmd_write_contents(memory->pool, contents, span_of(access, target), value, choice);
 }
 
 void spmd_store(struct memory *memory, struct access access, struct expr *value)
@@ -159,6 +174,35 @@ void spmd_store(struct memory *memory, struct access access, struct expr *value)
         else
             store_in(memory, access, &targets->items[i], value);
     }
+}
+
+void spmd_promise(struct memory *memory, struct access access, struct expr *value)
+{
+    const struct targets *targets = access.address->targets;
+    bool is_one = target_count(targets) == 1 && !targets->items[0].at.stride;
+    struct contents *contents = is_one ? spmd_contents_of(memory, targets->items[0].object) : NULL;
+    if (contents && !contents->is_many && !targets->items[0].at.offset && access.size == UNBOUNDED)
+        access.extent = NULL;
+    spmd_store(memory, access, value);
+}
+
+bool spmd_expose_memory(struct memory *memory, struct access access)
+{
+    bool is_new = false;
+    for (uint32_t i = 0; i < target_count(access.address->targets); i++) {
+        const struct target *target = &access.address->targets->items[i];
+        struct exposure added = {span_of(access, target), access.op, target->object->exposures};
+        const struct exposure *known = added.next;
+        while (known && !same_span(known->span, added.span))
+            known = known->next;
+        if (known)
+            continue;
+        is_new = true;
+        target->object->exposures = spmd_copy(memory->pool->arena, &added, sizeof added);
+        spmd_map_put(memory->pool->arena, memory->exposed, target->object->key,
+                     target->object->exposures);
+    }
+    return is_new;
 }
 
 size_t spmd_mark_memory(struct memory *memory)

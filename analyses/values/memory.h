@@ -5,7 +5,16 @@
 
 #include "analyses/values/contents.h"
 
+/* Bytes that other processes or persistent requests may write. */
+struct exposure {
+    struct span span;
+    const struct spmd_op *op;
+    const struct exposure *next;
+};
+
 struct object {
+    uint64_t key; /* The same each time that the program is followed. */
+    const struct exposure *exposures;
     uint32_t id;
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
@@ -34,6 +43,7 @@ struct memory {
     uint32_t object_count;
     /* All that the module did not allocate. It points to whatever has escaped from the module. */
     struct object *outside;
+    struct spmd_map *exposed; /* By the key of an object, from all earlier followings too. */
     /* While summaries are being made, `import` is told of the first use of an object in each. */
     uint32_t scope_depth;
     void (*import)(void *user, struct object *object);
@@ -47,7 +57,7 @@ struct access {
     const struct spmd_op *op;
 };
 
-struct object *spmd_new_object(struct memory *memory);
+struct object *spmd_new_object(struct memory *memory, uint64_t key);
 /* A pointer to the start of an object, unequal to any earlier one. `size` may be NULL. */
 struct expr *spmd_new_address(struct memory *memory, const struct object *object,
                               struct expr *size);
@@ -61,6 +71,11 @@ struct contents *spmd_contents_of(struct memory *memory, struct object *object);
 void spmd_set_contents(struct memory *memory, struct object *object, struct contents *contents);
 struct expr *spmd_load(struct memory *memory, struct access access);
 void spmd_store(struct memory *memory, struct access access, struct expr *value);
+
+/* Stores as if the access were certain to cover all that it may. */
+void spmd_promise(struct memory *memory, struct access access, struct expr *value);
+/* Makes every later load of these bytes a multi-value. Returns whether any of them is new. */
+bool spmd_expose_memory(struct memory *memory, struct access access);
 
 size_t spmd_mark_memory(struct memory *memory);
 /* One entry for each object that differs from what it was at the mark. */

@@ -75,6 +75,35 @@ static bool same_progression(struct progression first, struct progression second
     return first.offset == second.offset && first.stride == second.stride;
 }
 
+static struct enclosure enclosure_at(struct progression start, int64_t length)
+{
+    if (magnitude(start.offset) > INT32_MAX || start.stride > INT32_MAX || length > INT32_MAX ||
+        (start.stride && start.stride <= length))
+        return (struct enclosure){0};
+    return (struct enclosure){(int32_t)start.offset, (int32_t)start.stride, (int32_t)length};
+}
+
+static struct enclosure join_enclosures(struct enclosure first, struct enclosure second)
+{
+    if (first.length != second.length || !first.length)
+        return (struct enclosure){0};
+    return enclosure_at(spmd_join_progressions((struct progression){first.offset, first.stride},
+                                               (struct progression){second.offset, second.stride}),
+                        first.length);
+}
+
+static bool same_place(const struct target *first, const struct target *second)
+{
+    return same_progression(first->at, second->at) && same_enclosure(first->within, second->within);
+}
+
+static struct target join_places(struct target first, const struct target *second)
+{
+    first.at = spmd_join_progressions(first.at, second->at);
+    first.within = join_enclosures(first.within, second->within);
+    return first;
+}
+
 bool spmd_same_targets(const struct targets *first, const struct targets *second)
 {
     if (first == second)
@@ -83,7 +112,7 @@ bool spmd_same_targets(const struct targets *first, const struct targets *second
         return false;
     for (uint32_t i = 0; i < first->count; i++)
         if (first->items[i].object != second->items[i].object ||
-            !same_progression(first->items[i].at, second->items[i].at))
+            !same_place(&first->items[i], &second->items[i]))
             return false;
     return true;
 }
@@ -96,8 +125,10 @@ static bool includes(const struct targets *whole, const struct targets *part)
             at++;
         if (at == whole->count || whole->items[at].object != part->items[i].object)
             return false;
-        struct progression held = whole->items[at].at;
-        if (!same_progression(held, spmd_join_progressions(held, part->items[i].at)))
+        if (same_place(&whole->items[at], &part->items[i]))
+            continue;
+        struct target joined = join_places(whole->items[at], &part->items[i]);
+        if (!same_place(&whole->items[at], &joined))
             return false;
     }
     return true;
@@ -117,24 +148,60 @@ const struct targets *spmd_join_targets(struct spmd_arena *arena, const struct t
                                          : compare_targets(&first->items[i], &second->items[j]);
         struct target target = order <= 0 ? first->items[i++] : second->items[j++];
         if (order == 0)
-            target.at = spmd_join_progressions(target.at, second->items[j++].at);
+            target = join_places(target, &second->items[j++]);
         joined->items[joined->count++] = target;
     }
     return joined;
 }
 
+/* The targets with each place changed by `move`. They are copied only if that changes one. */
+static const struct targets *move_targets(struct spmd_arena *arena, const struct targets *targets,
+                                          void (*move)(struct target *, struct progression),
+                                          struct progression by)
+{
+    struct targets *moved = NULL;
+    for (uint32_t i = 0; targets && i < targets->count; i++) {
+        struct target target = targets->items[i];
+        move(&target, by);
+        if (same_place(&target, &targets->items[i]))
+            continue;
+        if (!moved)
+            moved =
+                spmd_copy(arena, targets, sizeof *targets + targets->count * sizeof(struct target));
+        moved->items[i] = target;
+    }
+    return moved ? moved : targets;
+}
+
+static void shift(struct target *target, struct progression by)
+{
+    struct enclosure array = target->within;
+    target->at = spmd_add_progressions(target->at, by);
+    /* A constant step out of the array, as to the struct around it, is taken at its word. */
+    int64_t inside = target->at.offset - array.offset;
+    if (array.length && target->at.stride == array.stride && !by.stride) {
+        inside = array.stride ? (inside % array.stride + array.stride) % array.stride : inside;
+        if (inside < 0 || inside > array.length)
+            target->within = (struct enclosure){0};
+    }
+}
+
 const struct targets *spmd_shift_targets(struct spmd_arena *arena, const struct targets *targets,
                                          struct progression by)
 {
-    struct targets *shifted = NULL;
-    for (uint32_t i = 0; targets && i < targets->count; i++) {
-        struct progression at = spmd_add_progressions(targets->items[i].at, by);
-        if (same_progression(at, targets->items[i].at))
-            continue;
-        if (!shifted)
-            shifted =
-                spmd_copy(arena, targets, sizeof *targets + targets->count * sizeof(struct target));
-        shifted->items[i].at = at;
-    }
-    return shifted ? shifted : targets;
+    return move_targets(arena, targets, shift, by);
+}
+
+static void enclose(struct target *target, struct progression length)
+{
+    struct enclosure array = enclosure_at(target->at, length.offset);
+    /* Of an array in an element of another, the outer one keeps more of the object apart. */
+    if (array.length && (!target->within.length || target->at.stride == target->within.stride))
+        target->within = array;
+}
+
+const struct targets *spmd_enclose_targets(struct spmd_arena *arena, const struct targets *targets,
+                                           int64_t length)
+{
+    return move_targets(arena, targets, enclose, (struct progression){length, 0});
 }

@@ -12,10 +12,19 @@ struct progression {
     int64_t stride;
 };
 
+/* The array that a pointer was made from, and that C does not let it leave: `length` bytes, from
+ * `offset` plus any multiple of `stride` on. Without a length there is none. */
+struct enclosure {
+    int32_t offset;
+    int32_t stride;
+    int32_t length;
+};
+
 struct target {
     struct object *object;
-    uint32_t object_id;
     struct progression at;
+    uint32_t object_id;
+    struct enclosure within;
 };
 
 /* Immutable, and sorted by object. NULL is the empty set. */
@@ -40,6 +49,15 @@ const struct targets *spmd_join_targets(struct spmd_arena *arena, const struct t
                                         const struct targets *second);
 const struct targets *spmd_shift_targets(struct spmd_arena *arena, const struct targets *targets,
                                          struct progression by);
+
+const struct targets *spmd_enclose_targets(struct spmd_arena *arena, const struct targets *targets,
+                                           int64_t length);
+
+static inline bool same_enclosure(struct enclosure first, struct enclosure second)
+{
+    return first.offset == second.offset && first.stride == second.stride &&
+           first.length == second.length;
+}
 
 static inline uint32_t target_count(const struct targets *targets)
 {

@@ -52,9 +52,15 @@ static bool determines(const struct expr *colour, const struct expr *expr, unsig
     if (colour->kind == EXPR_SELECT) {
         const struct expr *then = colour->operands[1];
         const struct expr *otherwise = colour->operands[2];
+        /* Members have no negative colour, so they all took the other arm. */
+        if (colour->operands[0] != expr && (then->high < 0 || otherwise->high < 0))
+            return determines(then->high < 0 ? otherwise : then, expr, depth);
         return colour->operands[0] == expr &&
                (then->high < otherwise->low || otherwise->high < then->low);
     }
+    for (uint32_t i = 0; expr_is_function(colour, FUNCTION_TUPLE) && i < colour->count; i++)
+        if (colour->operands[i] == expr)
+            return true;
     bool adds = expr_is_scalar(colour, OP_ADDI) && expr_is_integer(colour->operands[1]);
     bool keeps = spmd_is_integer_cast(colour) && spmd_is_exact(colour);
     return (adds || keeps) && determines(colour->operands[0], expr, depth);
