@@ -150,5 +150,6 @@ void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result 
         result->collective_sites += proof->sites[i] != SITE_UNREACHED;
         result->proved_sites += proof->sites[i] == SITE_PROVED;
     }
+    result->annotations = (uint32_t)study->flow->annotations.count;
     list_assumptions(analysis, result);
 }

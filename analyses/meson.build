@@ -43,3 +43,5 @@ library_sources += files(
   'values/targets.c',
   'values/uniformity.c',
 )
+
+subdir('libraries')

@@ -35,7 +35,7 @@ static struct amount balance_amounts(struct flow *flow, const struct spmd_op *op
 {
     struct expr_pool *pool = flow->pool;
     struct amount received =
-        spmd_signature_of(flow, spmd_amount_of(flow, op, ROLE_RECV_COUNT, ROLE_RECV_DATATYPE));
+        spmd_signature_of(flow, spmd_data_of(flow, op, ROLE_RECV_COUNT, ROLE_RECV_DATATYPE));
     struct amount roots = op->kind == OP_SCATTER ? sent : received;
     struct amount others = op->kind == OP_SCATTER ? received : sent;
     struct expr *at_root = is_root(flow, op, collective->comm);
@@ -54,7 +54,7 @@ static struct amount balance_amounts(struct flow *flow, const struct spmd_op *op
 static void set_amount(struct flow *flow, const struct spmd_op *op, struct collective *collective)
 {
     struct amount amount =
-        spmd_signature_of(flow, spmd_amount_of(flow, op, ROLE_COUNT, ROLE_DATATYPE));
+        spmd_signature_of(flow, spmd_data_of(flow, op, ROLE_COUNT, ROLE_DATATYPE));
     if (spmd_operand_for(op, ROLE_RECV_COUNT))
         amount = balance_amounts(flow, op, collective, amount);
     collective->arguments[ARGUMENT_COUNT] = amount.count;
@@ -88,8 +88,8 @@ static void write_result(struct flow *flow, const struct spmd_op *op, struct col
     const struct spmd_value *recv = spmd_operand_for(op, ROLE_RECV);
     bool has_two_counts = spmd_operand_for(op, ROLE_RECV_COUNT) != NULL;
     struct amount amount = has_two_counts
-                               ? spmd_amount_of(flow, op, ROLE_RECV_COUNT, ROLE_RECV_DATATYPE)
-                               : spmd_amount_of(flow, op, ROLE_COUNT, ROLE_DATATYPE);
+                               ? spmd_data_of(flow, op, ROLE_RECV_COUNT, ROLE_RECV_DATATYPE)
+                               : spmd_data_of(flow, op, ROLE_COUNT, ROLE_DATATYPE);
     if (has_two_counts && op->kind != OP_SCATTER && op->kind != OP_SCATTERV)
         amount.count = spmd_binary(pool, OP_MULI, amount.count,
                                    spmd_widen(pool, spmd_size_of_comm(flow, collective->comm)));

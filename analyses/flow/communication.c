@@ -111,8 +111,8 @@ static void follow_on_comm(struct flow *flow, const struct spmd_op *op, const vo
 static void receive(struct flow *flow, const struct spmd_op *op, const struct spmd_value *buffer)
 {
     struct amount amount = op->kind == OP_RECV
-                               ? spmd_amount_of(flow, op, ROLE_COUNT, ROLE_DATATYPE)
-                               : spmd_amount_of(flow, op, ROLE_RECV_COUNT, ROLE_RECV_DATATYPE);
+                               ? spmd_data_of(flow, op, ROLE_COUNT, ROLE_DATATYPE)
+                               : spmd_data_of(flow, op, ROLE_RECV_COUNT, ROLE_RECV_DATATYPE);
     struct access access = spmd_data_access(flow, op, buffer, amount);
     /* A message may be shorter than the buffer. */
     access.extent = spmd_both(flow->pool, access.extent, amount.count);

@@ -53,8 +53,8 @@ bool spmd_query_grid(struct flow *flow, const struct spmd_op *op, const struct c
 void spmd_follow_dims_create(struct flow *flow, const struct spmd_op *op);
 
 /* datatypes.c */
-struct amount spmd_amount_of(struct flow *flow, const struct spmd_op *op, enum role count,
-                             enum role type);
+struct amount spmd_data_of(struct flow *flow, const struct spmd_op *op, enum role count,
+                           enum role type);
 /* The same data, counted in the element of a derived datatype. */
 struct amount spmd_signature_of(struct flow *flow, struct amount amount);
 /* The bytes that the data take in memory, or NULL if they may have gaps. */

@@ -66,8 +66,8 @@ static struct expr *size_of(struct flow *flow, struct expr *type)
     return size ? size : spmd_derive(flow, &size_of_type, 64, type, NULL);
 }
 
-struct amount spmd_amount_of(struct flow *flow, const struct spmd_op *op, enum role count,
-                             enum role type)
+struct amount spmd_data_of(struct flow *flow, const struct spmd_op *op, enum role count,
+                           enum role type)
 {
     const struct spmd_value *measure = spmd_measuring_buffer(op);
     if (measure)
@@ -247,7 +247,7 @@ static void make_type(struct flow *flow, const struct spmd_op *op,
 
 static void pack_or_unpack(struct flow *flow, const struct spmd_op *op)
 {
-    struct amount amount = spmd_amount_of(flow, op, ROLE_COUNT, ROLE_DATATYPE);
+    struct amount amount = spmd_data_of(flow, op, ROLE_COUNT, ROLE_DATATYPE);
     struct expr *bytes = product(flow, amount.count, size_of(flow, amount.type));
     struct access packed = spmd_buffer_access(flow, spmd_operand_for(op, ROLE_BUFFER), bytes, op);
     if (op->kind == OP_UNPACK)
@@ -261,7 +261,7 @@ static void pack_or_unpack(struct flow *flow, const struct spmd_op *op)
 
 static void reduce_locally(struct flow *flow, const struct spmd_op *op)
 {
-    struct amount amount = spmd_amount_of(flow, op, ROLE_COUNT, ROLE_DATATYPE);
+    struct amount amount = spmd_data_of(flow, op, ROLE_COUNT, ROLE_DATATYPE);
     struct access recv = spmd_data_access(flow, op, spmd_operand_for(op, ROLE_RECV), amount);
     struct access send = spmd_data_access(flow, op, spmd_operand_for(op, ROLE_SEND), amount);
     struct expr *how = spmd_both(flow->pool, spmd_role_expr(flow, op, ROLE_REDUCE_OP), amount.type);

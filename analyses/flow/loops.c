@@ -171,11 +171,11 @@ static void start_counted(struct flow *flow, struct loop *loop, uint32_t carried
 }
 
 /* What a round allocated and left no pointer to must not count as one of many in the next. */
-static void drop_garbage(struct flow *flow, const struct loop *loop, struct expr *const *values)
+static void drop_garbage(struct flow *flow, const struct loop *loop, struct expr *const *values,
+                         uint32_t count)
 {
     struct changes changes = spmd_changes_since(&flow->memory, loop->start.memory);
-    uint32_t referenced =
-        spmd_mark_referenced(&flow->memory, &changes, values, loop->frame.op->result_count);
+    uint32_t referenced = spmd_mark_referenced(&flow->memory, &changes, values, count);
     for (size_t i = 0; i < changes.count; i++)
         if (!changes.items[i].before && changes.items[i].object->mark != referenced)
             spmd_set_contents(&flow->memory, changes.items[i].object, NULL);
@@ -191,7 +191,7 @@ static void end_unrolled_trip(struct flow *flow, struct frame *frame)
         spmd_bind_results(flow, frame->op, values);
         return;
     }
-    drop_garbage(flow, loop, values);
+    drop_garbage(flow, loop, values, frame->op->result_count);
     loop->arguments[0] = spmd_binary(flow->pool, OP_ADDI, loop->arguments[0],
                                      spmd_number_of(flow, op_operand(frame->op, 2), frame->op));
     memcpy(loop->arguments + 1, values, frame->op->result_count * sizeof(struct expr *));
@@ -352,10 +352,96 @@ static void reach_test(struct flow *flow, struct frame *frame)
     spmd_enter_block(flow, frame, op_body(frame->op, 1), loop->exit.values);
 }
 
+static void start_widening(struct flow *flow, struct loop *loop)
+{
+    open_head(flow, loop, loop->frame.op->operand_count);
+    loop->frame.resume = reach_test;
+    start_pass(flow, loop);
+}
+
+/* Follows the first region if it only computes, so that following it again does no harm. Returns
+ * the test's condition, or NULL. */
+static struct expr *peek_at_test(struct flow *flow, struct loop *loop)
+{
+    const struct spmd_block *head = op_body(loop->frame.op, 0);
+    FOR_EACH_OP (op, head)
+        if (!op_has_trait(op, PURE | TERMINATOR) && op->kind != OP_LLVM_LOAD && op->kind != OP_LOAD)
+            return NULL;
+    spmd_enter_block(flow, &loop->frame, head, loop->arguments);
+    FOR_EACH_OP (op, head) {
+        if (flow->result->visits)
+            spmd_record_visit(flow, op);
+        if (op != head->last)
+            spmd_follow_op(flow, op);
+    }
+    return spmd_expr_of(flow, op_operand(head->last, 0));
+}
+
+/* How far apart the two constants are that the test compares, which bounds the rounds of a loop
+ * that counts; or 0. */
+static uint64_t distance_in_test(struct flow *flow, const struct loop *loop)
+{
+    const struct spmd_op *test = defining_op(op_operand(op_body(loop->frame.op, 0)->last, 0));
+    if (!test || test->kind != OP_CMPI)
+        return 0;
+    const struct expr *first = spmd_expr_of(flow, op_operand(test, 0));
+    const struct expr *second = spmd_expr_of(flow, op_operand(test, 1));
+    if (!expr_is_integer(first) || !expr_is_integer(second))
+        return 0;
+    uint64_t distance = magnitude((int64_t)((uint64_t)first->number - (uint64_t)second->number));
+    int predicate = spmd_decode_scalar(test).predicate;
+    return distance + (predicate == CMP_SLE || predicate == CMP_SGE || predicate == CMP_ULE ||
+                       predicate == CMP_UGE);
+}
+
+static void end_peeled_trip(struct flow *flow, struct frame *frame);
+
+/* Goes on by the test's condition, which `peek_at_test` has found. */
+static void peel_trip(struct flow *flow, struct loop *loop, const struct expr *condition)
+{
+    const struct spmd_op *op = loop->frame.op;
+    bool is_decided = condition && expr_is_integer(condition);
+    if (is_decided && condition->number && loop->trips_done < loop->trips) {
+        loop->frame.resume = end_peeled_trip;
+        spmd_record_control(flow, op, spmd_truth_expr(flow->pool, true));
+        spmd_enter_block(flow, &loop->frame, op_body(op, 1),
+                         spmd_exprs_of(flow, op_body(op, 0)->last, 1));
+        return;
+    }
+    flow->unrolled /= loop->trips ? loop->trips : 1;
+    if (!is_decided || condition->number) {
+        start_widening(flow, loop);
+        return;
+    }
+    flow->frames.count--;
+    spmd_record_control(flow, op, spmd_truth_expr(flow->pool, false));
+    spmd_bind_results(flow, op, spmd_exprs_of(flow, op_body(op, 0)->last, 1));
+}
+
+static void end_peeled_trip(struct flow *flow, struct frame *frame)
+{
+    struct loop *loop = (struct loop *)frame;
+    struct expr **values = spmd_yielded(flow, frame);
+    if (!values) {
+        flow->frames.count--;
+        flow->unrolled /= loop->trips;
+        return;
+    }
+    drop_garbage(flow, loop, values, frame->op->operand_count);
+    loop->trips_done++;
+    loop->arguments = values;
+    peel_trip(flow, loop, peek_at_test(flow, loop));
+}
+
 void spmd_follow_while(struct flow *flow, const struct spmd_op *op)
 {
     struct loop *loop = new_loop(flow, op, 0, 0);
-    open_head(flow, loop, op->operand_count);
-    loop->frame.resume = reach_test;
-    start_pass(flow, loop);
+    const struct expr *condition = peek_at_test(flow, loop);
+    uint64_t trips = condition ? distance_in_test(flow, loop) : 0;
+    if (trips && trips <= MOST_UNROLLED_TRIPS && trips * flow->unrolled <= MOST_UNROLLED_NESTED) {
+        loop->trips = (uint32_t)trips;
+        flow->unrolled *= loop->trips;
+        loop->start = spmd_checkpoint(flow);
+    }
+    peel_trip(flow, loop, condition);
 }

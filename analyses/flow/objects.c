@@ -1,4 +1,5 @@
 /* Where objects come from: globals, allocations, and what an entry is given. */
+#include "analyses/externals.h"
 #include "analyses/flow/state.h"
 
 enum {
@@ -72,7 +73,7 @@ static struct contents *initial_contents(struct flow *flow, const struct spmd_op
         value = spmd_constant_expr(flow, type, initial);
     else if (type && op_body(global, 0))
         value = computed_initialiser(flow, op_body(global, 0));
-    if (!value && !initial) {
+    if (!value && !initial && !spmd_is_uniform_variable(spmd_symbol_name(global))) {
         struct expr *seed =
             spmd_seed_expr(flow->pool, SEED_UNKNOWN, global, 0, flow->memory.outside->start);
         return spmd_filled_contents(flow->pool, seed);
