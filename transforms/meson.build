@@ -16,5 +16,7 @@ library_sources += files(
   'structure.c',
   'unify.c',
   'unify_dialect.c',
+  'unify_models.c',
   'variables.c',
 )
+subdir('calls')

@@ -8,7 +8,7 @@
 #include "transforms/unify.h"
 
 static const struct spmd_pass passes[] = {
-    {"unify", "Turn the mpi dialect into spmd operations", spmd_unify},
+    {"unify", "Turn library calls and the mpi dialect into spmd operations", spmd_unify},
     {"structure", "Turn branches between blocks into scf regions", spmd_structure},
     {"promote", "Turn local memory whose address goes nowhere into SSA values", spmd_promote},
     {"normalise", "Unify, structure, then promote", spmd_normalise},

@@ -6,8 +6,8 @@
 #include "ir/evaluate.h"
 #include "ir/mpi_dialect.h"
 #include "ir/query.h"
-#include "support/limits.h"
 #include "transforms/retype.h"
+#include "transforms/unify_models.h"
 
 enum {
     MOST_OPERANDS = 4,
@@ -84,31 +84,10 @@ static bool check_convertible(const struct converter *converter, const struct sp
     return true;
 }
 
-/* Takes the first model that follows MPI's rules, and records that it does. */
 static bool claim_model(struct converter *converter)
 {
-    static const char *const names[] = {
-        [RULES_MPI] = "mpi", [RULES_SHMEM] = "shmem", [RULES_NCCL] = "nccl"};
-    struct spmd_context *context = converter->context;
-    struct spmd_op *root = converter->module->op;
-    enum model_rules rules[MAX_MODELS];
-    spmd_find_model_rules(converter->module, rules);
-    const struct spmd_attr *elements[MAX_MODELS];
-    for (uint32_t model = 0; model < MAX_MODELS; model++) {
-        elements[model] = spmd_string_attr(context, intern_string(context, names[rules[model]]));
-        if (rules[model] != RULES_MPI)
-            continue;
-        const struct spmd_attr *named = op_attr(root, "spmd.models");
-        struct spmd_attr list = {.kind = ATTR_ARRAY, .count = model + 1, .elements = elements};
-        if (!named || named->count < list.count)
-            spmd_set_attr(converter->module, root, "spmd.models", spmd_intern_attr(context, &list));
-        converter->model = model;
-        return true;
-    }
-    spmd_error(context, converter->ops.items[0]->location,
-               "'%s' needs a programming model, but other libraries take all %d",
-               op_name(converter->ops.items[0]), MAX_MODELS);
-    return false;
+    const struct spmd_op *first = converter->ops.items[0];
+    return spmd_claim_model(converter->module, RULES_MPI, first, op_name(first), &converter->model);
 }
 
 /* ---- Conversion ---- */

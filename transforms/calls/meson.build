@@ -1,0 +1,22 @@
+library_sources += files(
+  'annotations.c',
+  'convert.c',
+  'handles.c',
+  'make.c',
+  'make_memory.c',
+  'mpi_abi.c',
+  'mpi_calls.c',
+  'mpi_collectives.c',
+  'mpi_communicators.c',
+  'mpi_environment.c',
+  'mpi_messages.c',
+  'mpi_requests.c',
+  'mpi_status.c',
+  'row.c',
+)
+
+# OpenSHMEM and NCCL
+library_sources += files(
+  'nccl_calls.c',
+  'shmem_calls.c',
+)

@@ -1,0 +1,176 @@
+/* MPI as a library: finding its rows, and translating the special values of their arguments. */
+#include "transforms/calls/mpi_calls.h"
+
+#include "ir/handle_codes.h"
+#include "ir/query.h"
+
+static const struct row_table *const tables[] = {
+    &spmd_mpi_environment, &spmd_mpi_collectives,   &spmd_mpi_messages,
+    &spmd_mpi_requests,    &spmd_mpi_communicators,
+};
+
+static const struct {
+    const char *name;
+    int64_t initial;
+} variables[VARIABLE_COUNT] = {
+    [VARIABLE_INITIALISED] = {"mpi.initialised", 0},
+    [VARIABLE_FINALISED] = {"mpi.finalised", 0},
+    [VARIABLE_THREAD_LEVEL] = {"mpi.thread_level", 0},
+    [VARIABLE_BUFFER] = {"mpi.buffer", 0},
+    [VARIABLE_BUFFER_SIZE] = {"mpi.buffer_size", 0},
+    [VARIABLE_FIRST_KEY + KEY_TAG_UB] = {"mpi.tag_ub", 32767},
+    [VARIABLE_FIRST_KEY + KEY_HOST] = {"mpi.host", NULL_PEER},
+    [VARIABLE_FIRST_KEY + KEY_IO] = {"mpi.io", ANY_SOURCE},
+    [VARIABLE_FIRST_KEY + KEY_WTIME_IS_GLOBAL] = {"mpi.wtime_is_global", 0},
+};
+
+static const struct call_row *find_named(const char *name)
+{
+    const struct call_row *row = NULL;
+    for (size_t i = 0; !row && i < COUNT_OF(tables); i++)
+        row = spmd_find_row(tables[i]->rows, tables[i]->count, name);
+    return row;
+}
+
+static const struct call_row *find(struct conversion *conversion, const char *name)
+{
+    if (!strncmp(name, "PMPI_", strlen("PMPI_")))
+        name++;
+    if (strncmp(name, "MPI_", strlen("MPI_")) != 0 && strcmp(name, "__spmd_collective") != 0 &&
+        strcmp(name, "__spmd_same_on") != 0)
+        return NULL;
+    const struct call_row *row = find_named(name);
+    size_t stem = strlen(name) - strlen("_c");
+    if (row || strcmp(name + stem, "_c") != 0)
+        return row;
+    row = find_named(spmd_intern(conversion->context, name, stem)->text);
+    return row && (row->flags & HAS_LARGE_FORM) ? row : NULL;
+}
+
+static bool prepare(struct conversion *conversion)
+{
+    struct mpi_state *state = NEW(conversion->arena, struct mpi_state);
+    conversion->state = state;
+    for (size_t i = 0; i < conversion->sites.count; i++)
+        state->flags |= conversion->sites.items[i].row->flags;
+    const struct spmd_op *entry =
+        spmd_find_symbol(conversion->module, intern_string(conversion->context, "main"));
+    state->is_whole_program = entry && op_is_function(entry) && op_body(entry, 0);
+    return spmd_prepare_mpi_abi(conversion);
+}
+
+/* ---- Special values ---- */
+
+/* The ABI's any source and null peer are the IR's, or else each is the other. */
+static struct spmd_value *swap_peer(struct call *call, struct spmd_value *peer)
+{
+    peer = spmd_make_cast(call, peer, call_integer(call, 32));
+    int64_t number = 0;
+    if (spmd_known_number(peer, &number) && number >= 0)
+        return peer;
+    const struct mpi_abi *abi = spmd_mpi_abi(call);
+    return spmd_make_replacement(
+        call, peer, abi->any_source, ANY_SOURCE,
+        spmd_make_replacement(call, peer, abi->null_peer, NULL_PEER, peer));
+}
+
+static struct spmd_value *translate_operand(struct call *call, enum role role,
+                                            struct spmd_value *argument)
+{
+    const struct spmd_type *type = spmd_role_type(call->context, role);
+    if (type && spmd_type_has_codes(type) && spmd_mpi_lacks_code(argument))
+        return spmd_misfit(call, type);
+    return role == ROLE_PEER || role == ROLE_RECV_PEER ? swap_peer(call, argument) : NULL;
+}
+
+static struct spmd_value *translate_result(struct call *call, enum role role,
+                                           struct spmd_value *result)
+{
+    return role == ROLE_PEER ? swap_peer(call, result) : NULL;
+}
+
+const struct call_library spmd_mpi_library = {RULES_MPI, .find = find, .prepare = prepare,
+                                              .operand = translate_operand,
+                                              .result = translate_result};
+
+struct spmd_value *spmd_mpi_position(struct call *call, struct spmd_value *position)
+{
+    return spmd_make_replacement(call, position, NO_POSITION, MPI_UNDEFINED_VALUE, position);
+}
+
+/* ---- Help for rows with a function ---- */
+
+static const struct spmd_string *add_variable(struct call *call, enum mpi_variable variable)
+{
+    struct spmd_context *context = call->context;
+    const struct spmd_string *name = spmd_unused_symbol(call->conversion, variables[variable].name);
+    bool is_wide = variable == VARIABLE_BUFFER || variable == VARIABLE_BUFFER_SIZE;
+    const struct spmd_type *type = call_integer(call, is_wide ? 64 : 32);
+    int64_t initial = variables[variable].initial;
+    if (initial < 0)
+        initial =
+            initial == NULL_PEER ? spmd_mpi_abi(call)->null_peer : spmd_mpi_abi(call)->any_source;
+    struct spmd_attr linkage = {ATTR_OPAQUE,
+                                .text = intern_string(context, "#llvm.linkage<internal>")};
+    struct ir_builder builder = call->builder;
+    builder.block = module_body(builder.module);
+    builder.before = builder.block->first;
+    struct spmd_op *global =
+        spmd_build(&builder, OP_LLVM_GLOBAL, &(struct op_parts){.region_count = 1});
+    spmd_set_attr(builder.module, global, "sym_name", spmd_string_attr(context, name));
+    spmd_set_attr(builder.module, global, "global_type", spmd_type_attr(context, type));
+    spmd_set_attr(builder.module, global, "linkage", spmd_intern_attr(context, &linkage));
+    spmd_set_attr(builder.module, global, "value", spmd_integer_attr(context, type, initial));
+    return name;
+}
+
+struct spmd_value *spmd_mpi_variable(struct call *call, enum mpi_variable variable)
+{
+    const struct spmd_string **name = &mpi_state_of(call)->variables[variable];
+    if (!*name)
+        *name = add_variable(call, variable);
+    struct spmd_value *address = spmd_build_value(&call->builder, OP_LLVM_ADDRESSOF,
+                                                  spmd_pointer_type(call->context), NULL, 0);
+    spmd_set_attr(call->builder.module, address->op, "global_name",
+                  spmd_symbol_attr(call->context, *name));
+    return address;
+}
+
+struct spmd_value *spmd_mpi_operand(struct call *call, enum role role)
+{
+    if (!call->given[role])
+        call->given[role] = spmd_to_operand(call, role, *spmd_argument_for(call, 0, role));
+    return call->given[role];
+}
+
+struct decoding {
+    enum role role;
+    struct spmd_value *array;
+    struct spmd_value *handles;
+};
+
+static void decode_element(struct call *call, struct spmd_value *index, const void *data)
+{
+    const struct decoding *decoding = data;
+    struct spmd_value *address =
+        spmd_make_element(call, decoding->array, index, call->code_type->size);
+    struct spmd_value *code = spmd_make_load(call, call->code_type, address, 0);
+    spmd_make_set(call, decoding->handles, index, spmd_to_operand(call, decoding->role, code));
+}
+
+struct spmd_value *spmd_mpi_decode_array(struct call *call, enum role role,
+                                         struct spmd_value *array, struct spmd_value *count)
+{
+    spmd_mpi_abi(call); /* It says how large a code is. */
+    struct decoding decoding = {
+        role, array, spmd_make_temporary(call, spmd_role_type(call->context, role), count)};
+    spmd_make_each(call, count, decode_element, &decoding);
+    return decoding.handles;
+}
+
+struct spmd_value *spmd_mpi_data_bytes(struct call *call)
+{
+    struct spmd_value *datatype = spmd_mpi_operand(call, ROLE_DATATYPE);
+    struct spmd_value *size = spmd_make_value(call, OP_TYPE_SIZE, OPERANDS(datatype));
+    return spmd_make_binary(call, OP_MULI, size, spmd_mpi_operand(call, ROLE_COUNT));
+}
