@@ -1,197 +1,258 @@
-/* Calls of functions that the module only declares, as analyses/externals.def describes them. */
-#include "analyses/externals.h"
-#include "analyses/flow/state.h"
+/* Calls of functions that the module only declares, as analyses/externals.h describes them. */
+#include "analyses/libraries/calls.h"
 
-struct library_call {
-    const struct spmd_op *op;
-    const struct external *row;
-    uint32_t first;
-    uint32_t count;
-    struct expr *bytes;   /* The product of its 'n' arguments, or NULL. */
-    struct expr *outcome; /* What its outputs are functions of. */
+enum {
+    ACCESS_MODE_BITS = 3, /* Of open's flags; 0 is for reading only. */
 };
 
-static const struct spmd_value *argument(const struct library_call *call, uint32_t index)
+static struct expr *new_seed(const struct library_call *call, enum seed seed)
 {
-    return op_operand(call->op, call->first + index);
+    return spmd_seed_expr(call->flow->pool, seed, call->op, 0, NULL);
 }
 
-static const struct spmd_value *argument_for(const struct library_call *call, char letter)
+static struct expr *zero(const struct library_call *call)
 {
-    for (uint32_t i = 0; i < call->count; i++)
-        if (spmd_external_argument(call->row, i) == letter)
-            return argument(call, i);
-    return NULL;
+    return spmd_integer_expr(call->flow->pool, 0, 0);
 }
 
-static struct expr *function_of(struct flow *flow, const struct library_call *call, int64_t which,
-                                struct expr *first, struct expr *second)
+/* The letter of an argument, which is 'v' if it speaks of memory and the argument is no pointer. */
+static char role_of(const struct library_call *call, uint32_t index)
 {
-    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                                            .data = call->row,
-                                                            .number = which,
-                                                            OPERANDS(first, second)});
+    char letter = letter_of(call, index);
+    if (letter == 'n' || type_is_buffer(call_argument(call, index)->type))
+        return letter;
+    return 'v';
 }
 
-static struct expr *output(struct flow *flow, const struct library_call *call, int64_t which)
+static void count_bytes(struct library_call *call)
 {
-    return function_of(flow, call, -1 - which, call->outcome, call->outcome);
-}
-
-/* The 'n' bytes of an argument, or all from it on, of which only some may be touched. */
-static struct access partial_access(struct flow *flow, const struct library_call *call,
-                                    const struct spmd_value *buffer)
-{
-    struct access access = spmd_buffer_access(flow, buffer, call->bytes, call->op);
-    access.extent = call->bytes ? call->bytes : flow->pool->undefined;
-    return access;
-}
-
-static void gather_inputs(struct flow *flow, struct library_call *call)
-{
-    call->outcome = flow->pool->undefined;
+    struct flow *flow = call->flow;
     for (uint32_t i = 0; i < call->count; i++) {
-        if (spmd_external_argument(call->row, i) != 'n')
+        if (letter_of(call, i) != 'n')
             continue;
-        struct expr *factor = spmd_widen(flow->pool, spmd_expr_of(flow, argument(call, i)));
+        struct expr *factor = spmd_widen(flow->pool, spmd_expr_of(flow, call_argument(call, i)));
         call->bytes = call->bytes ? spmd_binary(flow->pool, OP_MULI, call->bytes, factor) : factor;
     }
+}
+
+static bool opens_for_reading(const struct library_call *call)
+{
+    if (call->row->flags & DESCRIPTOR) {
+        const struct expr *flags = spmd_expr_of(call->flow, call_argument(call, call->count > 1));
+        return expr_is_integer(flags) && !(flags->number & ACCESS_MODE_BITS);
+    }
+    const char *mode = letter_of(call, 0) == 'r' ? spmd_constant_text(call, 1) : "r";
+    return mode[0] == 'r' && !strchr(mode, '+');
+}
+
+/* Whether the variable or file that the call asks for may be another on each process. */
+static bool is_local_input(const struct library_call *call)
+{
+    const struct external *row = call->row;
+    if (row->kind == EXTERNAL_INPUT && row->flags & DESCRIPTOR)
+        return spmd_expr_of(call->flow, call_argument(call, 0))->low ==
+               spmd_expr_of(call->flow, call_argument(call, 0))->high;
+    if (row->kind == EXTERNAL_OPEN && !opens_for_reading(call))
+        return true;
+    return (row->kind == EXTERNAL_OPEN || row->flags & ENVIRONMENT) &&
+           spmd_names_local_input(spmd_constant_text(call, spmd_find_lettered(row, "r")));
+}
+
+/* A seed if the outputs may differ whatever the arguments are, or else NULL. */
+static struct expr *own_variation(const struct library_call *call)
+{
     enum external_kind kind = call->row->kind;
-    if (kind == EXTERNAL_VARYING || kind == EXTERNAL_OUTPUT ||
-        (flow->strict && (kind == EXTERNAL_INPUT || kind == EXTERNAL_OPEN))) {
-        bool is_input = kind == EXTERNAL_INPUT || kind == EXTERNAL_OPEN;
-        call->outcome =
-            spmd_seed_expr(flow->pool, is_input ? SEED_INPUT : SEED_EXTERNAL, call->op, 0, NULL);
-        return;
-    }
-    for (uint32_t i = 0; i < call->count; i++) {
-        char letter = spmd_external_argument(call->row, i);
-        const struct spmd_value *value = argument(call, i);
-        bool reads = (letter == 'r' || letter == 'u') && type_is_buffer(value->type);
-        if (!reads && strchr("wepf", letter))
-            continue;
-        struct expr *input = reads ? spmd_load(&flow->memory, partial_access(flow, call, value))
-                                   : spmd_expr_of(flow, value);
-        call->outcome = function_of(flow, call, i, call->outcome, input);
-    }
+    bool is_input = kind == EXTERNAL_INPUT || kind == EXTERNAL_OPEN;
+    if (is_input && call->flow->strict)
+        return new_seed(call, SEED_INPUT);
+    if (kind == EXTERNAL_VARYING || kind == EXTERNAL_OUTPUT || kind == EXTERNAL_JOIN ||
+        (is_input && is_local_input(call)))
+        return new_seed(call, SEED_EXTERNAL);
+    bool prints_address =
+        strstr(call->row->name, "printf") &&
+        strstr(spmd_constant_text(call, spmd_find_lettered(call->row, "r")), "%p");
+    return prints_address ? new_seed(call, SEED_ADDRESS) : NULL;
 }
 
-static struct expr *pointer_into_first(struct flow *flow, const struct library_call *call)
+static struct expr *input_of(const struct library_call *call, uint32_t index)
 {
-    struct expr *first = spmd_buffer_address(flow, argument(call, 0));
-    if (call->row->kind == EXTERNAL_COPY || call->row->kind == EXTERNAL_FILL)
-        return first;
-    return spmd_intern_expr(
-        flow->pool,
-        (struct expr_parts){.kind = EXPR_FUNCTION,
-                            .data = call->row,
-                            .targets = spmd_shift_targets(flow->arena, first->targets, ANY_OFFSET),
-                            OPERANDS(first, call->outcome)});
+    char letter = role_of(call, index);
+    if (strchr("ruRU", letter))
+        return spmd_load(&call->flow->memory, spmd_argument_access(call, index));
+    if (strchr("dD", letter))
+        return spmd_read_reachable(call, argument_address(call, index));
+    if (strchr("stm", letter))
+        return spmd_read_cxx_object(call, index);
+    return strchr("vng", letter) ? spmd_expr_of(call->flow, call_argument(call, index)) : NULL;
 }
 
-static void store_pointer(struct flow *flow, const struct library_call *call,
-                          const struct spmd_value *place, struct expr *pointer)
+static void gather_inputs(struct library_call *call)
 {
-    struct expr *address = spmd_buffer_address(flow, place);
+    enum external_kind kind = call->row->kind;
+    struct expr *seed = own_variation(call);
+    if (seed)
+        call->outcome = seed;
+    for (uint32_t i = 0; i < call->count && !seed && kind != EXTERNAL_COPY; i++) {
+        struct expr *input = input_of(call, i);
+        if (input)
+            depend_on(call, input);
+    }
+    if (kind == EXTERNAL_OPEN)
+        depend_on(call,
+                  spmd_load(&call->flow->memory, word_at(call, call->flow->libc, SLOT_DIRECTORY)));
+}
+
+/* The argument that a pointer which the call gives is made from. */
+static struct expr *base_of_result(const struct library_call *call)
+{
+    if (call->row->flags & OF_DATA)
+        return spmd_data_of_object(call, letter_of(call, 0) == 'e');
+    return argument_address(call, (call->row->flags & OF_SECOND) != 0);
+}
+
+static void store_pointer(const struct library_call *call, uint32_t index, struct expr *pointer)
+{
+    struct expr *address = argument_address(call, index);
     if (!expr_is_zero(address))
-        spmd_store(&flow->memory, (struct access){address, sizeof(int64_t), NULL, call->op},
-                   pointer);
+        spmd_store(&call->flow->memory, word_at(call, address, 0), pointer);
 }
 
-static void write_outputs(struct flow *flow, const struct library_call *call)
+static void write_memory(const struct library_call *call, uint32_t index)
 {
-    for (uint32_t i = 0; i < call->count; i++) {
-        char letter = spmd_external_argument(call->row, i);
-        if (letter == 'e')
-            store_pointer(flow, call, argument(call, i), pointer_into_first(flow, call));
-        else if ((letter == 'w' || letter == 'u') && type_is_buffer(argument(call, i)->type))
-            spmd_store(&flow->memory, partial_access(flow, call, argument(call, i)),
-                       output(flow, call, i + 1));
-    }
+    struct flow *flow = call->flow;
+    struct access access = spmd_argument_access(call, index);
+    struct expr *value = call_output(call, index + 1);
+    if (call->row->flags & YIELDS_ONE)
+        value = spmd_integer_expr(flow->pool, 8, 1);
+    /* Sorting moves the pointers in an array. */
+    if (letter_of(call, index) == 'U')
+        value = function_of(call, 0, value, value, spmd_load(&flow->memory, access)->targets);
+    if (call->row->flags & (SUCCEEDS | YIELDS_ONE) && spmd_external_argument(call->row, index).size)
+        access.extent = NULL;
+    if (!expr_is_zero(access.address))
+        spmd_store(&flow->memory, access, value);
 }
 
-static void copy_or_fill(struct flow *flow, const struct library_call *call)
+/* getline may also use the memory that it is given. */
+static void write_new_object(const struct library_call *call, uint32_t index)
 {
-    struct expr *value = NULL;
+    struct flow *flow = call->flow;
+    struct expr *text = call_output(call, index + 1);
+    struct expr *old = spmd_load(&flow->memory, word_at(call, argument_address(call, index), 0));
+    if (call->row->kind == EXTERNAL_INPUT && old->targets)
+        spmd_store(&flow->memory, text_from(call, old), text);
+    store_pointer(call, index, spmd_allocate_object(flow, call->op, NULL, text));
+}
+
+static void write_output(const struct library_call *call, uint32_t index)
+{
+    struct memory *memory = &call->flow->memory;
+    struct access outside = word_at(call, call->flow->pool->undefined, 0);
+    char letter = role_of(call, index);
+    if (strchr("wuWUc", letter))
+        write_memory(call, index);
+    else if (strchr("STtmz", letter))
+        spmd_write_cxx_object(call, index, letter);
+    else if (letter == 'D')
+        spmd_write_reachable(call, index);
+    else if (letter == 'e')
+        store_pointer(call, index, pointer_into(call, base_of_result(call)));
+    else if (letter == 'p')
+        write_new_object(call, index);
+    else if (letter == 'x')
+        spmd_store(memory, outside, argument_address(call, index));
+    else if (letter == 'X')
+        spmd_store(memory, outside, spmd_load(memory, spmd_argument_access(call, index)));
+    else if (letter == 'y')
+        store_pointer(call, index, spmd_load(memory, outside));
+    else if (letter == 'G')
+        spmd_register_callback(call, index);
+    else if (letter == 'L' && index + 1 == call->count)
+        spmd_change_links(call);
+}
+
+static struct access whole_access(const struct library_call *call, const char *letter)
+{
+    return spmd_buffer_access(call->flow,
+                              call_argument(call, spmd_find_lettered(call->row, letter)),
+                              call->bytes, call->op);
+}
+
+static void copy_or_fill(const struct library_call *call)
+{
+    struct flow *flow = call->flow;
+    struct expr *value = zero(call);
     if (call->row->kind == EXTERNAL_COPY) {
-        value = spmd_load(&flow->memory,
-                          spmd_buffer_access(flow, argument(call, 1), call->bytes, call->op));
-    } else {
-        struct expr *byte = spmd_expr_of(flow, argument(call, 1));
-        value = expr_is_zero(byte) ? spmd_integer_expr(flow->pool, 0, 0)
-                                   : function_of(flow, call, 0, byte, byte);
+        value = spmd_load(&flow->memory, whole_access(call, "R"));
+    } else if (letter_of(call, 1) == 'v') {
+        struct expr *byte = spmd_expr_of(flow, call_argument(call, 1));
+        value = expr_is_zero(byte) ? value : function_of(call, 0, byte, byte, NULL);
     }
-    spmd_store(&flow->memory, spmd_buffer_access(flow, argument(call, 0), call->bytes, call->op),
-               value);
+    spmd_store(&flow->memory, whole_access(call, "W"), value);
 }
 
-static struct expr *allocate(struct flow *flow, const struct library_call *call)
+static struct expr *allocate(const struct library_call *call)
 {
-    struct expr *fill = argument_for(call, 'r') ? output(flow, call, 0) : flow->pool->undefined;
+    struct flow *flow = call->flow;
+    struct expr *fill = letter_of(call, 0) == 'r' ? call_output(call, 0) : flow->pool->undefined;
     if (call->row->kind == EXTERNAL_ALLOCATE_ZEROED)
-        fill = spmd_integer_expr(flow->pool, 0, 0);
+        fill = zero(call);
     if (call->row->kind == EXTERNAL_REALLOCATE) {
-        struct access old = spmd_buffer_access(flow, argument(call, 0), NULL, call->op);
+        struct access old = spmd_buffer_access(flow, call_argument(call, 0), NULL, call->op);
         if (!expr_is_zero(old.address))
             fill = spmd_load(&flow->memory, old);
         spmd_free_object(flow, old.address);
     }
     struct expr *address = spmd_allocate_object(flow, call->op, call->bytes, fill);
-    const struct spmd_value *place = argument_for(call, 'p');
-    if (place)
-        store_pointer(flow, call, place, address);
+    uint32_t place = spmd_find_lettered(call->row, "p");
+    if (place < call->count)
+        store_pointer(call, place, address);
     return address;
 }
 
-/* The string that an argument points to, or "" if that is not a constant. */
-static const char *constant_text(struct flow *flow, const struct spmd_value *pointer)
-{
-    const struct object *object =
-        spmd_sole_object(&flow->memory, spmd_buffer_address(flow, pointer));
-    const struct spmd_attr *text =
-        object && object->is_constant ? op_attr(object->op, "value") : NULL;
-    return text && text->kind == ATTR_STRING ? text->text->text : "";
-}
-
-/* Whether the variable or file that the call asks for may be another on each process. */
-static bool is_local_input(struct flow *flow, const struct library_call *call)
-{
-    if (call->row->kind == EXTERNAL_PURE || !call->count)
-        return false;
-    const char *mode = call->row->kind == EXTERNAL_OPEN
-                           ? constant_text(flow, argument(call, call->count - 1))
-                           : "r";
-    return mode[0] != 'r' || strchr(mode, '+') ||
-           spmd_names_local_input(constant_text(flow, argument(call, 0)));
-}
-
 /* Memory of the library's that holds the call's output, or a null pointer. */
-static struct expr *library_memory(struct flow *flow, struct library_call *call)
+static struct expr *library_memory(const struct library_call *call)
 {
-    if (is_local_input(flow, call))
-        call->outcome = spmd_seed_expr(flow->pool, SEED_EXTERNAL, call->op, 0, NULL);
-    struct expr *address = spmd_allocate_object(flow, call->op, NULL, output(flow, call, 1));
-    return spmd_select(flow->pool, spmd_retype(flow->pool, output(flow, call, 0), 1), address,
-                       spmd_integer_expr(flow->pool, 0, 0));
+    struct flow *flow = call->flow;
+    struct expr *address = spmd_allocate_object(flow, call->op, NULL, call_output(call, 1));
+    return spmd_select(flow->pool, spmd_retype(flow->pool, call_output(call, 0), 1), address,
+                       zero(call));
 }
 
-/* The part of libc's hidden state that the call uses: a generator, or the environment. */
-static struct access hidden_state(struct flow *flow, const struct library_call *call)
+static struct expr *constant_table(const struct library_call *call)
 {
-    int64_t offset = (call->row->flags & (RAND48 | ENVIRONMENT)) * (int64_t)sizeof(int64_t);
-    return (struct access){
-        spmd_offset_pointer(flow->pool, flow->libc, spmd_integer_expr(flow->pool, 64, offset)),
-        sizeof(int64_t), NULL, call->op};
+    struct flow *flow = call->flow;
+    struct expr *table = spmd_allocate_object(flow, call->op, NULL, call_output(call, 1));
+    struct expr *pointer = pointer_into(call, table);
+    spmd_store(&flow->memory, word_at(call, table, 0), pointer);
+    return table;
 }
 
-static void use_hidden_state(struct flow *flow, struct library_call *call)
+static void use_hidden_state(struct library_call *call)
 {
-    struct access state = hidden_state(flow, call);
-    if (call->row->kind != EXTERNAL_SEED)
-        call->outcome =
-            function_of(flow, call, INT32_MAX, call->outcome, spmd_load(&flow->memory, state));
-    if (call->row->kind != EXTERNAL_INPUT)
-        spmd_store(&flow->memory, state, output(flow, call, 1));
+    unsigned flags = call->row->flags;
+    enum external_kind kind = call->row->kind;
+    struct access state = word_at(call, call->flow->libc,
+                                  flags & RAND48        ? SLOT_RAND48
+                                  : flags & ENVIRONMENT ? SLOT_ENVIRONMENT
+                                  : flags & DIRECTORY   ? SLOT_DIRECTORY
+                                  : flags & DESCRIPTOR  ? SLOT_DESCRIPTORS
+                                                        : SLOT_RANDOM);
+    if (kind != EXTERNAL_SEED)
+        depend_on(call, spmd_load(&call->flow->memory, state));
+    if (kind != EXTERNAL_INPUT || flags & DESCRIPTOR)
+        spmd_store(&call->flow->memory, state, call_output(call, 1));
+}
+
+/* Any call may set errno, or leave it. */
+static void set_errno(const struct library_call *call, struct expr *cause)
+{
+    if (!symbol_named(call, "__errno_location"))
+        return;
+    struct access variable = word_at(call, call->flow->libc, SLOT_ERRNO);
+    variable.size = sizeof(int32_t);
+    variable.extent = cause;
+    spmd_store(&call->flow->memory, variable, cause);
 }
 
 static void exit_process(struct flow *flow, const struct spmd_op *op, const void *unused)
@@ -207,10 +268,11 @@ static void end_job(struct flow *flow, const struct spmd_op *op, const void *unu
 }
 
 /* A launcher ends the job when a process exits with a failure status, of which it sees a byte. */
-static void follow_exit(struct flow *flow, const struct library_call *call)
+static void follow_exit(const struct library_call *call)
 {
+    struct flow *flow = call->flow;
     struct expr_pool *pool = flow->pool;
-    struct expr *status = spmd_widen(pool, spmd_number_of(flow, argument(call, 0), call->op));
+    struct expr *status = spmd_widen(pool, spmd_number_of(flow, call_argument(call, 0), call->op));
     struct expr *byte = spmd_binary(pool, OP_ANDI, status, spmd_integer_expr(pool, 64, 0xff));
     const struct arm arms[] = {
         {.condition = spmd_compare(pool, CMP_EQ, byte, spmd_integer_expr(pool, 64, 0)),
@@ -219,71 +281,151 @@ static void follow_exit(struct flow *flow, const struct library_call *call)
     spmd_follow_arms(flow, call->op, arms, COUNT_OF(arms));
 }
 
-/* Returns what the call gives, unless that is a plain output. */
-static struct expr *perform(struct flow *flow, struct library_call *call)
+static void follow_jump(const struct library_call *call)
 {
+    const struct call_graph *graph = call->flow->graph;
+    unsigned effects = 0;
+    for (size_t i = 0; i < graph->functions.count; i++)
+        effects |= graph->functions.items[i]->effects;
+    if (effects & MAY_COMMUNICATE)
+        spmd_add_gap(call->flow, call->op,
+                     "'%s' is not followed, and may skip or repeat communication", call->row->name);
+    end_job(call->flow, call->op, NULL);
+}
+
+/* Does what the kind adds to the letters. Returns the result, if the kind decides it. */
+static struct expr *perform(struct library_call *call)
+{
+    unsigned flags = call->row->flags;
+    struct expr *result = NULL;
     switch (call->row->kind) {
     case EXTERNAL_PURE:
     case EXTERNAL_INPUT:
-    case EXTERNAL_VARYING:
-    case EXTERNAL_OUTPUT:
-        if (call->row->flags & ENVIRONMENT)
-            use_hidden_state(flow, call);
-        write_outputs(flow, call);
-        return call->row->flags & RETURNS_STATIC ? library_memory(flow, call) : NULL;
+        if (flags & (ENVIRONMENT | DIRECTORY | DESCRIPTOR))
+            use_hidden_state(call);
+        break;
     case EXTERNAL_OPEN:
-        return library_memory(flow, call);
+        if (letter_of(call, 0) == 'r' && !(flags & DESCRIPTOR))
+            result = library_memory(call);
+        break;
     case EXTERNAL_ALLOCATE:
     case EXTERNAL_ALLOCATE_ZEROED:
     case EXTERNAL_REALLOCATE:
-        return allocate(flow, call);
+        return allocate(call);
     case EXTERNAL_FREE:
-        spmd_free_object(flow, spmd_buffer_address(flow, argument(call, 0)));
+        spmd_free_object(call->flow, argument_address(call, 0));
         break;
     case EXTERNAL_COPY:
     case EXTERNAL_FILL:
-        copy_or_fill(flow, call);
-        break;
+        copy_or_fill(call);
+        return NULL;
     case EXTERNAL_SEED:
     case EXTERNAL_RANDOM:
-        use_hidden_state(flow, call);
+        use_hidden_state(call);
         break;
-    case EXTERNAL_EXIT:
-        follow_exit(flow, call);
+    case EXTERNAL_TOKEN:
+        return spmd_follow_token(call);
+    case EXTERNAL_OPTION:
+        spmd_follow_option(call);
         break;
-    case EXTERNAL_ABORT:
-        end_job(flow, call->op, NULL);
+    case EXTERNAL_JOIN:
+        spmd_follow_join(call);
+        break;
+    default:
         break;
     }
-    return NULL;
+    for (uint32_t i = 0; i < call->count; i++)
+        write_output(call, i);
+    return result;
+}
+
+static struct expr *result_by_flags(const struct library_call *call)
+{
+    unsigned flags = call->row->flags;
+    if (flags & SUCCEEDS)
+        return zero(call);
+    if (flags & YIELDS_ONE)
+        return spmd_integer_expr(call->flow->pool, 32, 1);
+    if (flags & MAY_FAIL)
+        return new_seed(call, SEED_EXTERNAL);
+    if (flags & RETURNS_SAME)
+        return base_of_result(call);
+    if (flags & RETURNS_INTO)
+        return pointer_into(call, base_of_result(call));
+    if (flags & RETURNS_LINK)
+        return spmd_follow_links(call);
+    if (flags & RETURNS_ERRNO)
+        return word_at(call, call->flow->libc, SLOT_ERRNO).address;
+    if (flags & RETURNS_TABLE)
+        return constant_table(call);
+    return flags & RETURNS_STATIC ? library_memory(call) : NULL;
+}
+
+static void follow_returning_call(struct library_call *call)
+{
+    struct flow *flow = call->flow;
+    struct expr *address = perform(call);
+    if (!(call->row->flags & RETURNS_ERRNO))
+        set_errno(call,
+                  call->row->flags & MAY_FAIL ? new_seed(call, SEED_EXTERNAL) : call->outcome);
+    for (uint32_t i = 0; i < call->op->result_count; i++) {
+        const struct spmd_value *value = op_result(call->op, i);
+        struct expr *result = result_by_flags(call);
+        if (!result && address)
+            result =
+                call->bytes ? spmd_buffer_at(flow, value->type, address, call->bytes) : address;
+        spmd_bind(flow, value, result ? result : call_output(call, 0));
+    }
+}
+
+/* Returns false if the call does more than its row can say. */
+static bool follow_known_call(struct library_call *call)
+{
+    count_bytes(call);
+    switch ((int)call->row->kind) {
+    case EXTERNAL_EXIT:
+        follow_exit(call);
+        return true;
+    case EXTERNAL_ABORT:
+        end_job(call->flow, call->op, NULL);
+        return true;
+    case EXTERNAL_JUMP:
+        follow_jump(call);
+        return true;
+    case EXTERNAL_FORK:
+        return spmd_follow_fork(call);
+    default:
+        break;
+    }
+    gather_inputs(call);
+    uint32_t callback = spmd_find_lettered(call->row, "g");
+    if (callback < call->count && !spmd_consult_callback(call, callback))
+        return false;
+    follow_returning_call(call);
+    return true;
 }
 
 void spmd_call_external(struct flow *flow, const struct spmd_op *op,
                         const struct spmd_op *declaration)
 {
     const struct spmd_string *name = spmd_symbol_name(declaration);
-    struct library_call call = {
-        .op = op, .row = spmd_find_external(name), .first = first_argument(op)};
-    call.count = op->operand_count - call.first;
-    if (!call.row || !spmd_external_fits(call.row, call.count)) {
-        if (spmd_function_node(flow->graph, declaration)->effects)
-            spmd_add_gap(flow, op, "'%s' may communicate, but its body is not in the program",
-                         name->text);
-        else
-            flow->result->calls_unknown_functions = true;
-        spmd_assume_the_worst(flow, op, false);
+    struct library_call call = {.flow = flow,
+                                .op = op,
+                                .declaration = declaration,
+                                .row = spmd_find_external(name),
+                                .first = first_argument(op),
+                                .count = op->operand_count - first_argument(op),
+                                .outcome = flow->pool->undefined};
+    bool is_left_out =
+        call.row && call.row->flags & COLLECTIVE_CALL && !op_attr(op, "spmd.is_modelled");
+    if (call.row && !is_left_out && spmd_external_fits(call.row, call.count) &&
+        follow_known_call(&call))
         return;
-    }
-    gather_inputs(flow, &call);
-    struct expr *result = perform(flow, &call);
-    for (uint32_t i = 0; i < op->result_count; i++) {
-        const struct spmd_type *type = op_result(op, i)->type;
-        if (call.row->flags & SUCCEEDS)
-            result = spmd_integer_expr(flow->pool, 0, 0);
-        else if (call.row->flags & RETURNS_ARGUMENT)
-            result = pointer_into_first(flow, &call);
-        else if (result && call.bytes)
-            result = spmd_buffer_at(flow, type, result, call.bytes);
-        spmd_bind(flow, op_result(op, i), result ? result : output(flow, &call, 0));
-    }
+    if (is_left_out || spmd_function_node(flow->graph, declaration)->effects)
+        spmd_add_gap(flow, op, "'%s' may communicate, but its body is not in the program",
+                     name->text);
+    else
+        flow->result->calls_unknown_functions = true;
+    spmd_assume_the_worst(flow, op, false);
+    set_errno(&call, new_seed(&call, SEED_UNKNOWN));
 }

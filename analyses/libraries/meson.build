@@ -1,1 +1,7 @@
-library_sources += files()
+library_sources += files(
+  'arguments.c',
+  'callbacks.c',
+  'cxx_objects.c',
+  'parsing.c',
+  'reach.c',
+)

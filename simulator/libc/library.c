@@ -1,4 +1,4 @@
-/* Calls of external functions, by the kinds and letters of analyses/externals.def. */
+/* Calls of external functions, by the kinds and letters of analyses/externals.h. */
 #include "simulator/libc/library.h"
 
 #include "simulator/communication.h"
@@ -74,17 +74,16 @@ void spmd_return_cell(struct call *call, struct cell value)
                        value);
 }
 
-static struct cell argument_lettered(const struct call *call, char letter)
+static struct cell argument_lettered(const struct call *call, const char *letters)
 {
-    const char *letters = call->callee->external->arguments;
-    return spmd_argument(call, (uint32_t)(strchr(letters, letter) - letters));
+    return spmd_argument(call, spmd_find_lettered(call->callee->external, letters));
 }
 
 static struct cell count_bytes(const struct call *call)
 {
     struct cell bytes = plain_cell(1);
     for (uint32_t i = 0; i < call->count; i++) {
-        if (spmd_external_argument(call->callee->external, i) != 'n')
+        if (spmd_external_argument(call->callee->external, i).letter != 'n')
             continue;
         bytes.mark = mix_marks(bytes.mark, spmd_argument(call, i).mark);
         if (!checked_multiply(bytes.bits, spmd_argument(call, i).bits, &bytes.bits))
@@ -122,25 +121,50 @@ void spmd_run_opaque(struct process *process, struct step *step, const char *nam
     make_results_doubtful(process, op, MARK_UNKNOWN);
 }
 
+static void blur_argument(struct call *call, uint32_t index, uint8_t mark)
+{
+    struct process *process = call->process;
+    struct external_argument argument = spmd_external_argument(call->callee->external, index);
+    struct cell address = spmd_argument(call, index);
+    struct cell bytes = count_bytes(call);
+    if (!type_is_buffer(op_operand(call->step->op, call->first + index)->type))
+        return;
+    if (strchr("WU", argument.letter) && !is_doubtful(bytes.mark) && bytes.bits >= 0)
+        spmd_blur(process, address, bytes.bits, mark);
+    else if (strchr("wuWUc", argument.letter))
+        spmd_blur(process, address, argument.size ? argument.size : INT64_MAX, mark);
+    else if (strchr("epy", argument.letter))
+        spmd_blur(process, address, sizeof(int64_t), mark);
+    else if (strchr("xXD", argument.letter))
+        spmd_let_escape(process, address.bits);
+}
+
 void spmd_call_opaque(struct call *call)
 {
     const struct external *known = call->callee->external;
-    if (!is_searching(call->process) && !(known->flags & SUCCEEDS)) {
+    if (known->kind >= EXTERNAL_JUMP || strpbrk(known->arguments, "gLSTtm")) {
+        spmd_run_opaque(call->process, call->step, call->name);
+        return;
+    }
+    if (!is_searching(call->process) &&
+        (!(known->flags & SUCCEEDS) || known->flags & COLLECTIVE_CALL ||
+         strpbrk(known->arguments, "DG"))) {
         spmd_give_up(call->process, "it cannot run '%s'", call->name);
         return;
     }
     uint8_t mark = mix_marks(call->mark, MARK_UNKNOWN);
-    for (uint32_t i = 0; i < call->count; i++) {
-        char letter = spmd_external_argument(known, i);
-        if (strchr("wuep", letter))
-            spmd_blur(call->process, spmd_argument(call, i), strchr("ep", letter) ? 8 : INT64_MAX,
-                      mark);
-    }
+    for (uint32_t i = 0; i < call->count; i++)
+        blur_argument(call, i, mark);
+    if (known->flags & SHARES_MEMORY || strchr(known->arguments, 'D'))
+        spmd_blur_escaped(call->process);
     make_results_doubtful(call->process, call->step->op, mark);
-    if (known->kind == EXTERNAL_PURE && known->flags & RETURNS_ARGUMENT)
-        spmd_return_cell(call,
-                         spmd_advance(spmd_argument(call, 0),
-                                      make_cell(0, known->arguments[0] == 'r' ? mark : 0), 1));
+    struct cell base = spmd_argument(call, (known->flags & OF_SECOND) != 0);
+    if (known->kind == EXTERNAL_PURE && known->flags & (RETURNS_INTO | RETURNS_SAME) &&
+        !(known->flags & OF_DATA))
+        spmd_return_cell(
+            call, spmd_advance(base, make_cell(0, known->flags & RETURNS_INTO ? mark : 0), 1));
+    if (known->flags & YIELDS_ONE)
+        spmd_return_cell(call, plain_cell(1));
 }
 
 bool spmd_yields_to_doubt(struct call *call)
@@ -162,7 +186,7 @@ static void call_allocate(struct call *call)
                                  known->kind == EXTERNAL_ALLOCATE_ZEROED ? MARK_PLAIN
                                                                          : MARK_UNINITIALISED);
     if (strchr(known->arguments, 'p'))
-        spmd_store_integer(call->process, argument_lettered(call, 'p'), 8, address);
+        spmd_store_integer(call->process, argument_lettered(call, "p"), 8, address);
     else
         spmd_return_cell(call, address);
 }
@@ -175,14 +199,17 @@ static void call_free(struct call *call)
 static void call_copy_or_fill(struct call *call)
 {
     struct cell bytes = count_bytes(call);
-    struct cell target = argument_lettered(call, 'w');
+    struct cell target = argument_lettered(call, "W");
     if (is_doubtful(bytes.mark) && is_searching(call->process))
         spmd_blur(call->process, target, INT64_MAX, MARK_SKIPPED);
     else if (call->callee->external->kind == EXTERNAL_COPY)
-        spmd_move_memory(call->process, target, argument_lettered(call, 'r'), bytes.bits);
+        spmd_move_memory(call->process, target, argument_lettered(call, "R"), bytes.bits);
     else
-        spmd_fill_memory(call->process, target, argument_lettered(call, 'v'), bytes.bits);
-    spmd_return_cell(call, target);
+        spmd_fill_memory(call->process, target,
+                         call->count > 2 ? spmd_argument(call, 1) : plain_cell(0), bytes.bits);
+    spmd_return_cell(call, call->callee->external->flags & RETURNS_INTO
+                               ? spmd_advance(target, bytes, 1)
+                               : target);
 }
 
 static void call_exit(struct call *call)
@@ -227,7 +254,7 @@ static const struct library_function *find_function(const char *name)
 
 void spmd_bind_external(struct symbol *symbol)
 {
-    static library_action *const by_kind[EXTERNAL_ABORT + 1] = {
+    static library_action *const by_kind[EXTERNAL_KIND_COUNT] = {
         [EXTERNAL_ALLOCATE] = call_allocate,   [EXTERNAL_ALLOCATE_ZEROED] = call_allocate,
         [EXTERNAL_REALLOCATE] = call_allocate, [EXTERNAL_FREE] = call_free,
         [EXTERNAL_COPY] = call_copy_or_fill,   [EXTERNAL_FILL] = call_copy_or_fill,

@@ -14,7 +14,7 @@ struct call {
     uint8_t mark; /* Of all that it has read so far. */
 };
 
-/* A function that the machine computes. What it reads and writes is in analyses/externals.def. */
+/* A function that the machine computes. What it reads and writes is in analyses/externals.h. */
 struct library_function {
     const char *name;
     library_action *action;

@@ -11,7 +11,8 @@ from builder import POINTER, ProgramTest, main
 C_TYPES = {"i32": ctypes.c_int, "i64": ctypes.c_long, "f32": ctypes.c_float,
            "f64": ctypes.c_double, POINTER: ctypes.c_char_p, None: None}
 FORMATS = {"i32": "%d", "i64": "%ld", "f32": "%a", "f64": "%a", POINTER: "%s"}
-EXTERNALS = Path(__file__).resolve().parents[2] / "analyses" / "externals.def"
+EXTERNALS = Path(__file__).resolve().parents[2] / "analyses" / "libraries" / "mathematics.def"
+NOT_COMPUTED = "cabs carg ccos cexp clog cpow csin csqrt exp10 ilogb".split()
 
 
 class Buffer:
@@ -135,15 +136,16 @@ class Library(ProgramTest):
 
     def test_mathematics(self):
         pure = re.findall(r'"(\w+)", PURE, "v"', EXTERNALS.read_text())
-        names = [name for name in pure if name + "f" in pure]
+        names = [name for name in pure if name + "f" in pure and name not in NOT_COMPUTED]
         self.assertGreater(len(names), 40)
-        binary = "atan2 copysign fdim fmax fmin fmod hypot pow remainder".split()
+        binary = "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder".split()
         for name in names:
             for suffix, type in ("", "f64"), ("f", "f32"):
                 for x in 0.625, 2.5:
-                    more = ([(-1.75, type)] if name in binary else [3] if name == "ldexp" else
+                    more = ([(-1.75, type)] if name in binary else
+                            [3] if name in ("ldexp", "scalbn") else
                             [(3.0, type), (0.25, type)] if name == "fma" else [])
-                    result = "i64" if name in ("lrint", "lround", "llround") else type
+                    result = "i64" if name in ("lrint", "llrint", "lround", "llround") else type
                     self.both(name + suffix, result, (x, type), *more)
         for name in "frexp", "modf":
             self.both(name, "f64", -10.25, Buffer(self.program))
