@@ -56,7 +56,7 @@ static void unite_all(const struct value_classes *classes, uint32_t member,
         if (!op_is_spmd(op) || strchr("cqQ", (int)spmd_operand_role(op, i)))
             unite(classes, member, op_operand(op, i));
     for (uint32_t i = 0; i < op->result_count; i++)
-        if (!op_is_spmd(op) || strchr("cq", (int)spmd_result_role(op, i)))
+        if (!op_is_spmd(op) || strchr("cqH", (int)spmd_result_role(op, i)))
             unite(classes, member, op_result(op, i));
 }
 

@@ -4,32 +4,52 @@
  * datatype, configurations are left out as are streams where the target has none, and an operation
  * that may be non-blocking ends with its form. The first result is returned and the others come
  * back through pointers. A failure stops the program, so every error result is 0. */
-#include "lowering/memref.h"
+#include "lowering/communication.h"
 
 #include "analyses/findings.h"
 
 #include <inttypes.h>
 
 static const char *const function_names[OP_KIND_COUNT] = {
-    [OP_INIT] = "init",           [OP_FINALIZE] = "finalize",
-    [OP_ABORT] = "abort",         [OP_COMM_WORLD] = "world",
-    [OP_COMM_SELF] = "self",      [OP_RANK] = "rank",
-    [OP_SIZE] = "size",           [OP_DEVICE] = "device",
-    [OP_COMM_SPLIT] = "split",    [OP_COMM_SPLIT_STRIDED] = "split_strided",
-    [OP_COMM_DUP] = "duplicate",  [OP_COMM_DESTROY] = "destroy",
-    [OP_MALLOC] = "malloc",       [OP_REALLOC] = "realloc",
-    [OP_FREE] = "free",           [OP_BARRIER] = "barrier",
-    [OP_BCAST] = "bcast",         [OP_REDUCE] = "reduce",
-    [OP_ALLREDUCE] = "allreduce", [OP_SCAN] = "scan",
-    [OP_EXSCAN] = "exscan",       [OP_REDUCE_SCATTER] = "reduce_scatter",
-    [OP_SCATTER] = "scatter",     [OP_GATHER] = "gather",
-    [OP_ALLGATHER] = "allgather", [OP_ALLTOALL] = "alltoall",
-    [OP_SEND] = "send",           [OP_RECV] = "recv",
-    [OP_SENDRECV] = "sendrecv",   [OP_WAIT] = "wait",
-    [OP_WAIT_STATUS] = "wait",    [OP_WAIT_ALL] = "wait_all",
-    [OP_TEST_ALL] = "test_all",   [OP_WAIT_ANY] = "wait_any",
-    [OP_TEST_ANY] = "test_any",   [OP_WAIT_SOME] = "wait_some",
-    [OP_TEST_SOME] = "test_some", [OP_WTIME] = "time",
+    [OP_INIT] = "init",
+    [OP_FINALIZE] = "finalize",
+    [OP_ABORT] = "abort",
+    [OP_COMM_WORLD] = "world",
+    [OP_COMM_SELF] = "self",
+    [OP_RANK] = "rank",
+    [OP_SIZE] = "size",
+    [OP_DEVICE] = "device",
+    [OP_COMM_SPLIT] = "split",
+    [OP_COMM_SPLIT_STRIDED] = "split_strided",
+    [OP_COMM_DUP] = "duplicate",
+    [OP_COMM_DESTROY] = "destroy",
+    [OP_MALLOC] = "malloc",
+    [OP_REALLOC] = "realloc",
+    [OP_FREE] = "free",
+    [OP_BARRIER] = "barrier",
+    [OP_BCAST] = "bcast",
+    [OP_REDUCE] = "reduce",
+    [OP_ALLREDUCE] = "allreduce",
+    [OP_SCAN] = "scan",
+    [OP_EXSCAN] = "exscan",
+    [OP_REDUCE_SCATTER] = "reduce_scatter",
+    [OP_SCATTER] = "scatter",
+    [OP_GATHER] = "gather",
+    [OP_ALLGATHER] = "allgather",
+    [OP_ALLTOALL] = "alltoall",
+    [OP_SEND] = "send",
+    [OP_RECV] = "recv",
+    [OP_SENDRECV] = "sendrecv",
+    [OP_WAIT] = "wait",
+    [OP_WAIT_STATUS] = "wait",
+    [OP_WAIT_ALL] = "wait_all",
+    [OP_TEST_ALL] = "test_all",
+    [OP_WAIT_ANY] = "wait_any",
+    [OP_TEST_ANY] = "test_any",
+    [OP_WAIT_SOME] = "wait_some",
+    [OP_TEST_SOME] = "test_some",
+    [OP_WTIME] = "time",
+    [OP_REQUEST_FREE] = "release_request",
 };
 
 /* What is the same on every target, as a format for its operands. */
@@ -39,32 +59,11 @@ static const char *const shared_expressions[OP_KIND_COUNT] = {
     [OP_COMM_IS_NULL] = "%s == NULL",
     [OP_REQUEST_IS_NULL] = "%s == NULL",
     [OP_STATUS_SOURCE] = "%s.source",
+    [OP_REQUEST_IS_PERSISTENT] = "((void)%s, false)",
+    [OP_STATUS_CANCELLED] = "%s.is_cancelled != 0",
     [OP_STATUS_TAG] = "%s.tag",
     [OP_STATUS_COUNT] = "spmd_status_count(%s, %s)",
 };
-
-static bool is_arithmetic(const struct spmd_type *type)
-{
-    if (type->kind == TYPE_FLOAT)
-        return type->width == 32 || type->width == 64;
-    return type_is_integer_like(type) && type->width <= 64;
-}
-
-static const char *spell_datatype(struct emitter *emitter, const struct spmd_type *type)
-{
-    if (type_is_integer(type, 1))
-        return "SPMD_I1";
-    if (is_arithmetic(type)) {
-        const char *prefix = type->signedness == UNSIGNED ? "U" : "I";
-        return FORMAT(emitter, "SPMD_%s%" PRId64, type->kind == TYPE_FLOAT ? "F" : prefix,
-                      type->size * 8);
-    }
-    if (type->size <= 0 || type->size > INT32_MAX)
-        spmd_refuse_op(emitter,
-                       "'%s' cannot be a datatype, since its size is unknown, 0 or too large",
-                       spmd_spell_ir_type(emitter, type));
-    return FORMAT(emitter, "SPMD_TYPE(SPMD_OPAQUE, %" PRId64 ")", type->size);
-}
 
 /* The type of the values that the operation moves, where the IR shows it. */
 static const struct spmd_type *moved_type(const struct spmd_op *op)
@@ -83,7 +82,7 @@ static void check_reduction(struct emitter *emitter, const struct spmd_op *op,
     const struct spmd_op *origin = defining_op(reduction);
     enum reduce_operator known =
         origin && origin->kind == OP_REDUCE_OP ? spmd_reduce_operator_of(origin) : REDUCE_SUM;
-    if (type && !is_arithmetic(type))
+    if (type && !spmd_is_library_number(type))
         spmd_refuse_op(emitter, "values of type '%s' cannot be reduced",
                        spmd_spell_ir_type(emitter, type));
     else if (type && type->kind == TYPE_FLOAT && known > REDUCE_MAX && known != REDUCE_UNKNOWN)
@@ -98,7 +97,7 @@ static const char *spell_data_buffer(struct emitter *emitter, const struct spmd_
     if (measure)
         return spmd_spell_buffer(emitter, buffer,
                                  spmd_spell_amount(emitter, spmd_element_count(emitter, measure)),
-                                 spell_datatype(emitter, measure->type->element));
+                                 spmd_spell_datatype(emitter, measure->type->element));
     bool has_own = is_received && spmd_operand_for(op, ROLE_RECV_COUNT);
     const struct spmd_value *count = spmd_operand_for(op, has_own ? ROLE_RECV_COUNT : ROLE_COUNT);
     const struct spmd_value *type =
@@ -286,12 +285,23 @@ static void emit_call(struct emitter *emitter, const struct spmd_op *op)
         spmd_emit_variable(emitter, result, call);
 }
 
-static const char *spell_operator(struct emitter *emitter, const struct spmd_op *op)
+static void emit_requirement(struct emitter *emitter, const struct spmd_op *op)
 {
-    enum reduce_operator reduction = spmd_reduce_operator_of(op);
-    if (reduction == REDUCE_UNKNOWN)
-        spmd_refuse_op(emitter, "this reduction operator cannot be compiled to C");
-    return FORMAT(emitter, "SPMD_%s", spmd_reduce_operator_name(reduction));
+    const struct spmd_attr *reason = op_attr(op, "stringAttr");
+    const char *message =
+        FORMAT(emitter, "the arguments of %s are invalid%s%s", spmd_display_name(op),
+               reason ? ": " : "", reason ? reason->text->text : "");
+    spmd_emit_line(emitter, "if (!%s) {", spell_operand(emitter, op, 0));
+    spmd_emit_line(emitter, "spmd_stop(%s);", spmd_spell_string(emitter, message, strlen(message)));
+    spmd_emit_line(emitter, "}");
+}
+
+static bool has_no_effect(const struct emitter *emitter, const struct spmd_op *op)
+{
+    if (op->kind == OP_FENCE || op->kind == OP_QUIET)
+        return !emitter->accesses_remote_memory;
+    return op->kind == OP_ASSUME_SAME ||
+           (op->kind == OP_BARRIER && spmd_is_blocking(op) && op_attr(op, "spmd.is_annotation"));
 }
 
 void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
@@ -299,13 +309,20 @@ void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
     const struct spmd_value *error = spmd_result_for(op, ROLE_ERROR);
     if (error)
         c_value_of(emitter, error)->text = "0";
-    if (op->kind == OP_UNREACHABLE) {
+    if (has_no_effect(emitter, op))
+        return;
+    if (op->kind == OP_REQUIRE) {
+        emit_requirement(emitter, op);
+    } else if (op->kind == OP_TO_CODE || op->kind == OP_FROM_CODE) {
+        spmd_emit_code_conversion(emitter, op);
+    } else if (op->kind == OP_UNREACHABLE) {
         spmd_emit_line(emitter, "spmd_stop(\"unreachable code was reached\");");
     } else if (op->kind == OP_DATATYPE) {
         c_value_of(emitter, op_result(op, 0))->text =
-            spell_datatype(emitter, op_attr(op, "typeAttr")->type);
+            spmd_spell_datatype(emitter, op_attr(op, "typeAttr")->type);
     } else if (op->kind == OP_REDUCE_OP) {
-        c_value_of(emitter, op_result(op, 0))->text = spell_operator(emitter, op);
+        c_value_of(emitter, op_result(op, 0))->text =
+            spmd_spell_operator(emitter, spmd_reduce_operator_of(op));
     } else if (op->kind == OP_CAST_STREAM) {
         spmd_emit_variable(emitter, op_result(op, 0),
                            spmd_spell_stream(emitter, op_operand(op, 0)));

@@ -61,7 +61,9 @@ struct emitter {
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
     bool uses_streams;
     bool may_call_cuda;
-    bool agrees_on_order;   /* The NCCL run time has been told to. */
+    bool accesses_remote_memory;
+    uint32_t listed_handles[MAX_MODELS]; /* The kinds whose codes are declared, one bit each. */
+    bool agrees_on_order;                /* The NCCL run time has been told to. */
     uint32_t driven_models; /* Those with an operation that needs driving, one bit each. */
 
     struct c_names names;

@@ -34,6 +34,8 @@ static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
     FOR_EACH_NESTED_OP (op, symbol) {
         emitter->puns_types |= can_pun_types(op);
         emitter->uses_streams |= op_is_spmd(op) && spmd_operand_for(op, ROLE_STREAM);
+        emitter->accesses_remote_memory |=
+            op_has_trait(op, REMOTE) && op->kind != OP_FENCE && op->kind != OP_QUIET;
         emitter->loses_sizes |= can_lose_size(emitter, op);
         if (op_is_spmd(op))
             emitter->used_models |= 1U << spmd_model_of(op);
@@ -93,6 +95,8 @@ static void assemble(struct emitter *emitter, struct spmd_text *output)
     add_part(emitter, &parts, spmd_runtime_arithmetic);
     add_part(emitter, &parts, spmd_runtime_buffers);
     add_part(emitter, &parts, spmd_runtime_reductions);
+    add_part(emitter, &parts, spmd_runtime_codes);
+    add_part(emitter, &parts, spmd_runtime_groups);
     const char *compiler = emitter->targets[0]->compiler;
     const char *libraries = "";
     for (uint32_t model = 0; model < MAX_MODELS; model++) {

@@ -7,6 +7,7 @@ library_sources += files(
   'emitter.c',
   'functions.c',
   'globals.c',
+  'handles.c',
   'kernels.c',
   'literals.c',
   'lower.c',

@@ -33,6 +33,8 @@ extern const char spmd_runtime_shmem_collectives[];
 extern const char spmd_runtime_shmem_communicators[];
 extern const char spmd_runtime_shmem_lifecycle[];
 extern const char spmd_runtime_shmem_memory[];
+extern const char spmd_runtime_codes[];
+extern const char spmd_runtime_groups[];
 
 /* Appends what `program` needs of `parts`, each of which may use those before it. */
 void spmd_append_runtime(struct spmd_arena *scratch, const char *const *parts, size_t part_count,

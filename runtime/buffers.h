@@ -26,7 +26,7 @@ typedef struct {
     int32_t source;
     int32_t tag;
     int64_t bytes;
-    int64_t reserved;
+    int64_t is_cancelled;
 } spmd_status;
 
 enum {
@@ -79,6 +79,11 @@ enum {
     SPMD_BAND,
     SPMD_BOR,
     SPMD_BXOR
+};
+enum {
+    SPMD_MINLOC = SPMD_BXOR + 1,
+    SPMD_MAXLOC,
+    SPMD_NO_OPERATOR
 };
 
 static inline int64_t spmd_size_of(spmd_datatype type)

@@ -6,6 +6,8 @@ library_sources += custom_target(
     'arithmetic.h',
     'base.h',
     'buffers.h',
+    'codes.h',
+    'groups.h',
     'mpi_calls.h',
     'mpi_collectives.h',
     'mpi_communicators.h',

@@ -4,6 +4,7 @@
 #define SPMD_RUNTIME_MPI_COLLECTIVES_H
 
 #include "runtime/mpi_datatypes.h"
+#include "runtime/reductions.h"
 
 /* Open MPI 4.1's vector code saturates the sums of 8 and 16 bits, which must wrap. */
 static inline void spmd_mpi_add_narrow(void *in, void *inout, int *count, MPI_Datatype *type)
@@ -55,8 +56,7 @@ static inline MPI_Op spmd_mpi_replacement(spmd_reduction reduction, MPI_User_fun
 static inline MPI_Op spmd_mpi_operator(spmd_reduction reduction, spmd_datatype type)
 {
     int64_t kind = type % SPMD_CLASSES;
-    if (kind == SPMD_OPAQUE || (kind == SPMD_FLOAT && reduction > SPMD_MAX))
-        spmd_stop("a reduction's operator does not apply to its datatype");
+    spmd_check_reduction(reduction, type);
     switch (reduction) {
     case SPMD_SUM:
         if (kind == SPMD_BOOL)

@@ -73,20 +73,40 @@ static inline void spmd_mpi_finish_sends(void)
     spmd_mpi_drain_outbox(true);
 }
 
+static inline void spmd_mpi_put_in_outbox(spmd_mpi_call call)
+{
+    struct spmd_mpi_buffered *entry = spmd_new(1, sizeof *entry);
+    *entry = (struct spmd_mpi_buffered){NULL, call};
+    *(spmd_mpi_outbox.first ? &spmd_mpi_outbox.last->next : &spmd_mpi_outbox.first) = entry;
+    spmd_mpi_outbox.last = entry;
+    spmd_mpi.finish_sends = spmd_mpi_finish_sends;
+    spmd_mpi_drain_outbox(false);
+}
+
+static inline void spmd_mpi_release_request(spmd_request request)
+{
+    spmd_mpi_call *call = request;
+    spmd_check_owner(call, &spmd_mpi);
+    if (call && call->recv.packed)
+        spmd_stop("the mpi target cannot free the request of a receive that it has to unpack");
+    if (call && call->send.packed)
+        spmd_mpi_put_in_outbox(*call);
+    else if (call)
+        MPI_Request_free(&call->request);
+    free(call);
+}
+
 static inline spmd_request spmd_mpi_send_buffered(spmd_comm comm, spmd_buffer buffer, int peer,
                                                   int tag, enum spmd_form form)
 {
     MPI_Comm handle = spmd_mpi_open(comm)->handle;
-    spmd_mpi_drain_outbox(false);
-    struct spmd_mpi_buffered *entry = spmd_allocated(calloc(1, sizeof *entry));
-    spmd_mpi_side from = spmd_mpi_copied_message(&entry->call.send, buffer);
+    spmd_mpi_call call = {0};
+    spmd_mpi_side from = spmd_mpi_copied_message(&call.send, buffer);
     MPI_Isend(from.data, from.count, from.type, spmd_mpi_peer(peer, false), tag, handle,
-              &entry->call.request);
-    *(spmd_mpi_outbox.first ? &spmd_mpi_outbox.last->next : &spmd_mpi_outbox.first) = entry;
-    spmd_mpi_outbox.last = entry;
-    spmd_mpi.finish_sends = spmd_mpi_finish_sends;
+              &call.request);
+    spmd_mpi_put_in_outbox(call);
     /* A send to nobody gives a request that is active, and complete at once. */
-    return spmd_mpi_send(comm, spmd_dense(entry, 0, SPMD_I8), SPMD_NULL_PEER, 0, form);
+    return spmd_mpi_send(comm, spmd_dense(&spmd_mpi, 0, SPMD_I8), SPMD_NULL_PEER, 0, form);
 }
 
 static inline spmd_request spmd_mpi_recv(spmd_comm comm, spmd_buffer buffer, int peer, int tag,

@@ -53,6 +53,13 @@ static inline void spmd_nccl_forget(spmd_request request)
         spmd_nccl_reap();
 }
 
+static inline void spmd_nccl_release_request(spmd_request request)
+{
+    spmd_check_owner(request, &spmd_nccl);
+    if (request)
+        spmd_nccl_forget(request);
+}
+
 /* For an unused request of an operation with a stream, which may be the default stream, NULL. */
 static inline void spmd_nccl_detach(spmd_request request)
 {

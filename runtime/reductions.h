@@ -8,7 +8,8 @@
 static inline void spmd_check_reduction(spmd_reduction reduction, spmd_datatype type)
 {
     int64_t kind = type % SPMD_CLASSES;
-    if (kind == SPMD_OPAQUE || (kind == SPMD_FLOAT && reduction > SPMD_MAX))
+    if (kind <= SPMD_OPAQUE || reduction < 0 ||
+        reduction > (kind == SPMD_FLOAT ? (int)SPMD_MAX : SPMD_BXOR))
         spmd_stop("a reduction's operator does not apply to its datatype");
 }
 

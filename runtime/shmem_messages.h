@@ -35,14 +35,21 @@ static inline spmd_request spmd_shmem_send(spmd_comm comm, spmd_buffer buffer, i
     return spmd_shmem_start(spmd_shmem_send_task(comm, buffer, peer, tag, false), form);
 }
 
+static inline void spmd_shmem_release_request(spmd_request request)
+{
+    spmd_shmem_task *task = request;
+    spmd_check_owner(task, &spmd_shmem);
+    if (task && !task->is_done)
+        task->is_detached = true;
+    else
+        free(task);
+}
+
 static inline spmd_request spmd_shmem_send_buffered(spmd_comm comm, spmd_buffer buffer, int peer,
                                                     int tag, enum spmd_form form)
 {
     spmd_shmem_task *task = spmd_shmem_send_task(comm, buffer, peer, tag, true);
-    spmd_shmem_start(task, SPMD_NONBLOCKING);
-    task->is_detached = true;
-    if (task->is_done)
-        free(task);
+    spmd_shmem_release_request(spmd_shmem_start(task, SPMD_NONBLOCKING));
     /* A send to nobody gives a request that is active, and complete at once. */
     return spmd_shmem_send(comm, buffer, SPMD_NULL_PEER, tag, form);
 }
