@@ -277,7 +277,7 @@ static bool is_from_address(const struct expr *value, unsigned depth)
     if ((value->kind == EXPR_SLICE || value->kind == EXPR_CARRIED) && depth)
         return is_from_address(value->operands[0], depth - 1);
     return value->kind == EXPR_POINTER || value->kind == EXPR_VIEW ||
-           value->kind == EXPR_CONSTANT || (value->kind == EXPR_SYMBOL && value->data);
+           ((value->kind == EXPR_CONSTANT || value->kind == EXPR_SYMBOL) && value->data);
 }
 
 static struct expr *load(struct flow *flow, const struct spmd_op *op, struct access access)

@@ -205,7 +205,7 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
 {
     const struct spmd_block *body = op_body(function->op, 0);
     struct activation *active = NEW(flow->arena, struct activation);
-    *active = (struct activation){.frame = {.op = call, .resume = return_from},
+    *active = (struct activation){.frame = {.op = call, .resume = return_from, .repeats = function->is_recursive},
                                   .function = function,
                                   .caller_site = flow->site,
                                   .caller_named_calls = flow->named_calls,

@@ -1,5 +1,8 @@
 /* Handles as the numbers that C programs keep. A predefined handle becomes its constant, and any
- * other a FUNCTION_CODE, from which the handle can be had back. */
+ * other a FUNCTION_CODE, from which the handle can be had back.
+ *
+ * The code of a communicator points to an object that stands for it. Targets survive where values
+ * are blended, so they still tell which communicators a field of many objects may hold. */
 #include "analyses/flow/communication.h"
 #include "ir/handle_codes.h"
 
@@ -32,19 +35,63 @@ static struct expr *predefined(struct flow *flow, const struct spmd_op *op,
     return type ? spmd_constant_handle(flow, type) : NULL;
 }
 
-static struct expr *code_of(struct flow *flow, struct expr *handle, uint32_t width)
+static const struct targets *stand_in(struct flow *flow, struct expr *comm)
 {
+    struct object *object = spmd_new_object(&flow->memory, 0);
+    object->is_constant = true;
+    object->comm = comm;
+    return spmd_shift_targets(flow->arena, object->start, ANY_OFFSET);
+}
+
+void spmd_prepare_codes(struct flow *flow)
+{
+    struct expr_pool *pool = flow->pool;
+    flow->any_comm = stand_in(flow, pool->undefined);
+    for (size_t i = 0, count = 0; spmd_handle_code_at(i); i++) {
+        const struct handle_code *code = spmd_handle_code_at(i);
+        if (code->meaning == CODE_WORLD || code->meaning == CODE_SELF)
+            pool->pointing[count++] = (struct pointing_number){
+                code->code, stand_in(flow, spmd_integer_expr(pool, 32, code->code))};
+    }
+}
+
+static const struct targets *targets_of(struct flow *flow, struct expr *name)
+{
+    const struct comm *comm = name->kind == EXPR_COMM ? name->data : NULL;
+    if (!comm || comm->is_many)
+        return flow->any_comm;
+    const struct targets *targets = spmd_map_get(&flow->comm_targets, name->id);
+    if (!targets) {
+        targets = stand_in(flow, name);
+        spmd_map_put(flow->arena, &flow->comm_targets, name->id, targets);
+    }
+    return targets;
+}
+
+/* The one communicator that a code can stand for, if it is valid; as a name or as a constant. */
+static struct expr *sole_candidate(const struct flow *flow, const struct expr *code)
+{
+    struct expr *found = NULL;
+    for (uint32_t i = 0; i < target_count(code->targets); i++) {
+        const struct object *object = code->targets->items[i].object;
+        if (object == flow->memory.outside || object->comm == flow->pool->undefined || (found && object->comm))
+            return NULL;
+        found = object->comm ? object->comm : found;
+    }
+    return flow->is_whole_program ? found : NULL;
+}
+
+static struct expr *code_of(struct flow *flow, const struct spmd_op *op, struct expr *handle) {
+    bool is_comm = type_is_handle(op_operand(op, 0)->type, HANDLE_COMM);
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                             .tag = FUNCTION_CODE,
-                                                            .width = width,
-                                                            .is_handle = true,
+                                                            .width = tracked_width(op_result(op, 0)->type), .targets = is_comm ? targets_of(flow, handle) : NULL, .is_handle = true,
                                                             OPERANDS(handle)});
 }
 
-/* The code of a handle that is known not to be predefined. */
-static struct expr *made_code(struct flow *flow, struct expr *handle, uint32_t width)
-{
-    struct expr *code = code_of(flow, handle, width);
+/* The code of a handle that is known not to be predefined. A communicator may still be null on some
+ * processes, which spmd_compare_codes() sees to. */
+static struct expr *made_code(struct flow *flow, const struct spmd_op *op, struct expr *handle) { struct expr *code = code_of(flow, op, handle);
     code->leaves = 1;
     code->low = FIRST_MADE_CODE;
     code->high = LAST_MADE_CODE;
@@ -74,14 +121,8 @@ static struct expr *encode(struct flow *flow, const struct spmd_op *op, struct e
     struct expr *code = may_be_predefined ? predefined_code(flow, op, handle, width) : NULL;
     if (code)
         return code;
-    if (!type_is_handle(op_operand(op, 0)->type, HANDLE_COMM))
-        return expr_is_function(handle, FUNCTION_DATATYPE) ? made_code(flow, handle, width)
-                                                           : code_of(flow, handle, width);
-    struct comm_table *comms = &flow->result->comms;
-    return spmd_select(flow->pool, spmd_comm_is_null(flow, spmd_comm_of(comms, handle)),
-                       predefined_code(flow, op, spmd_special_comm(comms, COMM_NULL), width),
-                       handle->kind == EXPR_COMM ? made_code(flow, handle, width)
-                                                 : code_of(flow, handle, width));
+    bool is_made = handle->kind == EXPR_COMM || expr_is_function(handle, FUNCTION_DATATYPE);
+    return is_made ? made_code(flow, op, handle) : code_of(flow, op, handle);
 }
 
 static struct expr *decode_constant(struct flow *flow, const struct spmd_op *op, struct expr *code)
@@ -110,6 +151,11 @@ static struct expr *select_handle(struct flow *flow, struct expr *condition, str
     return spmd_select(flow->pool, condition, then, otherwise);
 }
 
+static struct expr *unknown_handle(struct flow *flow, struct expr *code)
+{
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION, .data = flow, .is_handle = true, OPERANDS(code)});
+}
+
 static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct expr *code,
                            unsigned depth)
 {
@@ -124,13 +170,55 @@ static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct e
         return code->operands[0];
     if (code->kind == EXPR_CONSTANT && !code->data)
         return decode_constant(flow, op, code);
-    if (code->kind == EXPR_UNDEFINED)
-        return code;
-    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                                            .data = op_result(op, 0)->type,
-                                                            .number = spmd_model_of(op),
-                                                            .is_handle = true,
-                                                            OPERANDS(code)});
+    if (code->kind == EXPR_UNDEFINED) return code;
+    struct expr *sole = type_is_handle(op_result(op, 0)->type, HANDLE_COMM) ? sole_candidate(flow, code) : NULL;
+    if (sole)
+        return sole->kind == EXPR_CONSTANT ? decode_constant(flow, op, sole) : sole;
+    return unknown_handle(flow, code);
+}
+
+static bool may_be_made_comm(const struct expr *value)
+{
+    for (uint32_t i = 0; i < target_count(value->targets); i++)
+        if (value->targets->items[i].object->comm && value->targets->items[i].object->comm->kind != EXPR_CONSTANT)
+            return true;
+    return false;
+}
+
+/* Whether the code is that of a null communicator, as far as the code itself does not say so. */
+static struct expr *stands_for_null(struct flow *flow, struct expr *code)
+{
+    if (!may_be_made_comm(code))
+        return spmd_truth_expr(flow->pool, false);
+    struct expr *name = expr_is_function(code, FUNCTION_CODE) ? code->operands[0] : sole_candidate(flow, code);
+    return spmd_comm_is_null(flow, spmd_comm_of(&flow->result->comms, name ? name : unknown_handle(flow, code)));
+}
+
+static struct expr *compare_codes(struct flow *flow, struct expr *first, struct expr *second, unsigned depth)
+{
+    struct expr_pool *pool = flow->pool;
+    first = spmd_refine(pool, first);
+    if (first->kind == EXPR_SELECT && depth)
+        return spmd_select(pool, first->operands[0], compare_codes(flow, first->operands[1], second, depth - 1),
+                           compare_codes(flow, first->operands[2], second, depth - 1));
+    struct expr *same = first->width ? spmd_compare(pool, CMP_EQ, first, second) : spmd_same_address(pool, first, second);
+    if (expr_is_function(first, FUNCTION_RETYPE))
+        first = first->operands[0];
+    struct expr *is_null = stands_for_null(flow, first);
+    if (second->kind != EXPR_CONSTANT)
+        return spmd_derive(flow, flow, 1, same, spmd_both(pool, is_null, stands_for_null(flow, second)));
+    return spmd_select(pool, same, spmd_truth_expr(pool, true), is_null);
+}
+
+struct expr *spmd_compare_codes(struct flow *flow, struct expr *first, struct expr *second)
+{
+    if (!may_be_made_comm(first))
+        return may_be_made_comm(second) ? spmd_compare_codes(flow, second, first) : NULL;
+    const struct handle_code *code = second->kind == EXPR_CONSTANT ? spmd_find_handle_code((uint32_t)second->number) : NULL;
+    bool is_null = code && code->meaning == CODE_NULL && code->kind == HANDLE_COMM;
+    if (first == second || (second->kind == EXPR_CONSTANT && !is_null))
+        return NULL;
+    return compare_codes(flow, first, second, SELECTION_DEPTH);
 }
 
 void spmd_follow_code(struct flow *flow, const struct spmd_op *op)

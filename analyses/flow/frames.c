@@ -58,6 +58,14 @@ void spmd_push_frame(struct flow *flow, struct frame *frame)
     PUSH(flow->arena, flow->frames, frame);
 }
 
+bool spmd_is_in_cycle(const struct flow *flow)
+{
+    for (size_t i = flow->frames.count; i-- > 0;)
+        if (flow->frames.items[i]->repeats)
+            return true;
+    return false;
+}
+
 void spmd_enter_block(struct flow *flow, struct frame *frame, const struct spmd_block *block,
                       struct expr *const *arguments)
 {

@@ -41,9 +41,7 @@ static struct loop *new_loop(struct flow *flow, const struct spmd_op *op, uint32
     return loop;
 }
 
-static void open_head(struct flow *flow, struct loop *loop, uint32_t carried)
-{
-    loop->start = spmd_checkpoint(flow);
+static void open_head(struct flow *flow, struct loop *loop, uint32_t carried) { loop->frame.repeats = true; loop->start = spmd_checkpoint(flow);
     loop->head = spmd_new_widening(&flow->memory, loop->arguments + loop->induction_count, carried);
     uint64_t key = (uint64_t)loop->frame.op->id << 32 | (flow->site ? flow->site->id : 0);
     const struct widening *earlier = spmd_map_get(&flow->loop_hints, key);

@@ -23,6 +23,7 @@ struct frame {
     const struct spmd_block *block;
     const struct spmd_op *next;
     void (*resume)(struct flow *flow, struct frame *frame);
+ bool repeats; /* What is followed inside it stands for several executions. */
 };
 
 /* A point to go back to. */
@@ -67,6 +68,7 @@ struct flow {
     const struct call_graph *graph;
     enum model_rules rules[MAX_MODELS];
     bool strict;
+ bool is_whole_program; /* The entry is `main`. */
     struct flow_result *result;
     struct expr_pool *pool;
     struct solver solver; /* For questions about one process. */
@@ -97,7 +99,9 @@ struct flow {
     struct spmd_map loop_hints;
     VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
-    uint32_t given_objects;
+    struct spmd_map comm_targets; /* What the code of a communicator points to, by its name. */
+ const struct targets *any_comm;
+ uint32_t given_objects;
     bool must_repeat; /* Memory was exposed that may have been read before. */
 };
 
@@ -111,6 +115,7 @@ void spmd_bind(struct flow *flow, const struct spmd_value *value, struct expr *e
 void spmd_bind_results(struct flow *flow, const struct spmd_op *op, struct expr *const *exprs);
 void spmd_record_control(struct flow *flow, const struct spmd_op *op, struct expr *control);
 void spmd_push_frame(struct flow *flow, struct frame *frame);
+bool spmd_is_in_cycle(const struct flow *flow);
 /* Makes the frame follow a block, which may be NULL, with these arguments. */
 void spmd_enter_block(struct flow *flow, struct frame *frame, const struct spmd_block *block,
                       struct expr *const *arguments);
@@ -215,6 +220,12 @@ void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
 
 /* communication.c */
 void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op);
+
+/* codes.c */
+void spmd_prepare_codes(struct flow *flow);
+/* Whether two numbers or pointers are equal; NULL unless one may be the code of a communicator
+ * that is null on some processes. */
+struct expr *spmd_compare_codes(struct flow *flow, struct expr *first, struct expr *second);
 
 /* remote.c */
 void spmd_follow_remote(struct flow *flow, const struct spmd_op *op);

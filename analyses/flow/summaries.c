@@ -5,6 +5,7 @@
  * cells and pointer targets. What such a call gets back depends on just those of its own values
  * that the summary's outputs depend on. Inside, a parameter depends on the values of all calls. */
 #include "analyses/flow/state.h"
+#include "ir/handle_codes.h"
 
 enum {
     /* The first summaries of a function keep its constants, which decide counts and offsets. */
@@ -54,7 +55,7 @@ static struct expr *generalise(struct flow *flow, struct summary *summary, struc
 {
     if (value->kind == EXPR_UNDEFINED || value->kind == EXPR_RANK || value->kind == EXPR_SIZE ||
         value->is_handle ||
-        (value->kind == EXPR_CONSTANT && (summary->keeps_constants || !value->width)))
+        (value->kind == EXPR_CONSTANT && (summary->keeps_constants || !value->width || spmd_find_handle_code((uint32_t)value->number))))
         return value;
     struct expr *parameter = spmd_fresh_expr(
         flow->pool, (struct expr_parts){.kind = EXPR_SYMBOL,
@@ -273,7 +274,7 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
     struct function_state *state = &flow->functions[function->index];
     struct summary *summary = NEW(flow->arena, struct summary);
     struct summary_scope *scope = NEW(flow->arena, struct summary_scope);
-    *scope = (struct summary_scope){.frame = {.op = call, .resume = close_scope},
+    *scope = (struct summary_scope){.frame = {.op = call, .resume = close_scope, .repeats = true},
                                     .summary = summary,
                                     .function = state,
                                     .start = spmd_checkpoint(flow),

@@ -92,7 +92,7 @@ static void overwrite_reachable(struct reach *reach)
         bool may_point = result->type->size < 0 || result->type->size >= (int64_t)sizeof(int64_t);
         spmd_bind(flow, result,
                   spmd_seed_expr(flow->pool, SEED_UNKNOWN, reach->op, tracked_width(result->type),
-                                 may_point && result->type->kind != TYPE_FLOAT ? targets : NULL));
+                                 result->type->kind == TYPE_FLOAT ? NULL : may_point ? targets : type_is_integer(result->type, 32) ? flow->any_comm : NULL));
     }
 }
 

@@ -1,5 +1,5 @@
 /* Pointers: their arithmetic, their comparison, and addresses as numbers. */
-#include "analyses/values/algebra.h"
+#include "analyses/values/memory.h"
 #include "analyses/values/range.h"
 
 enum {
@@ -116,10 +116,18 @@ struct expr *spmd_pointer_difference(struct expr_pool *pool, struct expr *first,
                                                       OPERANDS(first, second)});
 }
 
+static bool points_to_function(const struct expr *pointer)
+{
+    for (uint32_t i = 0; i < target_count(pointer->targets); i++)
+        if (pointer->targets->items[i].object->op)
+            return true;
+    return false;
+}
+
 struct expr *spmd_address_as_number(struct expr_pool *pool, struct expr *pointer, uint32_t width,
                                     const struct spmd_op *op)
 {
-    if (pointer->kind == EXPR_UNDEFINED || (!pointer->targets && pointer->leaves))
+    if (pointer->kind == EXPR_UNDEFINED || (pointer->leaves && !points_to_function(pointer)))
         return spmd_retype(pool, pointer, width);
     struct expr *seed = spmd_seed_expr(pool, SEED_ADDRESS, op, 0, NULL);
     return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_FUNCTION,

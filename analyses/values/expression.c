@@ -90,16 +90,16 @@ uint32_t spmd_new_mark(struct expr_pool *pool)
 
 struct expr *spmd_integer_expr(struct expr_pool *pool, uint32_t width, int64_t value)
 {
-    return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_CONSTANT,
-                                                      .width = width,
-                                                      .number = sign_extend(value, width)});
+    return spmd_bits_expr(pool, width, sign_extend(value, width));
 }
 
 struct expr *spmd_bits_expr(struct expr_pool *pool, uint32_t width, int64_t value)
 {
-    return width ? spmd_integer_expr(pool, width, value)
-                 : spmd_intern_expr(pool,
-                                    (struct expr_parts){.kind = EXPR_CONSTANT, .number = value});
+    struct expr_parts parts = {.kind = EXPR_CONSTANT, .width = width, .number = width ? sign_extend(value, width) : value};
+    for (size_t i = 0; i < COUNT_OF(pool->pointing); i++)
+        if (value == pool->pointing[i].number)
+            parts.targets = pool->pointing[i].targets;
+    return spmd_intern_expr(pool, parts);
 }
 
 struct expr *spmd_seed_expr(struct expr_pool *pool, enum seed seed, const struct spmd_op *op,

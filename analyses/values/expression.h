@@ -106,6 +106,12 @@ struct expr {
 struct assumption;
 struct fact;
 
+/* A constant that has targets. */
+struct pointing_number {
+ int64_t number;
+ const struct targets *targets;
+};
+
 struct expr_pool {
     struct spmd_arena *arena;
     struct spmd_context *context;
@@ -113,7 +119,8 @@ struct expr_pool {
     uint32_t count;
     uint32_t marks;
     struct expr *undefined;
-    struct spmd_map broadcasts; /* By the id of the data, and of the test for the root. */
+    struct pointing_number pointing[2]; /* The codes of the world and of one process. */
+ struct spmd_map broadcasts; /* By the id of the data, and of the test for the root. */
     /* What holds on the path being followed. */
     uint32_t scope;
     VECTOR(struct assumption) assumptions;

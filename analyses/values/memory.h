@@ -15,6 +15,8 @@ struct exposure {
 struct object {
     uint64_t key; /* The same each time that the program is followed. */
     const struct exposure *exposures;
+ /* If it is no memory but stands for a communicator: its name or code, or undefined for any. */
+ struct expr *comm;
     uint32_t id;
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
