@@ -23,6 +23,7 @@ library_sources += files(
   'flow/summaries.c',
   'flow/unknown.c',
   'flow/widening.c',
+  'names.c',
   'proof/agreement.c',
   'proof/equivalence.c',
   'proof/explain.c',

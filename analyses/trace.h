@@ -8,6 +8,7 @@
 /* A chain of calls from the entry. NULL is the entry itself. */
 struct call_site {
     const struct spmd_op *op;
+    const struct spmd_op *callee; /* The first function that it was seen to reach. */
     const struct call_site *caller;
     uint32_t id;
 };

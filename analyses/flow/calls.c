@@ -31,13 +31,14 @@ struct activation {
     bool has_recursed;
 };
 
-static const struct call_site *site_of(struct flow *flow, const struct spmd_op *call)
+static const struct call_site *site_of(struct flow *flow, const struct spmd_op *call,
+                                       const struct spmd_op *callee)
 {
     uint64_t key = (uint64_t)call->id << 32 | (flow->site ? flow->site->id : 0);
     struct call_site *site = spmd_map_get(&flow->sites, key);
     if (!site) {
         site = NEW(flow->arena, struct call_site);
-        *site = (struct call_site){call, flow->site, (uint32_t)flow->sites.count + 1};
+        *site = (struct call_site){call, callee, flow->site, (uint32_t)flow->sites.count + 1};
         spmd_map_put(flow->arena, &flow->sites, key, site);
     }
     return site;
@@ -205,14 +206,15 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
 {
     const struct spmd_block *body = op_body(function->op, 0);
     struct activation *active = NEW(flow->arena, struct activation);
-    *active = (struct activation){.frame = {.op = call, .resume = return_from, .repeats = function->is_recursive},
-                                  .function = function,
-                                  .caller_site = flow->site,
-                                  .caller_named_calls = flow->named_calls,
-                                  .first_local = flow->locals.count,
-                                  .first_step = flow->steps};
+    *active = (struct activation){
+        .frame = {.op = call, .resume = return_from, .repeats = function->is_recursive},
+        .function = function,
+        .caller_site = flow->site,
+        .caller_named_calls = flow->named_calls,
+        .first_local = flow->locals.count,
+        .first_step = flow->steps};
     flow->functions[function->index].active = active;
-    flow->site = call ? site_of(flow, call) : NULL;
+    flow->site = call ? site_of(flow, call, function->op) : NULL;
     flow->named_calls = 0;
     if (function->is_recursive) {
         active->start = spmd_checkpoint(flow);
@@ -245,7 +247,7 @@ static bool is_worth_a_summary(const struct flow *flow, const struct function_no
 static void call_function(struct flow *flow, const struct spmd_op *call, const void *callee)
 {
     const struct function_node *function = callee;
-    const char *name = spmd_symbol_name(function->op)->text;
+
     if (!op_body(function->op, 0)) {
         spmd_call_external(flow, call, function->op);
         return;
@@ -254,7 +256,7 @@ static void call_function(struct flow *flow, const struct spmd_op *call, const v
     if (is_variadic || is_too_costly(flow, function)) {
         if (function->effects)
             spmd_add_gap(flow, call, "the call of '%s', which communicates, is not followed: %s",
-                         name,
+                         spmd_display_name(function->op),
                          is_variadic ? "it takes a variable number of arguments"
                                      : "the analysis has used up its budget of steps");
         spmd_assume_the_worst(flow, call, true);

@@ -1,5 +1,6 @@
 /* Values, frames and checkpoints: the machinery under each construct. */
 #include "analyses/flow/state.h"
+#include "analyses/names.h"
 
 struct expr *spmd_expr_of(struct flow *flow, const struct spmd_value *value)
 {
@@ -33,7 +34,10 @@ void spmd_bind(struct flow *flow, const struct spmd_value *value, struct expr *e
 {
     expr = spmd_retype(flow->pool, expr, tracked_width(value->type));
     flow->values[value->id] = expr;
-    if (!expr->origin)
+    /* A load gives a value the name of the variable that it was put in. */
+    if (!expr->origin ||
+        (!spmd_has_name(expr->origin) && expr->kind != EXPR_RANK && expr->kind != EXPR_SIZE &&
+         expr->kind != EXPR_SHARED && spmd_has_name(value)))
         expr->origin = value;
     struct expr **seen = flow->result->values;
     if (seen)

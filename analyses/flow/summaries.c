@@ -55,7 +55,8 @@ static struct expr *generalise(struct flow *flow, struct summary *summary, struc
 {
     if (value->kind == EXPR_UNDEFINED || value->kind == EXPR_RANK || value->kind == EXPR_SIZE ||
         value->is_handle ||
-        (value->kind == EXPR_CONSTANT && (summary->keeps_constants || !value->width || spmd_find_handle_code((uint32_t)value->number))))
+        (value->kind == EXPR_CONSTANT && (summary->keeps_constants || !value->width ||
+                                          spmd_find_handle_code((uint32_t)value->number))))
         return value;
     struct expr *parameter = spmd_fresh_expr(
         flow->pool, (struct expr_parts){.kind = EXPR_SYMBOL,
@@ -110,7 +111,7 @@ static bool match_contents(const struct summary *summary, const struct contents 
 static bool match_site(const struct summary *summary, const struct spmd_op *call,
                        const struct call_site *caller)
 {
-    const struct call_site *here = &(struct call_site){call, caller, 0};
+    const struct call_site *here = &(struct call_site){.op = call, .caller = caller};
     const struct call_site *there = summary->site;
     for (uint32_t i = 0; i < summary->named_calls && (here || there); i++) {
         if (!here || !there || here->op != there->op)
@@ -284,8 +285,8 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
                                     .outer_named_calls = flow->named_calls};
     summary->inside.first_id = flow->pool->count;
     summary->keeps_constants = state->summary_count++ < SUMMARIES_WITH_CONSTANTS;
-    summary->site =
-        spmd_copy(flow->arena, &(struct call_site){call, flow->site, 0}, sizeof(struct call_site));
+    summary->site = spmd_copy(flow->arena, &(struct call_site){.op = call, .caller = flow->site},
+                              sizeof(struct call_site));
     summary->argument_count = op_body(function->op, 0)->argument_count;
     summary->arguments = NEW_ARRAY(flow->arena, struct expr *, summary->argument_count);
     for (uint32_t i = 0; i < summary->argument_count; i++)

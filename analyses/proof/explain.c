@@ -1,6 +1,8 @@
 #include "analyses/proof/explain.h"
 
+#include "analyses/names.h"
 #include "ir/query.h"
+#include "ir/spmd_ops.h"
 
 enum {
     MOST_LINKS = 4,
@@ -13,16 +15,13 @@ static const struct spmd_op *op_of(const struct spmd_value *value)
     return value->is_argument ? value->block->region->op : value->op;
 }
 
-static bool has_telling_name(const struct spmd_value *value)
-{
-    return value && value->name && (value->name->text[0] < '0' || value->name->text[0] > '9');
-}
-
 static void explain_seed(struct spmd_diagnostic *finding, const struct expr *seed,
                          const char *subject)
 {
     const struct spmd_op *op = seed->data;
-    const char *name = spmd_symbol_name(op) ? spmd_symbol_name(op)->text : spmd_display_name(op);
+    const char *name = spmd_symbol_name(op) && !op_attr(op, SOURCE_NAME)
+                           ? spmd_symbol_name(op)->text
+                           : spmd_display_name(op);
     static const char *const phrases[][2] = {
         [SEED_RECEIVED] = {"what ", " receives here"},
         [SEED_COLLECTIVE] = {"the result of ", ", which is not the same for all members"},
@@ -71,18 +70,18 @@ void spmd_explain_value(struct uniformity *uniformity, struct spmd_diagnostic *f
     if (spmd_is_single(uniformity, value, group))
         return;
     const char *subject = "the value";
-    const struct spmd_value *last = NULL;
+
     unsigned links = 0;
     struct dependence step = {value, group};
     for (struct dependence next = step; spmd_follow_dependence(uniformity, &next); step = next) {
         const struct spmd_value *origin = step.expr->origin;
-        if (!has_telling_name(origin) || origin == last || links > MOST_LINKS)
+        const char *name =
+            origin && links <= MOST_LINKS ? spmd_quote_value(finding->arena, origin) : NULL;
+        if (!name || strcmp(name, subject) == 0)
             continue;
-        const char *name = spmd_format(finding->arena, "'%%%s'", origin->name->text);
         if (links++)
             spmd_add_note(finding, op_of(origin)->location, "%s depends on %s", subject, name);
         subject = name;
-        last = origin;
     }
     explain_source(finding, step.expr, subject);
 }
@@ -90,9 +89,9 @@ void spmd_explain_value(struct uniformity *uniformity, struct spmd_diagnostic *f
 void spmd_explain_calls(struct spmd_diagnostic *finding, const struct call_site *site)
 {
     for (unsigned i = 0; site && i < MOST_CALLS; site = site->caller, i++) {
-        const struct spmd_string *callee = spmd_referenced_name(site->op);
-        if (callee)
-            spmd_add_note(finding, site->op->location, "'%s' is called here", callee->text);
+        if (spmd_referenced_name(site->op))
+            spmd_add_note(finding, site->op->location, "'%s' is called here",
+                          spmd_display_name(site->callee));
         else
             spmd_add_note(finding, site->op->location, "reached through this call");
     }

@@ -123,7 +123,7 @@ func.call_indirect %f(%world) : (!spmd.comm) -> ()
 func.call_indirect %g(%world) : (!spmd.comm) -> ()
 func.call_indirect %h(%world) : (!spmd.comm) -> ()  // notes: what this call does
 //--- what is not followed is said
-func.func private @MPI_Barrier(i32) -> i32
+func.func private @MPI_Win_complete(i32) -> i32
 func.func private @solve(!spmd.comm)
 func.func private @later((!spmd.comm) -> ())
 func.func private @callback(%w: !spmd.comm) {
@@ -137,7 +137,7 @@ module @inner {
   }
 }
 // main
-%e = func.call @MPI_Barrier(%k0) : (i32) -> i32  // finds: incomplete
+%e = func.call @MPI_Win_complete(%k0) : (i32) -> i32  // finds: incomplete
 func.call @solve(%world) : (!spmd.comm) -> ()  // finds: incomplete
 %f = func.constant @callback : (!spmd.comm) -> ()
 func.call @later(%f) : ((!spmd.comm) -> ()) -> ()  // finds: incomplete
