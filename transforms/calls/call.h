@@ -136,5 +136,7 @@ struct call spmd_start_call(struct conversion *conversion, struct spmd_op *op);
 const struct spmd_string *spmd_unused_symbol(struct conversion *conversion, const char *stem);
 /* Erases an operation whose results are unused, and later what only it has used. */
 void spmd_discard_op(struct conversion *conversion, struct spmd_op *op);
+/* Erases those of the conversion's leftovers that have no effect and no use. */
+void spmd_erase_leftovers(struct conversion *conversion);
 
 #endif

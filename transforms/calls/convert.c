@@ -47,7 +47,7 @@ static void note_built(struct conversion *conversion, struct spmd_op *op)
         PUSH(conversion->arena, conversion->leftovers, inner);
 }
 
-static void erase_leftovers(struct conversion *conversion)
+void spmd_erase_leftovers(struct conversion *conversion)
 {
     while (conversion->leftovers.count) {
         struct spmd_op *op = POP(conversion->leftovers);
@@ -275,7 +275,7 @@ static bool convert_sites(struct conversion *conversion)
         return false;
     for (size_t i = 0; !conversion->has_failed && i < conversion->sites.count; i++)
         convert_site(conversion, conversion->sites.items[i]);
-    erase_leftovers(conversion);
+    spmd_erase_leftovers(conversion);
     erase_orphans(conversion);
     return !conversion->has_failed;
 }

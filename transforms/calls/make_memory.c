@@ -109,6 +109,48 @@ void spmd_make_answer(struct call *call, uint32_t argument, struct spmd_value *v
     spmd_make_store(call, value, call->arguments[argument], 0);
 }
 
+static const struct spmd_op *declare(struct call *call, const struct spmd_string *name,
+                                     const struct spmd_type *input, const struct spmd_type *result)
+{
+    struct spmd_context *context = call->context;
+    struct ir_builder builder = call->builder;
+    builder.block = module_body(builder.module);
+    builder.before = NULL;
+    const struct spmd_type *members[] = {input, result};
+    const struct spmd_type type = {TYPE_FUNCTION, .members = members,
+                                   .member_count = result ? 2 : 1, .result_count = result ? 1 : 0};
+    struct spmd_op *function = spmd_build(&builder, OP_FUNC, &(struct op_parts){.region_count = 1});
+    spmd_set_attr(builder.module, function, "function_type",
+                  spmd_type_attr(context, spmd_intern_type(context, &type)));
+    spmd_set_attr(builder.module, function, "sym_name", spmd_string_attr(context, name));
+    spmd_set_attr(builder.module, function, "sym_visibility",
+                  spmd_string_attr(context, intern_string(context, "private")));
+    spmd_index_symbols(builder.module);
+    return function;
+}
+
+struct spmd_value *spmd_make_call(struct call *call, const char *name,
+                                  const struct spmd_type *result, struct spmd_value *argument)
+{
+    const struct spmd_string *symbol = intern_string(call->context, name);
+    const struct spmd_op *callee = spmd_find_symbol(call->builder.module, symbol);
+    if (!callee)
+        callee = declare(call, symbol, argument->type, result);
+    const struct spmd_type *type = op_is_function(callee) ? function_type(callee) : NULL;
+    uint32_t result_count = result ? 1 : 0;
+    if (!type || type->is_variadic || type_input_count(type) != 1 ||
+        type->result_count != result_count)
+        return spmd_misfit(call, result ? result : argument->type);
+    argument = spmd_make_cast(call, argument, type->members[0]);
+    struct op_parts parts = {&argument, 1, type->members + 1, result_count,
+                             .attributes =
+                                 spmd_with_entry(call->context, NULL, "callee",
+                                                 spmd_symbol_attr(call->context, symbol))};
+    const struct spmd_op *op =
+        spmd_build(&call->builder, callee->kind == OP_FUNC ? OP_CALL : OP_LLVM_CALL, &parts);
+    return result ? spmd_make_cast(call, op_result(op, 0), result) : NULL;
+}
+
 /* ---- Temporaries ---- */
 
 /* Where stack memory is taken once, however often the call runs. */

@@ -8,11 +8,14 @@ library_sources += files(
   'mpi_calls.c',
   'mpi_collectives.c',
   'mpi_communicators.c',
+  'mpi_datatypes.c',
   'mpi_environment.c',
   'mpi_messages.c',
   'mpi_requests.c',
   'mpi_status.c',
+  'mpi_variants.c',
   'row.c',
+  'simplify.c',
 )
 
 # OpenSHMEM and NCCL

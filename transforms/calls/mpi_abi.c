@@ -141,7 +141,7 @@ static void weigh_call(struct evidence *evidence, struct conversion *conversion,
                        struct call_site site)
 {
     int position = spmd_find_row_argument(site.row, 0, ROLE_COMM);
-    if (position < 0 || (site.row->flags & ON_FILE) ||
+    if (position < 0 || ((site.row->flags & ON_FILE) && site.row->kind != OP_COMM_DUP) ||
         site.op->operand_count != spmd_count_row_arguments(site.row))
         return;
     const struct spmd_value *comm = op_operand(site.op, (uint32_t)position);

@@ -5,8 +5,8 @@
 #include "ir/query.h"
 
 static const struct row_table *const tables[] = {
-    &spmd_mpi_environment, &spmd_mpi_collectives,   &spmd_mpi_messages,
-    &spmd_mpi_requests,    &spmd_mpi_communicators,
+    &spmd_mpi_environment,   &spmd_mpi_collectives, &spmd_mpi_messages, &spmd_mpi_requests,
+    &spmd_mpi_communicators, &spmd_mpi_datatypes,   &spmd_mpi_variants,
 };
 
 static const struct {
@@ -86,7 +86,10 @@ static struct spmd_value *translate_operand(struct call *call, enum role role,
 static struct spmd_value *translate_result(struct call *call, enum role role,
                                            struct spmd_value *result)
 {
-    return role == ROLE_PEER ? swap_peer(call, result) : NULL;
+    unsigned flags = role == ROLE_INTEGER ? call->row->flags : 0;
+    if (role == ROLE_PEER || (flags & GIVES_PEERS))
+        return swap_peer(call, result);
+    return flags & GIVES_POSITION ? spmd_mpi_position(call, result) : NULL;
 }
 
 const struct call_library spmd_mpi_library = {RULES_MPI, .find = find, .prepare = prepare,

@@ -50,9 +50,12 @@ enum mpi_flag {
     CANCELS = 1 << 1,
     ASKS_PHASE = 1 << 2,
     ASKS_THREAD_LEVEL = 1 << 3,
-    HAS_LARGE_FORM = 1 << 4, /* MPI 4 has the same with `_c`, where only scalar counts differ. */
-    ON_FILE = 1 << 5,
-    STAYS = 1 << 6,
+    MAKES_GRAPH = 1 << 4,
+    HAS_LARGE_FORM = 1 << 5, /* MPI 4 has the same with `_c`, where only scalar counts differ. */
+    GIVES_PEERS = 1 << 6,
+    GIVES_POSITION = 1 << 7, /* Or else MPI_UNDEFINED. */
+    ON_FILE = 1 << 8,        /* Its word `c` is a file, which is a pointer in every ABI. */
+    STAYS = 1 << 9,          /* It has effects on memory that only the call describes. */
 };
 
 /* What the library would keep for itself, as globals of the program. */
@@ -84,6 +87,8 @@ extern const struct row_table spmd_mpi_messages;
 extern const struct row_table spmd_mpi_requests;
 extern const struct row_table spmd_mpi_environment;
 extern const struct row_table spmd_mpi_communicators;
+extern const struct row_table spmd_mpi_datatypes;
+extern const struct row_table spmd_mpi_variants;
 
 static inline struct mpi_state *mpi_state_of(const struct call *call)
 {
