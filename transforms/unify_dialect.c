@@ -31,7 +31,8 @@ static const char *operator_name(const struct spmd_op *allreduce)
 static enum reduce_operator operator_of(const struct spmd_op *allreduce)
 {
     const char *name = operator_name(allreduce) + strlen("MPI_");
-    for (int i = 0; i < REDUCE_UNKNOWN; i++)
+    /* MINLOC and MAXLOC need pairs, which the dialect has no datatype for. */
+    for (int i = 0; i < REDUCE_MINLOC; i++)
         if (!strcmp(name, spmd_reduce_operator_name((enum reduce_operator)i)))
             return (enum reduce_operator)i;
     return REDUCE_UNKNOWN;
