@@ -4,6 +4,7 @@
 #include "tools/flags.h"
 #include "tools/headers.h"
 #include "tools/interrupt.h"
+#include "tools/paths.h"
 #include "tools/process.h"
 #include "tools/progress.h"
 #include "tools/toolchain.h"

@@ -4,16 +4,12 @@
 #include "tools/progress.h"
 #include "tools/terminal.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
-    LARGEST_FILE = 1 << 30,
+    MOST_NAMES_SHOWN = 8,
 };
 
 void *resize(void *block, size_t size)
@@ -49,77 +45,40 @@ char *format_text(const char *format, ...)
     return text;
 }
 
-bool complain(const char *format, ...)
+FORMAT_LIKE(3, 0)
+static void say(enum style style, const char *label, const char *format, va_list arguments)
 {
-    va_list arguments;
-    va_start(arguments, format);
     char *message = format_list(format, arguments);
-    va_end(arguments);
     stop_progress();
     put_styled(stderr, STYLE_BOLD, tool_name);
     fputs(": ", stderr);
-    put_styled(stderr, STYLE_ERROR, "error:");
+    put_styled(stderr, style, label);
     fputc(' ', stderr);
     put_styled(stderr, STYLE_PLAIN, message);
     fputc('\n', stderr);
     free(message);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(STYLE_ERROR, "error:", format, arguments);
+    va_end(arguments);
     return false;
+}
+
+void warn_user(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(STYLE_WARNING, "warning:", format, arguments);
+    va_end(arguments);
 }
 
 bool starts_with(const char *text, const char *prefix)
 {
     return !strncmp(text, prefix, strlen(prefix));
-}
-
-const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *sibling_path(const char *path, const char *name)
-{
-    return format_text("%.*s%s", name[0] == '/' ? 0 : (int)(base_name(path) - path), path, name);
-}
-
-char *join_path(const char *folder, const char *name)
-{
-    return name[0] == '/' ? format_text("%s", name) : format_text("%s/%s", folder, name);
-}
-
-bool exists(const char *path)
-{
-    return !access(path, F_OK);
-}
-
-char *follow_link(const char *path)
-{
-    char target[PATH_MAX];
-    ssize_t length = readlink(path, target, sizeof target - 1);
-    if (length < 0)
-        return NULL;
-    target[length] = '\0';
-    return sibling_path(path, target);
-}
-
-char *read_file(const char *path, size_t *length)
-{
-    struct stat status;
-    if (stat(path, &status))
-        return NULL;
-    /* The name may come from an input, and a pipe or a device could block. */
-    if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE) {
-        errno = S_ISREG(status.st_mode) ? EFBIG : S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-        return NULL;
-    }
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return NULL;
-    char *text = resize(NULL, (size_t)status.st_size + 1);
-    *length = fread(text, 1, (size_t)status.st_size, stream);
-    text[*length] = '\0';
-    fclose(stream);
-    return text;
 }
 
 const char *setting_named(const char *name)
@@ -150,6 +109,18 @@ bool is_listed(const struct string_list *list, const char *text)
         if (!strcmp(list->items[i], text))
             return true;
     return false;
+}
+
+char *list_names(const struct string_list *list)
+{
+    char *text = format_text("%s", list->count ? list->items[0] : "");
+    for (size_t i = 1; i < list->count && i <= MOST_NAMES_SHOWN; i++) {
+        char *longer = i < MOST_NAMES_SHOWN ? format_text("%s, %s", text, list->items[i])
+                                            : format_text("%s and %zu more", text, list->count - i);
+        free(text);
+        text = longer;
+    }
+    return text;
 }
 
 void free_strings(struct string_list *list)

@@ -1,4 +1,4 @@
-/* Error messages, memory, strings and paths for the tools. */
+/* Error messages, memory and strings for the tools. */
 #ifndef SPMD_TOOLS_CLI_H
 #define SPMD_TOOLS_CLI_H
 
@@ -24,24 +24,13 @@ extern const char tool_name[];
 
 /* Prints one line on standard error, and returns false. */
 bool complain(const char *format, ...) FORMAT_LIKE(1, 2);
+void warn_user(const char *format, ...) FORMAT_LIKE(1, 2);
 
 /* These two end the tool if memory runs out. The caller frees the result. */
 void *resize(void *block, size_t size);
 char *format_text(const char *format, ...) FORMAT_LIKE(1, 2);
 
 bool starts_with(const char *text, const char *prefix);
-/* The part after the last slash. */
-const char *base_name(const char *path);
-/* The path of `name` in the directory of `path`; `name` itself if that is absolute. To be freed. */
-char *sibling_path(const char *path, const char *name);
-/* The same for `name` in `folder`. */
-char *join_path(const char *folder, const char *name);
-bool exists(const char *path);
-/* Where a symbolic link points, or NULL for anything else. To be freed. */
-char *follow_link(const char *path);
-
-/* All of a regular file and a NUL after it, or NULL with `errno` set. To be freed. */
-char *read_file(const char *path, size_t *length);
 /* The value of an environment variable, or NULL if it is missing or empty. */
 const char *setting_named(const char *name);
 
@@ -54,6 +43,8 @@ struct string_list {
 void add_string(struct string_list *list, const char *format, ...) FORMAT_LIKE(2, 3);
 void add_strings(struct string_list *list, const struct string_list *more);
 bool is_listed(const struct string_list *list, const char *text);
+/* The first few, with commas, and how many more there are. To be freed. */
+char *list_names(const struct string_list *list);
 void free_strings(struct string_list *list);
 
 #endif

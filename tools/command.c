@@ -44,8 +44,9 @@ static int start_command(const struct command *command, char **arguments)
     else if (read_options(command, arguments, &request))
         status = command->run(&request);
     stop_progress();
-    struct string_list *lists[] = {&request.inputs, &request.process_counts, &request.passes,
-                                   &request.compile_flags, &request.link_flags};
+    struct string_list *lists[] = {&request.inputs,     &request.process_counts,
+                                   &request.passes,     &request.compile_flags,
+                                   &request.link_flags, &request.excluded};
     for (size_t i = 0; i < LENGTH_OF(lists); i++)
         free_strings(lists[i]);
     spmd_context_destroy(request.context);

@@ -19,7 +19,9 @@ struct request {
     spmd_context *context;
     spmd_options *options; /* With --np, -n, --entry, --strict and -O applied. */
     struct string_list inputs;
-    char **trailing; /* The arguments after `--`, and a NULL. */
+    char **trailing;      /* The arguments after `--`, and a NULL. */
+    const char *database; /* -p */
+    struct string_list excluded;
     const char *output;
     const char *target;
     const char *format;

@@ -2,6 +2,7 @@
  * that clang lacks needs no row unless it takes a value. */
 #include "tools/flags.h"
 
+#include "tools/paths.h"
 #include "tools/words.h"
 
 #include <errno.h>
@@ -137,7 +138,7 @@ static const struct flag_row *find_row(const char *word)
 
 static char *resolve(const struct flag_reader *reader, const char *path)
 {
-    return reader->directory ? join_path(reader->directory, path) : format_text("%s", path);
+    return reader->directory ? plain_path(reader->directory, path) : format_text("%s", path);
 }
 
 static bool push_text(struct reading *reading, const char *text, const char *origin)

@@ -3,6 +3,7 @@
 
 #include "tools/flags.h"
 #include "tools/output.h"
+#include "tools/paths.h"
 #include "tools/process.h"
 #include "tools/toolchain.h"
 #include "tools/words.h"

@@ -2,6 +2,7 @@
 #include "tools/import.h"
 
 #include "tools/clang.h"
+#include "tools/paths.h"
 #include "tools/process.h"
 #include "tools/progress.h"
 #include "tools/render.h"

@@ -1,6 +1,7 @@
 /* Telling the kinds of input apart, reading them and linking them. */
 #include "tools/input.h"
 
+#include "tools/database.h"
 #include "tools/import.h"
 #include "tools/progress.h"
 #include "tools/render.h"
@@ -30,24 +31,36 @@ static bool add_module(const struct request *request, spmd_module **program, spm
     return true;
 }
 
+static bool list_units(const struct request *request, struct unit_list *units)
+{
+    if (request->database && !read_database(request, units))
+        return false;
+    for (char **input = request->inputs.items; input && *input; input++)
+        if (language_of_file(*input) && !(request->database && selects_entries(*input)))
+            add_unit(units, *input, language_of_file(*input));
+    return true;
+}
+
+/* Any unknown kind of name is, so that /dev/stdin and the like work. */
+static bool is_text(const struct request *request, const char *input)
+{
+    return !language_of_file(input) && !(request->database && selects_entries(input));
+}
+
 spmd_module *load_program(const struct request *request)
 {
-    const struct string_list *inputs = &request->inputs;
-    if (!inputs->count) {
-        complain("no input; name a source file or a .mlir file, or - for standard input");
+    if (!request->inputs.count && !request->database) {
+        complain("no input; name source or .mlir files, or a build with -p");
         return NULL;
     }
     struct unit_list units = {0};
-    for (size_t i = 0; i < inputs->count; i++)
-        if (language_of_file(inputs->items[i]))
-            add_unit(&units, inputs->items[i], language_of_file(inputs->items[i]));
-    spmd_module *program = units.count ? import_units(request, &units) : NULL;
-    bool is_read = program || !units.count;
+    bool is_read = list_units(request, &units);
+    spmd_module *program = is_read && units.count ? import_units(request, &units) : NULL;
+    is_read = is_read && (program || !units.count);
     free_units(&units);
-    /* Any other name is IR text, so that /dev/stdin and the like work. */
-    for (size_t i = 0; is_read && i < inputs->count; i++)
-        if (!language_of_file(inputs->items[i]))
-            is_read = add_module(request, &program, read_input(request->context, inputs->items[i]));
+    for (char **input = request->inputs.items; is_read && input && *input; input++)
+        if (is_text(request, *input))
+            is_read = add_module(request, &program, read_input(request->context, *input));
     return is_read ? program : NULL;
 }
 

@@ -18,6 +18,8 @@ endif
 # POSIX, and where there is one the set of cores that the process may use.
 tool_arguments = ['-D_GNU_SOURCE']
 
+jansson = dependency('jansson', version: '>=2.8')
+
 embedded_annotations = custom_target(
   'annotations',
   input: '../include/spmd/annotations.h',
@@ -30,6 +32,7 @@ tool_support = static_library(
   'clang.c',
   'cli.c',
   'command.c',
+  'database.c',
   'flags.c',
   'headers.c',
   'import.c',
@@ -37,6 +40,7 @@ tool_support = static_library(
   'interrupt.c',
   'options.c',
   'output.c',
+  'paths.c',
   'process.c',
   'progress.c',
   'render.c',
@@ -47,12 +51,14 @@ tool_support = static_library(
   'words.c',
   embedded_annotations,
   c_args: tool_arguments,
+  dependencies: jansson,
   include_directories: internal_includes,
 )
 
 # The static library spares every start the dynamic loader's work.
 tool_settings = {
   'c_args': tool_arguments,
+  'dependencies': [libm, jansson],
   'include_directories': internal_includes,
   'link_with': [tool_support, libspmd.get_static_lib()],
   'install': true,
@@ -63,7 +69,6 @@ spmdc = executable(
   'spmdc.c',
   'build.c',
   'simulate.c',
-  dependencies: libm,
   kwargs: tool_settings,
 )
 
@@ -91,7 +96,6 @@ spmd_verify = executable(
   'report_sarif.c',
   'report_text.c',
   embedded_examples,
-  dependencies: [libm, dependency('jansson', version: '>=2.8')],
   kwargs: tool_settings,
 )
 

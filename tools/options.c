@@ -15,6 +15,7 @@ enum option_id {
     OPTION_FAIL_ON,
     OPTION_STRICT,
     OPTION_DATABASE,
+    OPTION_EXCLUDE,
     OPTION_TARGET,
     OPTION_OPTIMISATION,
     OPTION_NO_VERIFY,
@@ -38,7 +39,7 @@ struct option_row {
     const char *value; /* How the help shows it, or NULL if the option takes none. */
     enum option_id id;
     unsigned commands;
-    const char *help; /* NULL for one that is only known in order to refuse it. */
+    const char *help;
 };
 
 static const struct option_row option_table[] = {
@@ -56,7 +57,9 @@ static const struct option_row option_table[] = {
      "What gives status 1 (default: warning)"},
     {"--strict", NULL, OPTION_STRICT, COMMAND_CHECK | BUILDING,
      "Let arguments, environment and input files differ"},
-    {"-p", "BUILD_DIR", OPTION_DATABASE, COMMAND_CHECK, NULL},
+    {"-p", "BUILD_DIR", OPTION_DATABASE, READING,
+     "Read the files of its compile_commands.json, or those named"},
+    {"--exclude", "PATTERN", OPTION_EXCLUDE, READING, "With -p: leave out these files or folders"},
     {"--no-verify", NULL, OPTION_NO_VERIFY, BUILDING, "Do not verify first"},
     {"--link", NULL, OPTION_LINK, COMMAND_COMPILE, "Write an executable (default name: a.out)"},
     {"--pass", "NAME,...", OPTION_PASS, COMMAND_OPT, "Run these passes, in order"},
@@ -79,7 +82,7 @@ void print_options(const struct command *command)
 {
     for (size_t i = 0; i < LENGTH_OF(option_table); i++) {
         const struct option_row *option = &option_table[i];
-        if (!(option->commands & command->id) || !option->help)
+        if (!(option->commands & command->id))
             continue;
         int width = printf("  %s", option->name);
         if (option->value)
@@ -142,8 +145,11 @@ static bool apply(struct request *request, const struct option_row *option, cons
     case OPTION_STRICT:
         return succeeded(request, spmd_options_set_strict(request->options, true));
     case OPTION_DATABASE:
-        return complain("-p needs the importer for C and C++, which this version lacks; "
-                        "give IR text (.mlir)");
+        request->database = value;
+        break;
+    case OPTION_EXCLUDE:
+        add_string(&request->excluded, "%s", value);
+        break;
     case OPTION_TARGET:
         request->target = value;
         break;
@@ -222,6 +228,8 @@ bool read_options(const struct command *command, char **arguments, struct reques
     request->trailing = *next ? next + 1 : next;
     if (*request->trailing && !(command->id & (COMMAND_CHECK | COMMAND_RUN)))
         return complain("'%s' takes no arguments after --", command->name);
+    if (request->excluded.count && !request->database)
+        return complain("--exclude needs -p");
     for (char **flag = request->trailing; command->id == COMMAND_CHECK && *flag; flag++)
         add_string(&request->compile_flags, "%s", *flag);
     for (size_t i = 0; i < request->process_counts.count; i++) {

@@ -3,6 +3,7 @@
 
 #include "tools/cli.h"
 #include "tools/interrupt.h"
+#include "tools/paths.h"
 #include "tools/progress.h"
 
 #include <errno.h>

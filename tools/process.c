@@ -2,6 +2,7 @@
 #include "tools/process.h"
 
 #include "tools/interrupt.h"
+#include "tools/paths.h"
 #include "tools/progress.h"
 #include "tools/terminal.h"
 

@@ -1,6 +1,8 @@
 /* Reads each named source file once, and finds its lines. */
 #include "tools/sources.h"
 
+#include "tools/paths.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* The tables of targets and of launchers' settings. */
 #include "tools/toolchain.h"
 
+#include "tools/paths.h"
 #include "tools/process.h"
 
 #include <stdlib.h>

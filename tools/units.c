@@ -1,6 +1,8 @@
 /* The tables of languages, and lists of units. */
 #include "tools/units.h"
 
+#include "tools/paths.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -55,7 +55,6 @@ class Usage(ToolTest):
         for target in "starpu", "mpi,starpu":
             self.assert_refused("'starpu'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
-        self.assert_refused("importer", VERIFY, "check", "-p", "build")
 
     def test_unusable_input(self):
         self.write("empty.mlir", "")
