@@ -6,14 +6,17 @@
 #include "simulator/simulator.h"
 
 /* Returns false after adding an error to the context. */
-static bool verify(const struct spmd_module *module, const struct check_options *options,
+static bool verify(spmd_module *module, const struct check_options *options,
                    struct check_result *result)
 {
-    struct spmd_arena *scratch = spmd_create_arena(&module->context->heap);
-    struct spmd_analysis *analysis = spmd_analyse(scratch, module, options);
+    struct spmd_arena *scratch = spmd_create_arena(&module->ir->context->heap);
+    spmd_enter_phase(module->context, "analysing");
+    struct spmd_analysis *analysis = spmd_analyse(scratch, module->ir, options);
     if (analysis) {
+        spmd_enter_phase(module->context, "proving");
         spmd_prove_collectives(analysis, result);
-        spmd_search_witnesses(module, analysis, options, result);
+        spmd_enter_phase(module->context, "simulating");
+        spmd_search_witnesses(module->ir, analysis, options, result);
     }
     spmd_destroy_arena(scratch);
     return analysis != NULL;
@@ -21,6 +24,7 @@ static bool verify(const struct spmd_module *module, const struct check_options 
 
 struct checking {
     struct check_options options;
+    const struct report_options *report_options;
     spmd_report *report;
 };
 
@@ -31,17 +35,19 @@ static spmd_status check(spmd_module *module, void *argument)
     if (spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
     struct check_result result = {.findings.arena = spmd_create_arena(&context->heap)};
-    if (!verify(module->ir, &checking->options, &result)) {
+    if (!verify(module, &checking->options, &result)) {
         spmd_destroy_arena(result.findings.arena);
         return SPMD_ERROR_INPUT;
     }
-    checking->report = spmd_publish_report(context, &result);
+    spmd_enter_phase(module->context, "reporting");
+    checking->report = spmd_publish_check_report(module->ir, &result, checking->report_options);
     return SPMD_OK;
 }
 
 spmd_report *spmd_module_check(spmd_module *module, const spmd_options *options)
 {
-    struct checking checking = {.options = spmd_get_check_options(options)};
+    struct checking checking = {.options = spmd_get_check_options(options),
+                                .report_options = spmd_get_report_options(options)};
     spmd_run_module_call(module, check, &checking);
     return checking.report;
 }

@@ -57,6 +57,21 @@ const spmd_diagnostic *spmd_context_get_diagnostic(const spmd_context *context, 
     return index < spmd_context_get_diagnostic_count(context) ? &context->diagnostics[index] : NULL;
 }
 
+void spmd_context_set_phase_handler(spmd_context *context, spmd_phase_handler *handler, void *user)
+{
+    if (!context)
+        return;
+    context->phase_handler = handler;
+    context->phase_user = user;
+}
+
+void spmd_enter_phase(spmd_context *context, const char *name)
+{
+    if (context->phase_handler && (name || context->is_in_phase))
+        context->phase_handler(context->phase_user, name);
+    context->is_in_phase = name != NULL;
+}
+
 struct call {
     spmd_context *context;
     call_work *work;
@@ -94,6 +109,7 @@ spmd_status spmd_run_call(spmd_context *context, call_work *work, void *argument
         context->diagnostics = &out_of_memory;
         context->diagnostic_count = 1;
     }
+    spmd_enter_phase(context, NULL);
     return context->status;
 }
 

@@ -1,58 +1,24 @@
 /* Turns the library's diagnostics into public ones, and reads those. */
 #include "api/diagnostic.h"
 
-/* Where the lines of one source start, as far as it has been searched. With it, and with each line
- * copied once, many findings in a large file cost one pass over it. */
-struct line_index {
-    VECTOR(const char *) starts;
-};
-
+/* Each line is copied once, so many findings on a long line cost no more than one. */
 struct publisher {
-    const struct spmd_context *context;
     struct spmd_arena *arena;
-    struct spmd_arena *scratch;
-    struct spmd_map index_by_source;
-    struct spmd_map copy_by_start;
+    struct line_finder finder;
+    struct spmd_map copy_by_line;
 };
-
-static const char *find_line(struct publisher *publisher, const struct spmd_source *source,
-                             uint32_t line)
-{
-    struct line_index *index = spmd_map_get(&publisher->index_by_source, address_key(source));
-    if (!index) {
-        index = NEW(publisher->scratch, struct line_index);
-        bool has_mark = source->length >= 3 && !memcmp(source->text, "\xef\xbb\xbf", 3);
-        PUSH(publisher->scratch, index->starts, source->text + (has_mark ? 3 : 0));
-        spmd_map_put(publisher->scratch, &publisher->index_by_source, address_key(source), index);
-    }
-    const char *end = source->text + source->length;
-    while (index->starts.count < line) {
-        const char *stop = memchr(LAST(index->starts), '\n', (size_t)(end - LAST(index->starts)));
-        if (!stop)
-            return NULL;
-        PUSH(publisher->scratch, index->starts, stop + 1);
-    }
-    return index->starts.items[line - 1];
-}
 
 static const struct spmd_string *copy_line(struct publisher *publisher,
-                                           const struct spmd_source *source, uint32_t line)
+                                           struct spmd_location location)
 {
-    const char *start = source->text && line ? find_line(publisher, source, line) : NULL;
-    if (!start)
-        return NULL;
-    struct spmd_string *copy = spmd_map_get(&publisher->copy_by_start, address_key(start));
-    if (copy)
+    struct spmd_string *copy = spmd_map_get(&publisher->copy_by_line, line_key(location));
+    struct text_span line = spmd_find_line_text(&publisher->finder, location);
+    if (copy || !line.start)
         return copy;
-    size_t rest = source->length - (size_t)(start - source->text);
-    const char *stop = memchr(start, '\n', rest);
-    size_t length = stop ? (size_t)(stop - start) : rest;
-    if (length && start[length - 1] == '\r')
-        length--;
-    copy = spmd_allocate(publisher->arena, sizeof *copy + length + 1);
-    copy->length = length;
-    memcpy(copy->text, start, length);
-    spmd_map_put(publisher->scratch, &publisher->copy_by_start, address_key(start), copy);
+    copy = spmd_allocate(publisher->arena, sizeof *copy + line.length + 1);
+    copy->length = line.length;
+    memcpy(copy->text, line.start, line.length);
+    spmd_map_put(publisher->finder.arena, &publisher->copy_by_line, line_key(location), copy);
     return copy;
 }
 
@@ -60,12 +26,12 @@ static spmd_diagnostic locate(struct publisher *publisher, struct spmd_location 
                               const char *message)
 {
     spmd_diagnostic made = {.severity = SPMD_SEVERITY_NOTE, .message = message};
-    const struct spmd_source *source = spmd_source_of(publisher->context, location);
+    const struct spmd_source *source = spmd_source_of(publisher->finder.context, location);
     if (source) {
         made.file = source->path->text;
         made.line = location.line;
         made.column = location.column;
-        made.source_line = copy_line(publisher, source, location.line);
+        made.source_line = copy_line(publisher, location);
     }
     return made;
 }
@@ -85,16 +51,16 @@ static spmd_diagnostic publish(struct publisher *publisher, const struct spmd_di
     return made;
 }
 
-const spmd_diagnostic *spmd_publish_diagnostics(struct spmd_context *context,
-                                                const struct spmd_diagnostics *diagnostics)
+spmd_diagnostic *spmd_publish_diagnostics(struct spmd_context *context,
+                                          const struct spmd_diagnostics *diagnostics)
 {
-    struct publisher publisher = {.context = context,
-                                  .arena = diagnostics->arena,
-                                  .scratch = spmd_create_arena(&context->heap)};
+    struct publisher publisher = {
+        .arena = diagnostics->arena,
+        .finder = {.context = context, .arena = spmd_create_arena(&context->heap)}};
     spmd_diagnostic *all = NEW_ARRAY(publisher.arena, spmd_diagnostic, diagnostics->list.count);
     for (size_t i = 0; i < diagnostics->list.count; i++)
         all[i] = publish(&publisher, diagnostics->list.items[i]);
-    spmd_destroy_arena(publisher.scratch);
+    spmd_destroy_arena(publisher.finder.arena);
     return all;
 }
 
@@ -139,6 +105,21 @@ uint32_t spmd_diagnostic_get_column(const spmd_diagnostic *diagnostic)
 const char *spmd_diagnostic_get_rule(const spmd_diagnostic *diagnostic)
 {
     return diagnostic ? diagnostic->rule : NULL;
+}
+
+const char *spmd_diagnostic_get_function(const spmd_diagnostic *diagnostic)
+{
+    return diagnostic ? diagnostic->function : NULL;
+}
+
+const char *spmd_diagnostic_get_fingerprint(const spmd_diagnostic *diagnostic)
+{
+    return diagnostic ? diagnostic->fingerprint : NULL;
+}
+
+const char *spmd_diagnostic_get_reason(const spmd_diagnostic *diagnostic)
+{
+    return diagnostic ? diagnostic->reason : NULL;
 }
 
 uint32_t spmd_diagnostic_get_processes(const spmd_diagnostic *diagnostic)

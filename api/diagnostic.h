@@ -2,15 +2,16 @@
 #ifndef SPMD_API_DIAGNOSTIC_H
 #define SPMD_API_DIAGNOSTIC_H
 
-#include "support/context.h"
-
-#include <spmd/spmd.h>
+#include "api/lines.h"
 
 struct spmd_diagnostic_handle {
     spmd_severity severity;
     const char *message;
     const char *rule;
     const char *file;
+    const char *function;
+    const char *fingerprint;
+    const char *reason;
     const struct spmd_string *source_line;
     uint32_t line;
     uint32_t column;
@@ -21,7 +22,7 @@ struct spmd_diagnostic_handle {
 };
 
 /* An array with one entry for each of the list, in the list's arena. */
-const spmd_diagnostic *spmd_publish_diagnostics(struct spmd_context *context,
-                                                const struct spmd_diagnostics *diagnostics);
+spmd_diagnostic *spmd_publish_diagnostics(struct spmd_context *context,
+                                          const struct spmd_diagnostics *diagnostics);
 
 #endif

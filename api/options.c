@@ -8,6 +8,7 @@ struct spmd_options {
     VECTOR(uint32_t) process_counts; /* Ascending, and each once. */
     VECTOR(const char *) arguments;
     bool strict;
+    struct report_options report;
     struct lowering_options lowering;
 };
 
@@ -21,6 +22,11 @@ struct check_options spmd_get_check_options(const spmd_options *options)
                                   .process_counts = options->process_counts.items,
                                   .process_count_count = options->process_counts.count,
                                   .strict = options->strict};
+}
+
+const struct report_options *spmd_get_report_options(const spmd_options *options)
+{
+    return &(options ? options : &defaults)->report;
 }
 
 struct run_options spmd_get_run_options(const spmd_options *options)
@@ -139,6 +145,44 @@ static spmd_status set_strict(spmd_context *context, void *argument)
 spmd_status spmd_options_set_strict(spmd_options *options, bool strict)
 {
     return apply(options, set_strict, NULL, strict);
+}
+
+struct reader_setting {
+    spmd_options *options;
+    spmd_source_reader *reader;
+    void *user;
+};
+
+static spmd_status set_source_reader(spmd_context *context, void *argument)
+{
+    (void)context;
+    const struct reader_setting *setting = argument;
+    setting->options->report.read_source = setting->reader;
+    setting->options->report.user = setting->user;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_source_reader(spmd_options *options, spmd_source_reader *reader,
+                                           void *user)
+{
+    return spmd_run_call(options ? options->context : NULL, set_source_reader,
+                         &(struct reader_setting){options, reader, user});
+}
+
+static spmd_status add_baseline(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (!setting->text)
+        return spmd_refuse_null(context, "fingerprint");
+    spmd_add_baseline_entry(setting->options->arena, &setting->options->report,
+                            (struct baseline_entry){setting->text, (spmd_severity)setting->number});
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_add_baseline(spmd_options *options, const char *fingerprint,
+                                      spmd_severity severity)
+{
+    return apply(options, add_baseline, fingerprint, severity);
 }
 
 static spmd_status set_target(spmd_context *context, void *argument)

@@ -4,11 +4,13 @@
 
 #include "analyses/findings.h"
 #include "api/context.h"
+#include "api/report.h"
 #include "lowering/lower.h"
 #include "simulator/simulator.h"
 
 /* These take NULL for the defaults. The result points into the options. */
 struct check_options spmd_get_check_options(const spmd_options *options);
+const struct report_options *spmd_get_report_options(const spmd_options *options);
 struct run_options spmd_get_run_options(const spmd_options *options);
 struct lowering_options spmd_get_lowering_options(const spmd_options *options);
 

@@ -1,40 +1,126 @@
-/* Reports. */
+/* Reports, and setting findings aside. */
 #include "api/report.h"
+
+#include "api/fingerprint.h"
+#include "api/silence.h"
+
+struct diagnostic_list {
+    VECTOR(const spmd_diagnostic *) all;
+};
 
 struct spmd_report {
     struct check_result result;
-    const spmd_diagnostic *findings;
+    struct diagnostic_list findings;
+    struct diagnostic_list lists[SPMD_LIST_REMARKS + 1];
+    size_t stale_baseline_count;
     spmd_verdict verdict;
     int exit_status;
 };
 
-static spmd_verdict verdict_of(const struct spmd_diagnostics *findings)
+static uint64_t hash_fingerprint(const char *fingerprint)
 {
-    for (size_t i = 0; i < findings->list.count; i++)
-        if (findings->list.items[i]->severity == SEVERITY_ERROR)
-            return SPMD_VERDICT_ERROR;
-    return findings->list.count ? SPMD_VERDICT_UNPROVEN : SPMD_VERDICT_VERIFIED;
+    return spmd_hash_bytes(0, fingerprint, strlen(fingerprint));
 }
 
-spmd_report *spmd_publish_report(struct spmd_context *context, const struct check_result *result)
+static bool has_fingerprint(const void *entry, const void *fingerprint)
+{
+    return !strcmp(((const struct baseline_entry *)entry)->fingerprint, fingerprint);
+}
+
+static struct baseline_entry *find_entry(const struct report_options *options,
+                                         const char *fingerprint)
+{
+    return spmd_set_find(&options->baseline, hash_fingerprint(fingerprint), has_fingerprint,
+                         fingerprint);
+}
+
+void spmd_add_baseline_entry(struct spmd_arena *arena, struct report_options *options,
+                             struct baseline_entry entry)
+{
+    struct baseline_entry *known = find_entry(options, entry.fingerprint);
+    if (known) {
+        known->severity = known->severity > entry.severity ? known->severity : entry.severity;
+        return;
+    }
+    entry.fingerprint = spmd_copy(arena, entry.fingerprint, strlen(entry.fingerprint) + 1);
+    spmd_set_add(arena, &options->baseline, hash_fingerprint(entry.fingerprint),
+                 spmd_copy(arena, &entry, sizeof entry));
+    options->baseline_count++;
+}
+
+static spmd_report *create_report(const struct check_result *result)
 {
     spmd_report *report = NEW(result->findings.arena, spmd_report);
     report->result = *result;
-    report->findings = spmd_publish_diagnostics(context, &result->findings);
-    report->verdict = verdict_of(&result->findings);
-    spmd_keep_arena(result->findings.arena);
     return report;
+}
+
+static void add_to(spmd_report *report, struct diagnostic_list *list, const spmd_diagnostic *item)
+{
+    PUSH(report->result.findings.arena, list->all, item);
+}
+
+static spmd_report *finish_report(spmd_report *report, bool is_verified)
+{
+    report->verdict = is_verified ? SPMD_VERDICT_VERIFIED : SPMD_VERDICT_UNPROVEN;
+    for (size_t i = 0; i < report->findings.all.count; i++)
+        if (report->findings.all.items[i]->severity == SPMD_SEVERITY_ERROR)
+            report->verdict = SPMD_VERDICT_ERROR;
+    spmd_keep_arena(report->result.findings.arena);
+    return report;
+}
+
+static void file_finding(spmd_report *report, const struct report_options *options,
+                         const spmd_diagnostic *finding)
+{
+    const struct baseline_entry *entry = find_entry(options, finding->fingerprint);
+    report->stale_baseline_count -= entry != NULL;
+    if (finding->reason)
+        add_to(report, &report->lists[SPMD_LIST_SILENCED], finding);
+    else if (entry && finding->severity <= entry->severity)
+        add_to(report, &report->lists[SPMD_LIST_BASELINED], finding);
+    else
+        add_to(report, &report->findings, finding);
+}
+
+spmd_report *spmd_publish_check_report(const struct spmd_module *module,
+                                       const struct check_result *result,
+                                       const struct report_options *options)
+{
+    struct spmd_context *context = module->context;
+    const struct spmd_diagnostics *findings = &result->findings;
+    struct line_finder finder = {.context = context,
+                                 .arena = spmd_create_arena(&context->heap),
+                                 .read = options->read_source,
+                                 .user = options->user};
+    struct spmd_diagnostics remarks = {.arena = findings->arena};
+    const char **reasons = spmd_silence_findings(&finder, module, findings, &remarks);
+    spmd_diagnostic *published = spmd_publish_diagnostics(context, findings);
+    spmd_fingerprint_findings(&finder, module, findings, published);
+    spmd_report *report = create_report(result);
+    report->stale_baseline_count = options->baseline_count;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        published[i].reason = reasons[i];
+        file_finding(report, options, &published[i]);
+    }
+    spmd_destroy_arena(finder.arena);
+    published = spmd_publish_diagnostics(context, &remarks);
+    for (size_t i = 0; i < remarks.list.count; i++)
+        add_to(report, &report->lists[SPMD_LIST_REMARKS], &published[i]);
+    /* A finding that is set aside is still there. */
+    return finish_report(report, !findings->list.count);
 }
 
 spmd_report *spmd_publish_run_report(struct spmd_context *context,
                                      const struct check_result *result, int exit_status)
 {
-    spmd_report *report = spmd_publish_report(context, result);
+    spmd_report *report = create_report(result);
+    const spmd_diagnostic *published = spmd_publish_diagnostics(context, &result->findings);
+    for (size_t i = 0; i < result->findings.list.count; i++)
+        add_to(report, &report->findings, &published[i]);
     report->exit_status = exit_status;
     /* One run proves nothing about others. */
-    if (report->verdict == SPMD_VERDICT_VERIFIED)
-        report->verdict = SPMD_VERDICT_UNPROVEN;
-    return report;
+    return finish_report(report, false);
 }
 
 void spmd_report_destroy(spmd_report *report)
@@ -57,12 +143,29 @@ int spmd_report_get_exit_status(const spmd_report *report)
 
 size_t spmd_report_get_finding_count(const spmd_report *report)
 {
-    return report ? report->result.findings.list.count : 0;
+    return report ? report->findings.all.count : 0;
 }
 
 const spmd_diagnostic *spmd_report_get_finding(const spmd_report *report, size_t index)
 {
-    return index < spmd_report_get_finding_count(report) ? &report->findings[index] : NULL;
+    return index < spmd_report_get_finding_count(report) ? report->findings.all.items[index] : NULL;
+}
+
+size_t spmd_report_get_count(const spmd_report *report, spmd_report_list list)
+{
+    return report && (size_t)list < COUNT_OF(report->lists) ? report->lists[list].all.count : 0;
+}
+
+const spmd_diagnostic *spmd_report_get_item(const spmd_report *report, spmd_report_list list,
+                                            size_t index)
+{
+    return index < spmd_report_get_count(report, list) ? report->lists[list].all.items[index]
+                                                       : NULL;
+}
+
+size_t spmd_report_get_stale_baseline_count(const spmd_report *report)
+{
+    return report ? report->stale_baseline_count : 0;
 }
 
 size_t spmd_report_get_site_count(const spmd_report *report)
@@ -73,6 +176,16 @@ size_t spmd_report_get_site_count(const spmd_report *report)
 size_t spmd_report_get_proved_site_count(const spmd_report *report)
 {
     return report ? report->result.proved_sites : 0;
+}
+
+size_t spmd_report_get_unfollowed_site_count(const spmd_report *report)
+{
+    return report ? report->result.unfollowed_sites : 0;
+}
+
+size_t spmd_report_get_annotation_count(const spmd_report *report)
+{
+    return report ? report->result.annotations : 0;
 }
 
 uint32_t spmd_report_get_processes_tried(const spmd_report *report, size_t index)

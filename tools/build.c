@@ -7,13 +7,13 @@
 #include "tools/progress.h"
 #include "tools/render.h"
 #include "tools/simulate.h"
+#include "tools/timing.h"
 #include "tools/toolchain.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct build {
     const struct request *request;
@@ -56,7 +56,6 @@ static int load_and_verify(struct build *build)
 static bool write_c(const struct build *build, const char *path)
 {
     struct output output = {.path = path};
-    show_progress("lowering");
     spmd_status status =
         spmd_module_lower(build->module, build->request->options, write_output, &output);
     if (status != SPMD_OK && !output.error)
@@ -146,19 +145,6 @@ static void finish_build(struct build *build)
         remove_workspace(build->workspace);
 }
 
-static bool spares_inputs(const struct request *request)
-{
-    struct stat output;
-    struct stat input;
-    if (!request->output || stat(request->output, &output) || !S_ISREG(output.st_mode))
-        return true;
-    for (size_t i = 0; i < request->inputs.count; i++)
-        if (!stat(request->inputs.items[i], &input) && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return complain("the output '%s' would overwrite an input", request->output);
-    return true;
-}
-
 int compile_command(struct request *request)
 {
     const char *target = request->target ? request->target : "mpi";
@@ -168,7 +154,7 @@ int compile_command(struct request *request)
         return STATUS_TROUBLE;
     }
     struct build build = {.request = request};
-    if (!spares_inputs(request) || !choose_toolchain(&build, target))
+    if (!spares_inputs(request, request->output) || !choose_toolchain(&build, target))
         return STATUS_TROUBLE;
     int status = load_and_verify(&build);
     if (status != STATUS_CLEAN)
@@ -194,6 +180,7 @@ static int launch(const struct build *build)
         add_string(&command, "%s", *argument);
     struct string_list settings =
         launch_settings(build->launcher, request->processes, build->workspace);
+    time_phase("running");
     int status = run_process(&command, &settings);
     free_strings(&settings);
     free_strings(&command);

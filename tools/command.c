@@ -1,9 +1,11 @@
 /* Choosing a command, with --help and --version. */
 #include "tools/command.h"
 
+#include "tools/json.h"
 #include "tools/options.h"
 #include "tools/output.h"
 #include "tools/progress.h"
+#include "tools/timing.h"
 
 #include <signal.h>
 #include <string.h>
@@ -28,6 +30,15 @@ static void print_help(const struct command *commands, size_t count)
            tool_name, tool_name);
 }
 
+static void follow_phase(void *user, const char *phase)
+{
+    (void)user;
+    if (phase)
+        show_progress(phase);
+    else
+        time_phase(NULL);
+}
+
 static int start_command(const struct command *command, char **arguments)
 {
     for (char **next = arguments; *next && strcmp(*next, "--") != 0; next++) {
@@ -38,12 +49,17 @@ static int start_command(const struct command *command, char **arguments)
     }
     struct request request = {.context = spmd_context_create()};
     request.options = spmd_options_create(request.context);
+    spmd_context_set_phase_handler(request.context, follow_phase, NULL);
     int status = STATUS_TROUBLE;
     if (!request.options)
         complain("out of memory");
     else if (read_options(command, arguments, &request))
         status = command->run(&request);
     stop_progress();
+    if (request.reports_times) {
+        fflush(stdout);
+        print_times();
+    }
     struct string_list *lists[] = {&request.inputs,     &request.process_counts,
                                    &request.passes,     &request.compile_flags,
                                    &request.link_flags, &request.excluded};
@@ -78,6 +94,7 @@ int run_tool(const struct command *commands, size_t command_count, int argc, cha
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    prepare_json();
     if (argc < 2) {
         complain("no command given; try '%s --help'", tool_name);
         return STATUS_TROUBLE;

@@ -25,6 +25,8 @@ struct request {
     const char *output;
     const char *target;
     const char *format;
+    const char *baseline;
+    const char *new_baseline;
     struct string_list process_counts; /* From --np and -n. */
     struct string_list passes;
     struct string_list compile_flags; /* -I, -D, and what follows `--` for `check` */
@@ -36,6 +38,8 @@ struct request {
     bool links;
     bool prints_generic;
     bool lists_passes;
+    bool lists_collectives;
+    bool reports_times;
 };
 
 struct command {

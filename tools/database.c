@@ -3,17 +3,15 @@
 
 #include "tools/flags.h"
 #include "tools/headers.h"
+#include "tools/json.h"
 #include "tools/paths.h"
 #include "tools/words.h"
 
-#include <errno.h>
 #include <fnmatch.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DATABASE_NAME "compile_commands.json"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Programs that start the compiler, which is their first argument. */
 static const char *const launchers[] = {"ccache", "sccache", "buildcache", "distcc",
@@ -46,24 +44,12 @@ bool selects_entries(const char *input)
 
 static json_t *load_entries(const char *path)
 {
-    size_t length = 0;
-    char *text = read_file(path, &length);
-    if (!text) {
-        complain("cannot read '%s': %s; Meson writes it, CMake with "
-                 "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and Make as 'bear -- make'",
-                 path, strerror(errno));
-        return NULL;
-    }
-    size_t mark = starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    json_error_t error;
-    json_t *entries = json_loadb(text + mark, length - mark, 0, &error);
-    free(text);
-    if (json_array_size(entries))
+    json_t *entries =
+        read_json(path, "Meson writes it, CMake with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, "
+                        "and Make as 'bear -- make'");
+    if (!entries || json_array_size(entries))
         return entries;
-    if (!entries)
-        complain("%s:%d:%d: this is not JSON in UTF-8: %s", path, error.line, error.column,
-                 error.text);
-    else if (json_is_array(entries))
+    if (json_is_array(entries))
         complain("'%s' lists no files; bear sees only what is compiled, so clean the build first",
                  path);
     else

@@ -5,8 +5,10 @@
 #include "tools/import.h"
 #include "tools/progress.h"
 #include "tools/render.h"
+#include "tools/sources.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static spmd_module *read_input(spmd_context *context, const char *path)
 {
@@ -66,9 +68,26 @@ spmd_module *load_program(const struct request *request)
 
 spmd_report *check_program(const struct request *request, spmd_module *module)
 {
-    show_progress("verifying");
-    spmd_report *report = spmd_module_check(module, request->options);
+    struct source_files files = {.inputs = &request->inputs};
+    spmd_report *report = NULL;
+    if (spmd_options_set_source_reader(request->options, read_source, &files) == SPMD_OK)
+        report = spmd_module_check(module, request->options);
     if (!report)
         print_failure(request);
+    spmd_options_set_source_reader(request->options, NULL, NULL);
+    free_source_files(&files);
     return report;
+}
+
+bool spares_inputs(const struct request *request, const char *path)
+{
+    struct stat output;
+    struct stat input;
+    if (!path || stat(path, &output) || !S_ISREG(output.st_mode))
+        return true;
+    for (size_t i = 0; i < request->inputs.count; i++)
+        if (!stat(request->inputs.items[i], &input) && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return complain("the output '%s' would overwrite an input", path);
+    return true;
 }

@@ -10,5 +10,7 @@
 /* Both return NULL after saying why. The request's context owns the result. */
 spmd_module *load_program(const struct request *request);
 spmd_report *check_program(const struct request *request, spmd_module *module);
+/* Returns false after complaining, if writing to the path, which may be NULL, would lose one. */
+bool spares_inputs(const struct request *request, const char *path);
 
 #endif

@@ -1,11 +1,16 @@
-/* Making and writing JSON values. */
+/* Reading, making and writing JSON values. */
 #include "tools/json.h"
 
-#include "tools/report.h"
+#include "tools/cli.h"
+#include "tools/output.h"
+#include "tools/paths.h"
 #include "tools/terminal.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void *allocate(size_t size)
 {
@@ -19,7 +24,7 @@ void prepare_json(void)
 
 json_t *text_value(const char *text)
 {
-    size_t length = strlen(text);
+    size_t length = text ? strlen(text) : 0;
     size_t stray_size = strlen(REPLACEMENT_CHARACTER);
     char *valid = resize(NULL, length * stray_size + 1);
     size_t used = 0;
@@ -35,26 +40,32 @@ json_t *text_value(const char *text)
     return value;
 }
 
-json_t *summary_value(const spmd_report *report)
+json_t *read_json(const char *path, const char *advice)
 {
-    json_t *tried = json_array();
-    for (size_t i = 0; spmd_report_get_processes_tried(report, i); i++)
-        json_array_append_new(tried, json_integer(spmd_report_get_processes_tried(report, i)));
-    json_t *assumptions = json_array();
-    for (size_t i = 0; spmd_report_get_assumption(report, i); i++)
-        json_array_append_new(assumptions, text_value(spmd_report_get_assumption(report, i)));
-    json_int_t sites = (json_int_t)spmd_report_get_site_count(report);
-    json_int_t proved = (json_int_t)spmd_report_get_proved_site_count(report);
-    return json_pack("{s:s, s:o, s:I, s:I, s:o}", "verdict", verdict_name(report),
-                     "processCountsTried", tried, "collectiveSites", sites, "provedSites", proved,
-                     "assumptions", assumptions);
+    size_t length = 0;
+    char *text = read_file(path, &length);
+    if (!text) {
+        complain("cannot read '%s': %s; %s", path, strerror(errno), advice);
+        return NULL;
+    }
+    size_t mark = starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    json_error_t error;
+    json_t *root = json_loadb(text + mark, length - mark, 0, &error);
+    free(text);
+    if (!root)
+        complain("%s:%d:%d: this is not JSON in UTF-8: %s", path, error.line, error.column,
+                 error.text);
+    return root;
 }
 
-bool write_json(json_t *root)
+bool write_json(json_t *root, const char *path)
 {
-    /* A failed write is reported when standard output is flushed. */
-    bool is_encoded = !json_dumpf(root, stdout, JSON_INDENT(2)) || ferror(stdout);
+    char *text = json_dumps(root, JSON_INDENT(2));
     json_decref(root);
-    putchar('\n');
-    return is_encoded || complain("the report could not be encoded as JSON");
+    if (!text)
+        return complain("the report could not be encoded as JSON");
+    struct output output = {.path = path};
+    bool is_written = write_output(&output, text, strlen(text)) && write_output(&output, "\n", 1);
+    free(text);
+    return close_output(&output, is_written);
 }

@@ -8,24 +8,18 @@
 #include <string.h>
 
 enum option_id {
-    OPTION_FORMAT,
+    /* These fill a field of the request. */
+    SET_FLAG,
+    SET_TEXT,
+    ADD_TEXT,
+    ADD_PARTS,  /* Between commas. */
+    ADD_OPTION, /* The name with the value. */
+
     OPTION_PROCESSES,
-    OPTION_PROCESS_COUNTS,
     OPTION_ENTRY,
     OPTION_FAIL_ON,
     OPTION_STRICT,
-    OPTION_DATABASE,
-    OPTION_EXCLUDE,
-    OPTION_TARGET,
     OPTION_OPTIMISATION,
-    OPTION_NO_VERIFY,
-    OPTION_LINK,
-    OPTION_OUTPUT,
-    OPTION_COMPILE_FLAG,
-    OPTION_LINK_FLAG,
-    OPTION_PASS,
-    OPTION_LIST_PASSES,
-    OPTION_GENERIC,
 };
 
 enum {
@@ -37,40 +31,54 @@ enum {
 struct option_row {
     const char *name;
     const char *value; /* How the help shows it, or NULL if the option takes none. */
+    size_t field;
     enum option_id id;
     unsigned commands;
     const char *help;
 };
 
+#define FIELD(name) offsetof(struct request, name)
+
 static const struct option_row option_table[] = {
-    {"--format", "text|json|sarif", OPTION_FORMAT, COMMAND_CHECK, "The form of the report"},
-    {"-n", "N", OPTION_PROCESSES, COMMAND_RUN, "The number of processes"},
-    {"--target", "mpi|shmem|nccl", OPTION_TARGET, COMMAND_COMPILE,
+    {"--format", "text|json|sarif", FIELD(format), SET_TEXT, COMMAND_CHECK,
+     "The form of the report"},
+    {"-n", "N", 0, OPTION_PROCESSES, COMMAND_RUN, "The number of processes"},
+    {"--target", "mpi|shmem|nccl", FIELD(target), SET_TEXT, COMMAND_COMPILE,
      "The library (default: mpi), or a hybrid: mpi,nccl"},
-    {"--target", "sim|LIBRARY", OPTION_TARGET, COMMAND_RUN,
+    {"--target", "sim|LIBRARY", FIELD(target), SET_TEXT, COMMAND_RUN,
      "sim (default), mpi, shmem, nccl, or a hybrid: mpi,nccl"},
-    {"-O", "0|2", OPTION_OPTIMISATION, BUILDING, "How much to optimise (default: 2)"},
-    {"--np", "N,...", OPTION_PROCESS_COUNTS, COMMAND_CHECK | COMMAND_COMPILE,
+    {"-O", "0|2", 0, OPTION_OPTIMISATION, BUILDING, "How much to optimise (default: 2)"},
+    {"--np", "N,...", FIELD(process_counts), ADD_PARTS, COMMAND_CHECK | COMMAND_COMPILE,
      "The process counts to verify for (default: any to 2^24)"},
-    {"--entry", "NAME", OPTION_ENTRY, COMMAND_CHECK, "Start at this function instead of main"},
-    {"--fail-on", "warning|error", OPTION_FAIL_ON, COMMAND_CHECK,
+    {"--entry", "NAME", 0, OPTION_ENTRY, COMMAND_CHECK, "Start at this function instead of main"},
+    {"--fail-on", "warning|error", 0, OPTION_FAIL_ON, COMMAND_CHECK,
      "What gives status 1 (default: warning)"},
-    {"--strict", NULL, OPTION_STRICT, COMMAND_CHECK | BUILDING,
+    {"--strict", NULL, 0, OPTION_STRICT, COMMAND_CHECK | BUILDING,
      "Let arguments, environment and input files differ"},
-    {"-p", "BUILD_DIR", OPTION_DATABASE, READING,
+    {"--baseline", "FILE", FIELD(baseline), SET_TEXT, COMMAND_CHECK,
+     "Report only the findings that are not in this file"},
+    {"--write-baseline", "FILE", FIELD(new_baseline), SET_TEXT, COMMAND_CHECK,
+     "Accept all findings, and write them to this file"},
+    {"--list-collectives", NULL, FIELD(lists_collectives), SET_FLAG, COMMAND_CHECK,
+     "Do not verify, but list the collective functions"},
+    {"--time-report", NULL, FIELD(reports_times), SET_FLAG, READING,
+     "Show the time that each phase takes"},
+    {"-p", "BUILD_DIR", FIELD(database), SET_TEXT, READING,
      "Read the files of its compile_commands.json, or those named"},
-    {"--exclude", "PATTERN", OPTION_EXCLUDE, READING, "With -p: leave out these files or folders"},
-    {"--no-verify", NULL, OPTION_NO_VERIFY, BUILDING, "Do not verify first"},
-    {"--link", NULL, OPTION_LINK, COMMAND_COMPILE, "Write an executable (default name: a.out)"},
-    {"--pass", "NAME,...", OPTION_PASS, COMMAND_OPT, "Run these passes, in order"},
-    {"--list-passes", NULL, OPTION_LIST_PASSES, COMMAND_OPT, "List the passes"},
-    {"--generic", NULL, OPTION_GENERIC, COMMAND_OPT, "Print MLIR's generic form"},
-    {"-o", "FILE", OPTION_OUTPUT, COMMAND_COMPILE | COMMAND_OPT,
+    {"--exclude", "PATTERN", FIELD(excluded), ADD_TEXT, READING,
+     "With -p: leave out these files or folders"},
+    {"--no-verify", NULL, FIELD(skips_verifying), SET_FLAG, BUILDING, "Do not verify first"},
+    {"--link", NULL, FIELD(links), SET_FLAG, COMMAND_COMPILE,
+     "Write an executable (default name: a.out)"},
+    {"--pass", "NAME,...", FIELD(passes), ADD_PARTS, COMMAND_OPT, "Run these passes, in order"},
+    {"--list-passes", NULL, FIELD(lists_passes), SET_FLAG, COMMAND_OPT, "List the passes"},
+    {"--generic", NULL, FIELD(prints_generic), SET_FLAG, COMMAND_OPT, "Print MLIR's generic form"},
+    {"-o", "FILE", FIELD(output), SET_TEXT, COMMAND_COMPILE | COMMAND_OPT,
      "Write here instead of to standard output"},
-    {"-I", "DIRECTORY", OPTION_COMPILE_FLAG, READING, "Search here for headers"},
-    {"-D", "NAME[=VALUE]", OPTION_COMPILE_FLAG, READING, "Define a macro"},
-    {"-L", "DIRECTORY", OPTION_LINK_FLAG, BUILDING, "Search here for libraries"},
-    {"-l", "LIBRARY", OPTION_LINK_FLAG, BUILDING, "Link with a library"},
+    {"-I", "DIRECTORY", FIELD(compile_flags), ADD_OPTION, READING, "Search here for headers"},
+    {"-D", "NAME[=VALUE]", FIELD(compile_flags), ADD_OPTION, READING, "Define a macro"},
+    {"-L", "DIRECTORY", FIELD(link_flags), ADD_OPTION, BUILDING, "Search here for libraries"},
+    {"-l", "LIBRARY", FIELD(link_flags), ADD_OPTION, BUILDING, "Link with a library"},
 };
 
 static bool is_long(const struct option_row *option)
@@ -125,60 +133,41 @@ static bool choose(const struct option_row *option, const char *value, const cha
            complain("%s takes %s, not '%s'", option->name, option->value, value);
 }
 
+static void *field_of(struct request *request, const struct option_row *option)
+{
+    return (char *)request + option->field;
+}
+
 static bool apply(struct request *request, const struct option_row *option, const char *value)
 {
     switch (option->id) {
-    case OPTION_FORMAT:
-        request->format = value;
+    case SET_FLAG:
+        *(bool *)field_of(request, option) = true;
+        break;
+    case SET_TEXT:
+        *(const char **)field_of(request, option) = value;
+        break;
+    case ADD_TEXT:
+        add_string(field_of(request, option), "%s", value);
+        break;
+    case ADD_PARTS:
+        add_split(field_of(request, option), value);
+        break;
+    case ADD_OPTION:
+        add_string(field_of(request, option), "%s%s", option->name, value);
         break;
     case OPTION_PROCESSES:
         free_strings(&request->process_counts);
         add_string(&request->process_counts, "%s", value);
         return read_count(value, &request->processes);
-    case OPTION_PROCESS_COUNTS:
-        add_split(&request->process_counts, value);
-        break;
     case OPTION_ENTRY:
         return succeeded(request, spmd_options_set_entry(request->options, value));
     case OPTION_FAIL_ON:
         return choose(option, value, "error", "warning", &request->fails_on_errors_only);
     case OPTION_STRICT:
         return succeeded(request, spmd_options_set_strict(request->options, true));
-    case OPTION_DATABASE:
-        request->database = value;
-        break;
-    case OPTION_EXCLUDE:
-        add_string(&request->excluded, "%s", value);
-        break;
-    case OPTION_TARGET:
-        request->target = value;
-        break;
     case OPTION_OPTIMISATION:
         return choose(option, value, "0", "2", &request->is_unoptimised);
-    case OPTION_NO_VERIFY:
-        request->skips_verifying = true;
-        break;
-    case OPTION_LINK:
-        request->links = true;
-        break;
-    case OPTION_OUTPUT:
-        request->output = value;
-        break;
-    case OPTION_COMPILE_FLAG:
-        add_string(&request->compile_flags, "%s%s", option->name, value);
-        break;
-    case OPTION_LINK_FLAG:
-        add_string(&request->link_flags, "%s%s", option->name, value);
-        break;
-    case OPTION_PASS:
-        add_split(&request->passes, value);
-        break;
-    case OPTION_LIST_PASSES:
-        request->lists_passes = true;
-        break;
-    case OPTION_GENERIC:
-        request->prints_generic = true;
-        break;
     }
     return true;
 }

@@ -1,8 +1,9 @@
-/* Progress is drawn by a timer's signal handler, so the library needs no hook for it. */
+/* Progress is drawn by a timer's signal handler, so it goes on within a phase. */
 #include "tools/progress.h"
 
 #include "tools/cli.h"
 #include "tools/terminal.h"
+#include "tools/timing.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -43,6 +44,7 @@ static void tick(int signal_number)
 
 void show_progress(const char *activity)
 {
+    time_phase(activity);
     if (!is_terminal(stderr))
         return;
     bool is_running = current_activity != NULL;

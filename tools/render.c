@@ -103,18 +103,24 @@ static bool is_same_text(const char *first, const char *second)
     return first && second ? !strcmp(first, second) : first == second;
 }
 
+static bool is_same_finding(const spmd_diagnostic *first, const spmd_diagnostic *second)
+{
+    return spmd_diagnostic_get_line(first) == spmd_diagnostic_get_line(second) &&
+           spmd_diagnostic_get_column(first) == spmd_diagnostic_get_column(second) &&
+           is_same_text(spmd_diagnostic_get_file(first), spmd_diagnostic_get_file(second)) &&
+           is_same_text(spmd_diagnostic_get_rule(first), spmd_diagnostic_get_rule(second));
+}
+
 static bool repeats_warning(const spmd_diagnostic *finding, const spmd_report *shown)
 {
     if (spmd_diagnostic_get_severity(finding) != SPMD_SEVERITY_WARNING)
         return false;
-    for (size_t i = 0; i < spmd_report_get_finding_count(shown); i++) {
-        const spmd_diagnostic *other = spmd_report_get_finding(shown, i);
-        if (spmd_diagnostic_get_line(other) == spmd_diagnostic_get_line(finding) &&
-            spmd_diagnostic_get_column(other) == spmd_diagnostic_get_column(finding) &&
-            is_same_text(spmd_diagnostic_get_file(other), spmd_diagnostic_get_file(finding)) &&
-            is_same_text(spmd_diagnostic_get_rule(other), spmd_diagnostic_get_rule(finding)))
+    for (size_t i = 0; i < spmd_report_get_finding_count(shown); i++)
+        if (is_same_finding(finding, spmd_report_get_finding(shown, i)))
             return true;
-    }
+    for (size_t i = 0; i < spmd_report_get_count(shown, SPMD_LIST_SILENCED); i++)
+        if (is_same_finding(finding, spmd_report_get_item(shown, SPMD_LIST_SILENCED, i)))
+            return true;
     return false;
 }
 
@@ -125,6 +131,8 @@ void print_new_findings(FILE *stream, const struct request *request, const spmd_
     for (size_t i = 0; i < spmd_report_get_finding_count(report); i++)
         if (!repeats_warning(spmd_report_get_finding(report, i), shown))
             print_diagnostic(stream, &files, spmd_report_get_finding(report, i));
+    for (size_t i = 0; i < spmd_report_get_count(report, SPMD_LIST_REMARKS); i++)
+        print_diagnostic(stream, &files, spmd_report_get_item(report, SPMD_LIST_REMARKS, i));
     free_source_files(&files);
 }
 

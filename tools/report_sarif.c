@@ -3,7 +3,6 @@
 
 #include "tools/explain.h"
 #include "tools/input.h"
-#include "tools/json.h"
 #include "tools/render.h"
 #include "tools/sources.h"
 #include "tools/terminal.h"
@@ -167,6 +166,9 @@ static json_t *result_value(struct sarif_run *run, spmd_context *context,
     json_decref(location);
     add_notes(run, result, finding);
     add_code_flow(run, result, finding);
+    json_object_set_new(
+        result, "partialFingerprints",
+        json_pack("{s:s}", "spmdVerify/v1", spmd_diagnostic_get_fingerprint(finding)));
     json_int_t processes = spmd_diagnostic_get_processes(finding);
     if (processes)
         json_object_set_new(result, "properties", json_pack("{s:I}", "processes", processes));
@@ -211,23 +213,39 @@ static void add_base(json_t *run)
     free(directory);
 }
 
+static json_t *invocations_value(struct sarif_run *run, const spmd_report *report)
+{
+    json_t *notifications = json_array();
+    for (size_t i = 0; i < spmd_report_get_count(report, SPMD_LIST_REMARKS); i++) {
+        const spmd_diagnostic *remark = spmd_report_get_item(report, SPMD_LIST_REMARKS, i);
+        json_array_append_new(notifications,
+                              json_pack("{s:o, s:[o]}", "message",
+                                        message_value(spmd_diagnostic_get_message(remark)),
+                                        "locations", location_value(run, remark)));
+    }
+    return json_pack("[{s:b, s:o}]", "executionSuccessful", true, "toolConfigurationNotifications",
+                     notifications);
+}
+
+/* Findings that are set aside are only counted: GitHub would show a suppressed result as open. */
 bool write_sarif_report(const struct request *request, const spmd_report *report)
 {
-    prepare_json();
     struct sarif_run run = {.files.inputs = &request->inputs};
     json_t *results = json_array();
     for (size_t i = 0; i < spmd_report_get_finding_count(report); i++)
         json_array_append_new(
             results, result_value(&run, request->context, spmd_report_get_finding(report, i)));
+    json_t *invocations = invocations_value(&run, report);
     free_source_files(&run.files);
-    json_t *object =
-        json_pack("{s:o, s:s, s:o, s:o}", "tool", tool_value(), "columnKind", "unicodeCodePoints",
-                  "results", results, "properties", summary_value(report));
+    json_t *object = json_pack("{s:o, s:o, s:s, s:o, s:o}", "tool", tool_value(), "invocations",
+                               invocations, "columnKind", "unicodeCodePoints", "results", results,
+                               "properties", summary_value(report));
     add_base(object);
     if (run.names_standard_input)
         json_object_set_new(object, "artifacts",
                             json_pack("[{s:o, s:[s]}]", "description",
                                       message_value("Standard input."), "roles", "standardStream"));
     return write_json(
-        json_pack("{s:s, s:s, s:[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", object));
+        json_pack("{s:s, s:s, s:[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", object),
+        NULL);
 }

@@ -5,6 +5,7 @@
 #include "tools/terminal.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name;
@@ -20,9 +21,23 @@ const char *verdict_name(const spmd_report *report)
     return verdicts[spmd_report_get_verdict(report)].name;
 }
 
+size_t count_unproven_sites(const spmd_report *report)
+{
+    size_t rest = spmd_report_get_site_count(report) - spmd_report_get_proved_site_count(report);
+    size_t unfollowed = spmd_report_get_unfollowed_site_count(report);
+    return rest > unfollowed ? rest - unfollowed : 0;
+}
+
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+static void print_item(const char *heading, size_t index, const char *text)
+{
+    printf("  %-11s", index ? "" : heading);
+    put_styled(stdout, STYLE_PLAIN, text);
+    putchar('\n');
 }
 
 static void print_verdict(const spmd_report *report)
@@ -33,7 +48,9 @@ static void print_verdict(const spmd_report *report)
         errors +=
             spmd_diagnostic_get_severity(spmd_report_get_finding(report, i)) == SPMD_SEVERITY_ERROR;
     size_t warnings = count - errors;
-    if (count)
+    size_t silenced = spmd_report_get_count(report, SPMD_LIST_SILENCED);
+    size_t baselined = spmd_report_get_count(report, SPMD_LIST_BASELINED);
+    if (count || spmd_report_get_count(report, SPMD_LIST_REMARKS))
         putchar('\n');
     put_styled(stdout, verdicts[spmd_report_get_verdict(report)].style, verdict_name(report));
     fputs(count ? ": " : ": no findings", stdout);
@@ -41,6 +58,10 @@ static void print_verdict(const spmd_report *report)
         printf("%zu error%s%s", errors, plural(errors), warnings ? ", " : "");
     if (warnings)
         printf("%zu warning%s", warnings, plural(warnings));
+    if (silenced)
+        printf(", apart from %zu silenced", silenced);
+    if (baselined)
+        printf("%s %zu in the baseline", silenced ? " and" : ", apart from", baselined);
     putchar('\n');
 }
 
@@ -59,6 +80,34 @@ static void print_proof(const struct request *request, const spmd_report *report
     putchar('\n');
 }
 
+static void print_coverage(const spmd_report *report)
+{
+    size_t unproven = count_unproven_sites(report);
+    size_t unfollowed = spmd_report_get_unfollowed_site_count(report);
+    size_t annotations = spmd_report_get_annotation_count(report);
+    if (unproven || unfollowed)
+        printf("  the rest:  %zu unproven, %zu not followed\n", unproven, unfollowed);
+    if (annotations)
+        printf("  believed:  %zu annotation%s\n", annotations, plural(annotations));
+}
+
+static void print_set_aside(const spmd_report *report)
+{
+    for (size_t i = 0; i < spmd_report_get_count(report, SPMD_LIST_SILENCED); i++) {
+        const spmd_diagnostic *finding = spmd_report_get_item(report, SPMD_LIST_SILENCED, i);
+        char *text =
+            format_text("%s:%" PRIu32 ": %s [%s]", spmd_diagnostic_get_file(finding),
+                        spmd_diagnostic_get_line(finding), spmd_diagnostic_get_reason(finding),
+                        spmd_diagnostic_get_rule(finding));
+        print_item("silenced:", i, text);
+        free(text);
+    }
+    size_t stale = spmd_report_get_stale_baseline_count(report);
+    if (stale)
+        printf("  baseline:  %zu finding%s gone; --write-baseline brings it up to date\n", stale,
+               stale == 1 ? " is" : "s are");
+}
+
 static void print_simulations(const spmd_report *report)
 {
     fputs("  simulated: ", stdout);
@@ -73,11 +122,10 @@ bool write_text_report(const struct request *request, const spmd_report *report)
     print_findings(stdout, request, report);
     print_verdict(report);
     print_proof(request, report);
+    print_coverage(report);
     print_simulations(report);
-    for (size_t i = 0; spmd_report_get_assumption(report, i); i++) {
-        fputs(i ? "             " : "  assumed:   ", stdout);
-        put_styled(stdout, STYLE_PLAIN, spmd_report_get_assumption(report, i));
-        putchar('\n');
-    }
+    print_set_aside(report);
+    for (size_t i = 0; spmd_report_get_assumption(report, i); i++)
+        print_item("assumed:", i, spmd_report_get_assumption(report, i));
     return true;
 }

@@ -20,7 +20,8 @@ static void pass_on(void *user, uint32_t rank, int stream, const char *bytes, si
 
 static bool pass_arguments(const struct request *request)
 {
-    if (spmd_options_add_argument(request->options, request->inputs.items[0]) != SPMD_OK)
+    const char *name = request->inputs.count ? request->inputs.items[0] : request->database;
+    if (spmd_options_add_argument(request->options, name) != SPMD_OK)
         return false;
     for (char **argument = request->trailing; *argument; argument++)
         if (spmd_options_add_argument(request->options, *argument) != SPMD_OK)
@@ -32,7 +33,6 @@ int simulate_program(const struct request *request, spmd_module *module, const s
 {
     /* As under a launcher, lines show as they come, and an interrupt loses none. */
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-    show_progress("running");
     spmd_report *report =
         pass_arguments(request)
             ? spmd_module_run(module, request->options, request->processes, pass_on, NULL)

@@ -83,6 +83,13 @@ const char *find_source_path(struct source_files *files, const spmd_diagnostic *
     return file->path ? file->path : name;
 }
 
+const char *read_source(void *files, const char *name, size_t *length)
+{
+    const struct source_file *file = find_file(files, name);
+    *length = file->text ? file->starts[file->line_count] : 0;
+    return file->text;
+}
+
 void free_source_files(struct source_files *files)
 {
     while (files->first) {

@@ -18,6 +18,8 @@ const char *find_source_line(struct source_files *files, const spmd_diagnostic *
                              size_t *length);
 /* The path at which that search finds the diagnostic's file; otherwise its name, or NULL. */
 const char *find_source_path(struct source_files *files, const spmd_diagnostic *diagnostic);
+/* An spmd_source_reader for a struct source_files, with the same search. */
+const char *read_source(void *files, const char *name, size_t *length);
 void free_source_files(struct source_files *files);
 
 #endif

@@ -1,6 +1,8 @@
 /* spmd-verify: its commands, and `check`. */
+#include "tools/baseline.h"
 #include "tools/explain.h"
 #include "tools/input.h"
+#include "tools/listing.h"
 #include "tools/progress.h"
 #include "tools/report.h"
 
@@ -28,17 +30,34 @@ static const struct report_format *find_format(const char *name)
     return NULL;
 }
 
+static int list_command(const struct request *request, const struct report_format *format)
+{
+    if (format->write == write_sarif_report || request->baseline || request->new_baseline) {
+        complain("--list-collectives gives text or JSON, and has no findings for a baseline");
+        return STATUS_TROUBLE;
+    }
+    spmd_module *module = load_program(request);
+    bool is_done = module && list_collectives(request, module, format->write == write_json_report);
+    return is_done ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
 static int check_command(struct request *request)
 {
     const struct report_format *format = find_format(request->format ? request->format : "text");
-    spmd_module *module = format ? load_program(request) : NULL;
+    if (format && request->lists_collectives)
+        return list_command(request, format);
+    if (!format || !spares_inputs(request, request->new_baseline) ||
+        (request->baseline && !read_baseline(request, request->baseline)))
+        return STATUS_TROUBLE;
+    spmd_module *module = load_program(request);
     spmd_report *report = module ? check_program(request, module) : NULL;
     stop_progress();
     if (!report || !format->write(request, report))
         return STATUS_TROUBLE;
-    spmd_verdict verdict = spmd_report_get_verdict(report);
-    bool fails = verdict == SPMD_VERDICT_ERROR ||
-                 (verdict == SPMD_VERDICT_UNPROVEN && !request->fails_on_errors_only);
+    if (request->new_baseline)
+        return write_baseline(report, request->new_baseline) ? STATUS_CLEAN : STATUS_TROUBLE;
+    bool fails = spmd_report_get_verdict(report) == SPMD_VERDICT_ERROR ||
+                 (spmd_report_get_finding_count(report) && !request->fails_on_errors_only);
     return fails ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 

@@ -2,7 +2,6 @@
 #include "tools/build.h"
 #include "tools/input.h"
 #include "tools/output.h"
-#include "tools/progress.h"
 #include "tools/render.h"
 
 #include <string.h>
@@ -27,11 +26,9 @@ static bool transform_and_print(const struct request *request)
     spmd_module *module = load_program(request);
     if (!module)
         return false;
-    show_progress("running passes");
     for (size_t i = 0; i < request->passes.count; i++)
         if (spmd_module_run_pass(module, request->passes.items[i]) != SPMD_OK)
             return print_failure(request);
-    show_progress("printing");
     struct output output = {.path = request->output};
     unsigned flags = request->prints_generic ? SPMD_PRINT_GENERIC : 0;
     spmd_status status = spmd_module_print(module, flags, write_output, &output);

@@ -72,6 +72,12 @@ SPMD_API spmd_context *spmd_context_create(void);
 SPMD_API spmd_context *spmd_context_create_with_allocator(spmd_allocator *allocator, void *user);
 SPMD_API void spmd_context_destroy(spmd_context *context);
 
+/* Is told the name of each phase of a call as it starts, such as "parsing" or a pass's name, and
+ * NULL when that call ends. The names last for ever. The rules of an spmd_writer apply. */
+typedef void spmd_phase_handler(void *user, const char *phase);
+SPMD_API void spmd_context_set_phase_handler(spmd_context *context, spmd_phase_handler *handler,
+                                             void *user);
+
 /* The outcome of the latest call that can fail. A failure has at least one diagnostic. */
 SPMD_API spmd_status spmd_context_get_status(const spmd_context *context);
 SPMD_API size_t spmd_context_get_diagnostic_count(const spmd_context *context);
@@ -101,6 +107,11 @@ SPMD_API const char *spmd_diagnostic_get_source_line(const spmd_diagnostic *diag
 SPMD_API const char *spmd_diagnostic_get_rule(const spmd_diagnostic *diagnostic);
 /* The number of processes in the failing run that proves a finding, or 0 without one. */
 SPMD_API uint32_t spmd_diagnostic_get_processes(const spmd_diagnostic *diagnostic);
+/* For a finding of a check, and otherwise NULL: the function that it is in, where known; a name
+ * for it that lasts while lines move; and the reason in the comment that silences it, if any. */
+SPMD_API const char *spmd_diagnostic_get_function(const spmd_diagnostic *diagnostic);
+SPMD_API const char *spmd_diagnostic_get_fingerprint(const spmd_diagnostic *diagnostic);
+SPMD_API const char *spmd_diagnostic_get_reason(const spmd_diagnostic *diagnostic);
 SPMD_API size_t spmd_diagnostic_get_note_count(const spmd_diagnostic *diagnostic);
 /* How many of the first notes lead from a finding back to its source, such as the rank. The rest
  * give the call path and what other processes do. */
@@ -156,6 +167,16 @@ SPMD_API spmd_status spmd_options_set_entry(spmd_options *options, const char *n
 SPMD_API spmd_status spmd_options_add_process_count(spmd_options *options, uint32_t count);
 /* Whether arguments, environment and input files may differ between processes. Default: false. */
 SPMD_API spmd_status spmd_options_set_strict(spmd_options *options, bool strict);
+/* Returns the text of a file that `loc(...)` names, or NULL. The text must last until the check
+ * returns. The rules of an spmd_writer apply. */
+typedef const char *spmd_source_reader(void *user, const char *file, size_t *length);
+/* Lets a check see such files: their comments that silence findings, and their lines for
+ * fingerprints. Default: NULL, for none. */
+SPMD_API spmd_status spmd_options_set_source_reader(spmd_options *options,
+                                                    spmd_source_reader *reader, void *user);
+/* Accepts the finding with this fingerprint, while it is no more severe than this. */
+SPMD_API spmd_status spmd_options_add_baseline(spmd_options *options, const char *fingerprint,
+                                               spmd_severity severity);
 /* Adds to the `argv` of a run. The first is the program's name. Default: none. */
 SPMD_API spmd_status spmd_options_add_argument(spmd_options *options, const char *argument);
 /* The library that lowered code calls. Default: "mpi". Lowering refuses an unknown one. */
@@ -171,8 +192,8 @@ SPMD_API spmd_status spmd_options_set_optimisation(spmd_options *options, int le
 
 typedef enum spmd_verdict {
     SPMD_VERDICT_ERROR = 0,    /* Some finding is an error. */
-    SPMD_VERDICT_UNPROVEN = 1, /* There are warnings only, or the report is of a run. */
-    SPMD_VERDICT_VERIFIED = 2  /* There are no findings. */
+    SPMD_VERDICT_UNPROVEN = 1, /* Only warnings or findings set aside; or the report of a run. */
+    SPMD_VERDICT_VERIFIED = 2  /* There are no findings, not even set aside. */
 } spmd_verdict;
 
 /* Verifies the communication. Fails only if it cannot check: findings are not a failure. The
@@ -182,9 +203,27 @@ SPMD_API void spmd_report_destroy(spmd_report *report);
 SPMD_API spmd_verdict spmd_report_get_verdict(const spmd_report *report);
 SPMD_API size_t spmd_report_get_finding_count(const spmd_report *report);
 SPMD_API const spmd_diagnostic *spmd_report_get_finding(const spmd_report *report, size_t index);
+
+/* What a report holds besides its findings. */
+typedef enum spmd_report_list {
+    SPMD_LIST_SILENCED = 0,  /* Set aside by a comment: `spmd-verify: ignore RULE: REASON`. */
+    SPMD_LIST_BASELINED = 1, /* Set aside by spmd_options_add_baseline(). */
+    SPMD_LIST_REMARKS = 2    /* Warnings of comments that silence nothing. They have no rule. */
+} spmd_report_list;
+
+SPMD_API size_t spmd_report_get_count(const spmd_report *report, spmd_report_list list);
+SPMD_API const spmd_diagnostic *spmd_report_get_item(const spmd_report *report,
+                                                     spmd_report_list list, size_t index);
+/* The entries of the baseline that no finding has any more. */
+SPMD_API size_t spmd_report_get_stale_baseline_count(const spmd_report *report);
+
 /* The collective call sites that can be reached, and those of them that are proved to match. */
 SPMD_API size_t spmd_report_get_site_count(const spmd_report *report);
 SPMD_API size_t spmd_report_get_proved_site_count(const spmd_report *report);
+/* Those of the rest that the analysis could not follow. */
+SPMD_API size_t spmd_report_get_unfollowed_site_count(const spmd_report *report);
+/* The claims of <spmd/annotations.h> that the check believed. */
+SPMD_API size_t spmd_report_get_annotation_count(const spmd_report *report);
 /* The process counts that were simulated, in ascending order; 0 past the last. */
 SPMD_API uint32_t spmd_report_get_processes_tried(const spmd_report *report, size_t index);
 /* What the verdict rests on; NULL past the last. */
@@ -195,6 +234,16 @@ SPMD_API const char *spmd_rule_get_name(size_t index);
 SPMD_API const char *spmd_rule_get_summary(size_t index);
 /* An unknown name is misuse, and the diagnostic suggests a rule whose name is near. */
 SPMD_API spmd_status spmd_rule_find(spmd_context *context, const char *name, size_t *index);
+
+/* `through` names the collective that the function calls, or else the callee that is nearest to
+ * one. With `needs_pointer`, it is only possible: every way has a call through a pointer. The rules
+ * of an spmd_writer apply. */
+typedef void spmd_function_visitor(void *user, const spmd_op *function, const char *name,
+                                   const char *through, bool needs_pointer);
+/* Normalises the module, and visits each function that leads to a collective, reachable or not. */
+SPMD_API spmd_status spmd_module_visit_collective_functions(spmd_module *module,
+                                                            spmd_function_visitor *visitor,
+                                                            void *user);
 
 /* Computes what the queries below answer. The module keeps that until it is changed; without
  * it, they are misuse. */
