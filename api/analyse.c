@@ -8,7 +8,7 @@ static spmd_status analyse(spmd_module *module, void *argument)
     spmd_forget_analysis(module);
     if (spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
-    spmd_enter_phase(module->context, "analysing");
+    enter_phase(module->ir->context, "analysing");
     module->analysis_arena = spmd_create_arena(&module->ir->context->heap);
     spmd_keep_arena(module->analysis_arena);
     module->analysis = spmd_analyse(module->analysis_arena, module->ir, argument);

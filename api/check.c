@@ -10,12 +10,12 @@ static bool verify(spmd_module *module, const struct check_options *options,
                    struct check_result *result)
 {
     struct spmd_arena *scratch = spmd_create_arena(&module->ir->context->heap);
-    spmd_enter_phase(module->context, "analysing");
+    enter_phase(module->ir->context, "analysing");
     struct spmd_analysis *analysis = spmd_analyse(scratch, module->ir, options);
     if (analysis) {
-        spmd_enter_phase(module->context, "proving");
+        enter_phase(module->ir->context, "proving");
         spmd_prove_collectives(analysis, result);
-        spmd_enter_phase(module->context, "simulating");
+        enter_phase(module->ir->context, "simulating");
         spmd_search_witnesses(module->ir, analysis, options, result);
     }
     spmd_destroy_arena(scratch);
@@ -39,7 +39,7 @@ static spmd_status check(spmd_module *module, void *argument)
         spmd_destroy_arena(result.findings.arena);
         return SPMD_ERROR_INPUT;
     }
-    spmd_enter_phase(module->context, "reporting");
+    enter_phase(module->ir->context, "reporting");
     checking->report = spmd_publish_check_report(module->ir, &result, checking->report_options);
     return SPMD_OK;
 }

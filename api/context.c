@@ -61,15 +61,8 @@ void spmd_context_set_phase_handler(spmd_context *context, spmd_phase_handler *h
 {
     if (!context)
         return;
-    context->phase_handler = handler;
-    context->phase_user = user;
-}
-
-void spmd_enter_phase(spmd_context *context, const char *name)
-{
-    if (context->phase_handler && (name || context->is_in_phase))
-        context->phase_handler(context->phase_user, name);
-    context->is_in_phase = name != NULL;
+    context->core->observe_phase = handler;
+    context->core->observer = user;
 }
 
 struct call {
@@ -109,7 +102,7 @@ spmd_status spmd_run_call(spmd_context *context, call_work *work, void *argument
         context->diagnostics = &out_of_memory;
         context->diagnostic_count = 1;
     }
-    spmd_enter_phase(context, NULL);
+    enter_phase(context->core, NULL);
     return context->status;
 }
 

@@ -10,9 +10,6 @@ struct spmd_context_handle {
     spmd_status status;
     const spmd_diagnostic *diagnostics;
     size_t diagnostic_count;
-    spmd_phase_handler *phase_handler;
-    void *phase_user;
-    bool is_in_phase;
 };
 
 /* Returns a failure only after adding an error to the core context. */
@@ -20,9 +17,6 @@ typedef spmd_status call_work(spmd_context *context, void *argument);
 
 /* Runs `work` under a guard, and records its outcome in the context, which may be NULL. */
 spmd_status spmd_run_call(spmd_context *context, call_work *work, void *argument);
-
-/* Tells the user's handler. The phase lasts until the next, or to the end of the call. */
-void spmd_enter_phase(spmd_context *context, const char *name);
 
 /* For use in a call's work: adds an error without a location, and returns `status`. */
 spmd_status spmd_fail(spmd_context *context, spmd_status status, const char *format, ...)

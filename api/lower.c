@@ -13,7 +13,7 @@ static spmd_status lower(spmd_module *module, void *argument)
     const struct lowering_call *call = argument;
     if (spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
-    spmd_enter_phase(module->context, "lowering");
+    enter_phase(module->ir->context, "lowering");
     struct spmd_text code = {.arena = spmd_create_arena(&module->ir->context->heap)};
     spmd_status status = SPMD_ERROR_INPUT;
     if (spmd_lower_module(module->ir, &call->options, &code))

@@ -63,11 +63,10 @@ void spmd_end_change(spmd_module *module, enum module_state state)
 spmd_status spmd_require_state(spmd_module *module, enum module_state state)
 {
     if (module->state == MODULE_UNCHECKED) {
-        spmd_enter_phase(module->context, "validating");
+        enter_phase(module->ir->context, "validating");
         module->state = spmd_validate(module->ir) ? MODULE_VALID : MODULE_UNCHECKED;
     }
     if (module->state == MODULE_VALID && state == MODULE_NORMAL) {
-        spmd_enter_phase(module->context, "normalising");
         spmd_begin_change(module);
         bool is_normal = spmd_normalise(module->ir);
         spmd_end_change(module, is_normal ? MODULE_NORMAL : MODULE_UNCHECKED);
@@ -162,7 +161,7 @@ static spmd_status link_module(spmd_module *into, void *argument)
         return refuse_broken(into->context);
     if (spmd_require_state(into, MODULE_VALID) || spmd_require_state(from, MODULE_VALID))
         return SPMD_ERROR_INPUT;
-    spmd_enter_phase(into->context, "linking");
+    enter_phase(into->ir->context, "linking");
     spmd_begin_change(into);
     bool is_linked = spmd_link_modules(into->ir, from->ir);
     for (size_t i = 0; is_linked && i < from->texts.count; i++) {

@@ -26,7 +26,7 @@ static spmd_status run_pass(spmd_module *module, void *argument)
         return spmd_fail(module->context, SPMD_ERROR_MISUSE, "there is no pass '%s'", name);
     if (spmd_require_state(module, MODULE_VALID))
         return SPMD_ERROR_INPUT;
-    spmd_enter_phase(module->context, pass->name);
+    enter_phase(module->ir->context, pass->name);
     spmd_begin_change(module);
     bool succeeded = pass->run(module->ir);
     /* Checked again before its next use, so that a faulty pass shows as an error. */

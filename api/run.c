@@ -18,7 +18,7 @@ static spmd_status run(spmd_module *module, void *argument)
                          "the simulator runs from 1 to %d processes", MAX_SIMULATED_PROCESSES);
     if (spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
-    spmd_enter_phase(module->context, "running");
+    enter_phase(module->ir->context, "running");
     struct check_result result = {.findings.arena = spmd_create_arena(&context->heap)};
     int exit_status = 0;
     if (spmd_simulate(module->ir, &running->options, &result, &exit_status) == RUN_REFUSED) {

@@ -38,7 +38,7 @@ static spmd_status parse_text(spmd_context *context, void *argument)
     spmd_status status = load_text(context, reading);
     if (status != SPMD_OK)
         return status;
-    spmd_enter_phase(context, "parsing");
+    enter_phase(context->core, "parsing");
     struct spmd_text *text = &reading->source->text;
     const char *bytes = spmd_finish_text(text);
     struct spmd_module *ir = spmd_parse_module(context->core, reading->name, bytes, text->length);
@@ -102,7 +102,7 @@ static spmd_status print(spmd_module *module, void *argument)
                          printing->flags);
     if (spmd_require_state(module, MODULE_VALID))
         return SPMD_ERROR_INPUT;
-    spmd_enter_phase(module->context, "printing");
+    enter_phase(module->ir->context, "printing");
     bool generic = (printing->flags & SPMD_PRINT_GENERIC) != 0;
     if (!spmd_print_module(module->ir, generic, printing->writer, printing->user))
         return spmd_report_stopped_writer(module->context);

@@ -27,8 +27,20 @@ struct spmd_context {
     struct spmd_set attributes;
     VECTOR(struct spmd_source) sources;
     struct spmd_map source_by_path;
-    struct spmd_diagnostics diagnostics; /* Why input was refused. */
+    struct spmd_diagnostics diagnostics;                  /* Why input was refused. */
+    void (*observe_phase)(void *user, const char *phase); /* May be NULL. */
+    void *observer;
+    bool is_in_phase;
 };
+
+/* Says what the library is doing, until the next phase. `name` is a constant, or NULL for nothing.
+ */
+static inline void enter_phase(struct spmd_context *context, const char *name)
+{
+    if (context->observe_phase && (name || context->is_in_phase))
+        context->observe_phase(context->observer, name);
+    context->is_in_phase = name != NULL;
+}
 
 /* Returns NULL when memory runs out. `reallocate` may be NULL. Needs no guard. */
 struct spmd_context *spmd_create_context(heap_reallocate *reallocate, void *user);

@@ -62,6 +62,9 @@ struct compilation {
 static char *find_clang(const char *importer, const char *workspace)
 {
     const char *chosen = setting_named("SPMD_CLANG");
+    /* Asking the importer costs a start of LLVM, and this build knows the answer for its own. */
+    if (!chosen && !setting_named("SPMD_IMPORT") && exists(OWN_CLANG))
+        return format_text("%s", OWN_CLANG);
     char *name = chosen ? format_text("%s", chosen) : ask_program(importer, "--clang", workspace);
     char *path = name ? find_program(name) : NULL;
     if (!path && chosen)
@@ -143,14 +146,10 @@ static struct job make_job(struct compilation *compilation, const struct unit *u
 
 static const char *advice_for(const struct job *job)
 {
-    const char *advice = "if it needs flags such as -I or -D, give them as to a compiler";
-    size_t length = 0;
-    char *log = read_file(job->log, &length);
-    for (size_t i = 0; log && i < LENGTH_OF(advice_table); i++)
-        if (strstr(log, advice_table[i].sign))
-            advice = advice_table[i].advice;
-    free(log);
-    return advice;
+    for (size_t i = 0; i < LENGTH_OF(advice_table); i++)
+        if (has_logged(job, advice_table[i].sign))
+            return advice_table[i].advice;
+    return "if it needs flags such as -I or -D, give them as to a compiler, or use -p";
 }
 
 static bool have_succeeded(const struct job *jobs, size_t count)
@@ -200,7 +199,7 @@ bool compile_units(const struct request *request, const struct unit_list *units,
     }
     if (!has_source)
         return true;
-    show_progress("compiling");
+    show_progress("compiling sources");
     struct compilation compilation = {.workspace = workspace};
     struct flag_reader reader = {.keeps_unknown = true, .flags = &compilation.user_flags};
     if (read_flags(&reader, request->compile_flags.items, request->compile_flags.count))

@@ -45,11 +45,18 @@ static char *find_importer(const char *input)
     return found;
 }
 
-static bool are_readable(const struct unit_list *units)
+static bool are_readable(const struct request *request, const struct unit_list *units)
 {
-    for (size_t i = 0; i < units->count; i++)
-        if (access(units->items[i].path, R_OK))
-            return complain("cannot read '%s': %s", units->items[i].path, strerror(errno));
+    for (size_t i = 0; i < units->count; i++) {
+        const char *path = units->items[i].path;
+        int error = is_folder(path) ? EISDIR : access(path, R_OK) ? errno : 0;
+        if (error)
+            return complain(
+                "cannot read '%s': %s%s", path, strerror(error),
+                request->database
+                    ? "; build first if the build makes it, or leave it out with --exclude"
+                    : "");
+    }
     return true;
 }
 
@@ -68,6 +75,17 @@ static spmd_module *parse_imported(const struct request *request, const char *pa
     return module;
 }
 
+/* With the status for trouble, the importer has said why. */
+static void explain_failure(const struct request *request, const struct job *job)
+{
+    if (request->database && has_logged(job, "is defined in both"))
+        complain("the build makes several programs; choose one by naming its files or folders "
+                 "after '-p %s', or leave the others out with --exclude=PATTERN",
+                 request->database);
+    else if (job->status != STATUS_TROUBLE)
+        complain("'%s' failed with status %d", IMPORTER, job->status);
+}
+
 static spmd_module *run_importer(const struct request *request, const char *importer,
                                  const struct string_list *files, const char *workspace)
 {
@@ -76,13 +94,14 @@ static spmd_module *run_importer(const struct request *request, const char *impo
     add_string(&job.command, "%s", importer);
     add_string(&job.command, "-o");
     add_string(&job.command, "%s", output);
+    add_string(&job.command, "--");
     add_strings(&job.command, files);
     show_progress("importing");
     bool has_run = run_jobs(&job, 1, &(struct string_list){0});
     if (has_run)
         print_log(&job);
     if (has_run && job.status)
-        complain("'%s' failed with status %d", IMPORTER, job.status);
+        explain_failure(request, &job);
     spmd_module *module = has_run && !job.status ? parse_imported(request, output) : NULL;
     free_job(&job);
     free(output);
@@ -91,7 +110,7 @@ static spmd_module *run_importer(const struct request *request, const char *impo
 
 spmd_module *import_units(const struct request *request, const struct unit_list *units)
 {
-    char *importer = are_readable(units) ? find_importer(units->items[0].path) : NULL;
+    char *importer = are_readable(request, units) ? find_importer(units->items[0].path) : NULL;
     char *workspace = importer ? create_workspace() : NULL;
     spmd_module *module = NULL;
     struct string_list files = {0};

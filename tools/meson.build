@@ -17,6 +17,7 @@ endif
 
 # POSIX, and where there is one the set of cores that the process may use.
 tool_arguments = ['-D_GNU_SOURCE']
+tool_arguments += '-DOWN_CLANG="@0@"'.format(has_importer ? llvm_paths[0] / 'clang' : '')
 
 jansson = dependency('jansson', version: '>=2.8')
 

@@ -295,6 +295,15 @@ void print_log(const struct job *job)
     free(log);
 }
 
+bool has_logged(const struct job *job, const char *text)
+{
+    size_t length = 0;
+    char *log = read_file(job->log, &length);
+    bool is_there = log && strstr(log, text);
+    free(log);
+    return is_there;
+}
+
 void free_job(struct job *job)
 {
     free_strings(&job->command);

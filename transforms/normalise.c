@@ -6,14 +6,21 @@
 #include "transforms/structure.h"
 #include "transforms/unify.h"
 
+static bool run(struct spmd_module *module, const char *name, bool (*pass)(struct spmd_module *))
+{
+    enter_phase(module->context, name);
+    return pass(module);
+}
+
 bool spmd_normalise(struct spmd_module *module)
 {
     uint32_t first_id = module->op_count;
-    if (!spmd_unify(module))
+    if (!run(module, "unify", spmd_unify))
         return false;
     uint32_t end_id = module->op_count;
-    if (!spmd_structure(module) || !spmd_promote(module))
+    if (!run(module, "structure", spmd_structure) || !run(module, "promote", spmd_promote))
         return false;
+    enter_phase(module->context, "simplifying calls");
     spmd_simplify_calls(module, first_id, end_id);
     return true;
 }

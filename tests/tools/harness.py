@@ -73,7 +73,7 @@ class ToolTest(unittest.TestCase):
 
     def write(self, name, text):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(os.fsencode(text))
         return path
 

@@ -4,6 +4,7 @@ tool_tests = {
   'sarif': [files('test_sarif.py'), []],
   'explain': [files('test_explain.py'), []],
   'simulate': [files('test_simulate.py'), []],
+  'adoption': [files('test_adoption.py'), []],
   'children': [files('test_children.py'), []],
   'launch with the default MPI': [files('test_launch.py'), ['DefaultMpi']],
   'launch with MPICH': [files('test_launch.py'), ['Mpich']],
@@ -14,6 +15,17 @@ foreach name, parts : tool_tests
     'tools ' + name,
     python,
     args: ['-B', parts[0], spmdc, spmd_verify, parts[1]],
+    suite: 'tools',
+    timeout: 300,
+  )
+endforeach
+
+foreach name : ['sources', 'database']
+  test(
+    'tools ' + name,
+    python,
+    args: has_importer ? ['-B', files(f'test_@name@.py'), spmdc, spmd_verify] : report_skip,
+    depends: importer,
     suite: 'tools',
     timeout: 300,
   )

@@ -52,7 +52,9 @@ class Sarif(ToolTest):
             [finding] = report.pop("findings")
             run = self.run_of(name)
             [result] = run["results"]
-            self.assertEqual(run["properties"], report)
+            for key in "silenced", "baselined", "remarks":
+            self.assertEqual(report.pop(key), [])
+        self.assertEqual(run["properties"], report)
             self.assertEqual((result["ruleId"], RULES[result["ruleIndex"]], result["level"]),
                              (finding["rule"], finding["rule"], finding["severity"]))
             self.assertEqual(result.get("properties", {}).get("processes"),

@@ -1,0 +1,128 @@
+"""Source files as input: languages, flags, headers, and what is said when they cannot be read."""
+import json
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+from harness import SPMDC, VERIFY, ToolTest, is_running, main
+
+PRINTS_ANSWER = '#include <stdio.h>\nint main(void) { printf("%d\\n", ANSWER); }\n'
+INCLUDE = Path(__file__).resolve().parents[2] / "include"
+
+# Nothing says that the unknown function gives every process the same answer.
+ANNOTATED = """#include <mpi.h>
+#include <spmd/annotations.h>
+int ask(void);
+static void meet(MPI_Comm comm) { SPMD_COLLECTIVE(comm); }
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    int wanted = ask();
+    CLAIM;
+    if (wanted) meet(MPI_COMM_WORLD);
+    MPI_Finalize();
+}
+"""
+CLAIMS = ["SPMD_SAME(MPI_COMM_WORLD, wanted)", "SPMD_SAME_EVERYWHERE(wanted)",
+          "SPMD_SAME_BYTES(MPI_COMM_WORLD, &wanted, sizeof wanted)"]
+
+
+class Sources(ToolTest):
+    def script(self, name, body):
+        path = self.write(name, f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return str(path)
+
+    def test_all_kinds_are_one_program(self):
+        self.write("main.c", "#include <stdio.h>\nint one(void), two(void), three(void);\n"
+                   'int main(void) { printf("%d\\n", one() + two() + three()); }\n')
+        self.write("a b/main.cpp", 'extern "C" int one() { return ONE; }\n')
+        self.write("@two.ll", "define i32 @two() {\n  ret i32 20\n}\n")
+        self.write("three.mlir", "llvm.func @three() -> i32 {\n  %x = arith.constant 300 : i32\n"
+                   "  llvm.return %x : i32\n}\n")
+        self.assertEqual(self.call(SPMDC, "run", "-n1", "-DONE=1", "three.mlir", "main.c",
+                                   "a b/main.cpp", "@two.ll"), ("321\n", ""))
+
+    def test_flags_of_a_build_and_old_c(self):
+        self.write("inc/n.h", "#define N 1\n")
+        self.write("old.c", '#include "n.h"\n#if __OPTIMIZE__ || !__SPMD_VERIFY__\n#error\n#endif\n'
+                   "main() { int *p = N; return later(); }\nlater() { return 0; }\n")
+        before = {*self.folder.iterdir()}
+        self.call(VERIFY, "check", "old.c", "--", "-I", "inc", "-O3", "-Wall", "-Werror",
+                  "-std=c++17", "-MD", "-MF", "old.d", "-c", "-o", "old.o")
+        self.assertEqual({*self.folder.iterdir()}, before)
+
+    def test_source_that_does_not_compile(self):
+        self.write("a.c", PRINTS_ANSWER)
+        output, errors = self.call(VERIFY, "check", "--format=json", "a.c", status=2)
+        self.assertEqual(output, "")
+        self.assertRegex(errors, r"(?s)^a.c:2:\d+: error: .*ANSWER.*cannot compile 'a.c'.*-D")
+
+    def test_missing_programs_and_files(self):
+        self.write("a.c", "int main(void) {}\n")
+        self.assert_refused("'b.c': No such file", VERIFY, "check", "a.c", "b.c")
+        for variable in "SPMD_IMPORT", "SPMD_CLANG", "SPMD_MPICC":
+            self.environment[variable] = "absent"
+            self.assert_refused(f"'absent', which {variable} names", VERIFY, "check", "a.c")
+            del self.environment[variable]
+        self.environment["PATH"] = str(self.temporary)
+        self.assert_refused("-Dimporter=enabled", shutil.copy(VERIFY, self.folder), "check", "a.c")
+
+    def test_the_order_of_headers(self):
+        self.write("a.c", "#include <mpi.h>\n" + PRINTS_ANSWER)
+        for answer, folder in enumerate(["shown folder", "prefix/include", "own"]):
+            self.write(folder + "/mpi.h", f"#define ANSWER {answer}\n")
+        self.environment["SPMD_MPICC"] = self.script("mpicc", "echo \"cc -I'shown folder' -lmpi\"")
+        self.assertEqual(self.call(SPMDC, "run", "-n1", "a.c")[0], "0\n")
+        self.environment["SPMD_MPICC"] = self.script("prefix/bin/mpicc", "exit 1")
+        self.assertEqual(self.call(SPMDC, "run", "-n1", "a.c")[0], "1\n")
+        self.assertEqual(self.call(SPMDC, "run", "-n1", "-Iown", "a.c")[0], "2\n")
+
+    def test_an_interrupt_ends_the_compilers_and_leaves_nothing(self):
+        self.environment["SPMD_CLANG"] = self.script("clang", "echo $$ >>ids; exec sleep 100")
+        ids = self.write("ids", "")
+        names = [self.write(f"{i}.c", "") for i in range(2)]
+        with self.start(VERIFY, "check", *names) as process:
+            while len(ids.read_text().split()) < min(2, len(os.sched_getaffinity(0))):
+                self.assertIsNone(process.poll())
+                time.sleep(0.01)
+            process.terminate()
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+        self.assertFalse(any(is_running(int(word)) for word in ids.read_text().split()))
+        self.assert_tidy()
+
+
+class Mpi(ToolTest):
+    def setUp(self):
+        if not shutil.which("mpicc"):
+            self.skipTest("no mpicc")
+        super().setUp()
+
+    def test_the_caret_is_under_the_call(self):
+        line = "\tif (rank /* é */) MPI_Barrier(MPI_COMM_WORLD);"
+        self.write("src/a.c", "#include <mpi.h>\r\nint main(void) {\r\nint rank; MPI_Init(0, 0);"
+                   f"MPI_Comm_rank(MPI_COMM_WORLD, &rank);\r\n{line}\r\nMPI_Finalize(); }}")
+        lines = self.call(VERIFY, "check", "src/a.c", status=1)[0].splitlines()
+        self.assertRegex(lines[0], r"^src/a.c:4:21: error: .*MPI_Barrier")
+        self.assertEqual(lines[2].index("^"), lines[1].index("MPI_Barrier"))
+
+    def test_annotations_are_believed_and_counted(self):
+        self.write("a.c", ANNOTATED)
+        self.write("a.cpp", ANNOTATED)
+        self.assertIn("[collective-order]",
+                      self.call(VERIFY, "check", "-DCLAIM=", "a.c", status=1)[0])
+        for claim, name in zip(CLAIMS, ["a.c", "a.cpp", "a.c"]):
+            output, _ = self.call(VERIFY, "check", "--format=json", f"-DCLAIM={claim}", name)
+            report = json.loads(output)
+            self.assertEqual(report["verdict"], "verified")
+            self.assertGreater(report["annotations"], 0)
+
+    def test_annotations_make_no_code(self):
+        self.write("a.c", ANNOTATED)
+        code, _ = self.call("mpicc", "-S", "-o-", "-Wall", "-Wextra", "-Werror", f"-I{INCLUDE}",
+                            "-DCLAIM=" + ";".join(CLAIMS), "a.c")
+        self.assertNotIn("spmd", code)
+
+
+main()
