@@ -32,6 +32,11 @@ def check_installed(args, folder):
     for tool in args.tool:
         [installed] = folder.rglob(tool)
         assert output_of(installed, "--version").startswith(tool)
+    assert any(folder.rglob("spmd/annotations.h"))
+    if args.reads_c:
+        source = folder / "a.c"
+        source.write_text("#include <spmd/annotations.h>\nint main(void) {}\n")
+        assert output_of(*folder.rglob("spmd-verify"), "check", source).startswith("verified")
 
 
 def check_subproject(args, folder):
@@ -52,6 +57,7 @@ def main():
     parser.add_argument("source", type=Path)
     parser.add_argument("build", type=Path)
     parser.add_argument("--tool", action="append", default=[])
+    parser.add_argument("--reads-c", action="store_true")
     parser.add_argument("--compiler", nargs=argparse.REMAINDER)
     args = parser.parse_args()
     if not shutil.which("meson") or not shutil.which("pkg-config"):

@@ -1,4 +1,4 @@
-foreach name : ['pipeline', 'build', 'run', 'memory']
+foreach name : ['pipeline', 'build', 'run', 'memory', 'adoption']
   program = executable(
     'test_' + name,
     'test_@0@.c'.format(name),
@@ -49,6 +49,7 @@ foreach check : ['installed', 'subproject']
       meson.project_source_root(),
       meson.global_build_root(),
       get_option('tools') ? ['--tool=spmdc', '--tool=spmd-verify'] : [],
+      get_option('tools') and has_importer ? '--reads-c' : [],
       '--compiler',
       user_compiler,
     ],
@@ -56,6 +57,7 @@ foreach check : ['installed', 'subproject']
       libspmd.get_shared_lib(),
       libspmd.get_static_lib(),
       get_option('tools') ? [spmdc, spmd_verify] : [],
+      importer,
     ],
     suite: 'api',
     timeout: 180,

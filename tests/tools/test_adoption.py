@@ -91,19 +91,25 @@ class Baseline(Adoption):
     def test_fingerprints_do_not_change_between_versions(self):
         finding, = self.accept(FAULTY)["findings"]
         value = 0xcbf29ce484222325
-        for byte in b"collective-order\0a.mlir\0main\0spmd.barrier(%world)\0scf.if%is_low{\0":
+        lines = [FAULTY.splitlines()[number - 1].replace(" ", "") for number in (8, 7, 4)]
+        for byte in "\0".join(["collective-order", "a.mlir", "main", *lines, ""]).encode():
             value = (value ^ byte) * 0x100000001b3 % 2**64
         self.assertEqual(finding["fingerprint"], f"{value:016x}:1")
 
+    def test_another_branch_makes_a_new_finding(self):
+        self.accept(FAULTY)
+        self.check(FAULTY.replace("%is_low", "%is_first"), "--baseline=known.json", status=1)
+
     def test_a_copy_of_a_known_finding_is_new(self):
-        self.accept(UNPROVEN)
-        again = "  %odd2 = func.call @mystery() : () -> i1\n  scf.if %odd2 {\n" + BARRIER + "  }\n"
-        twice = UNPROVEN.replace("  spmd.finalize", again + "  spmd.finalize")
+        call = "  func.call @MPI_Mystery() : () -> ()\n"
+        once, twice = (f"func.func private @MPI_Mystery()\nfunc.func @main() {{\n{call * count}"
+                       "  return\n}\n" for count in (1, 2))
+        self.accept(once)
         report = self.check(twice, "--baseline=known.json", status=1)
-        self.assertEqual([item["line"] for item in report["findings"]], [11])
+        self.assertEqual([item["line"] for item in report["findings"]], [4])
         self.accept(twice, "--baseline=known.json")
         self.assertEqual(self.check(twice, "--baseline=known.json")["baselinedFindings"], 2)
-        self.assertEqual(self.check(UNPROVEN, "--baseline=known.json")["staleBaselineEntries"], 1)
+        self.assertEqual(self.check(once, "--baseline=known.json")["staleBaselineEntries"], 1)
         self.assertIn("1 finding is gone",
                       self.call(VERIFY, "check", "--baseline=known.json", "a.mlir")[0])
 
@@ -127,7 +133,7 @@ class Overview(Adoption):
     def test_coverage(self):
         report = self.check(UNPROVEN, status=1)
         self.assertEqual([report[key + "Sites"] for key in ("collective", "proved", "unproven")],
-                         [2, 1, 1])
+                         [3, 2, 1])
         self.assertIn("the rest:  1 unproven, 0 not followed",
                       self.call(VERIFY, "check", "a.mlir", status=1)[0])
 

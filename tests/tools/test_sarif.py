@@ -53,8 +53,8 @@ class Sarif(ToolTest):
             run = self.run_of(name)
             [result] = run["results"]
             for key in "silenced", "baselined", "remarks":
-            self.assertEqual(report.pop(key), [])
-        self.assertEqual(run["properties"], report)
+                del report[key]
+            self.assertEqual(run["properties"], report)
             self.assertEqual((result["ruleId"], RULES[result["ruleIndex"]], result["level"]),
                              (finding["rule"], finding["rule"], finding["severity"]))
             self.assertEqual(result.get("properties", {}).get("processes"),

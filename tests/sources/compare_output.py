@@ -1,0 +1,59 @@
+"""Each correct MPI case, imported and lowered again, prints what it prints when compiled as it is."""
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from cases import FOLDER, read_cases
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
+from launch import SKIPPED, Launcher, add_options  # noqa: E402
+
+PROCESSES = 3
+# Compiles the case in place of the generated C, so that both runs get the same launcher.
+NATIVE_COMPILER = """#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+exec mpicc "$NATIVE_SOURCE" -o "$2" -lm
+"""
+
+
+def run_natively(spmdc, source, folder):
+    compiler = Path(folder, "native-cc")
+    compiler.write_text(NATIVE_COMPILER)
+    compiler.chmod(0o755)
+    return subprocess.run(
+        ["timeout", "-k", "5", "120", spmdc, "run", f"-n{PROCESSES}", "--target=mpi", "-"],
+        input="func.func @main() {\n  return\n}\n", capture_output=True, text=True, check=False,
+        env={**os.environ, "SPMD_MPICC": str(compiler), "NATIVE_SOURCE": str(source)})
+
+
+def compare(launchers, source, folder):
+    native = run_natively(launchers[0].spmdc, source, folder)
+    runs = {"native": native, **{launcher.name: launcher.run(source, PROCESSES)
+                                 for launcher in launchers}}
+    expected = sorted(native.stdout.splitlines())
+    failed = [name for name, run in runs.items()
+              if run.returncode or not expected or sorted(run.stdout.splitlines()) != expected]
+    print(f"{source.name}:", "FAILED; the native program prints\n" + native.stdout if failed else "ok")
+    for name in failed:
+        print(f"{name} ends with {runs[name].returncode}:\n{runs[name].stdout}{runs[name].stderr}")
+    return not failed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        launchers = [Launcher(options, name, folder) for name in ("mpi", "sim")]
+        if launchers[0].report_missing():
+            return SKIPPED
+        passed = [compare(launchers, FOLDER / case["file"], folder)
+                  for case in read_cases("mpi") if case["expect"] == "ok"]
+    return 0 if passed and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
