@@ -54,7 +54,19 @@ step_action spmd_run_print;
 /* communicators.c, lifecycle.c, collectives.c, messages.c, requests.c */
 step_action spmd_run_comm_constant, spmd_run_comm_query, spmd_run_is_null, spmd_run_abort,
     spmd_run_collective, spmd_run_message, spmd_run_wait, spmd_run_completion,
-    spmd_run_status_query, spmd_run_request_free, spmd_run_is_persistent, spmd_run_cast_stream;
+    spmd_run_status_query, spmd_run_probe, spmd_run_cast_stream;
+
+/* persistent.c */
+step_action spmd_run_start, spmd_run_cancel, spmd_run_request_free, spmd_run_is_persistent;
+
+/* comm_makers.c, groups.c, grids.c */
+step_action spmd_run_comm_subset, spmd_run_comm_compare, spmd_run_comm_group, spmd_run_group_select,
+    spmd_run_group_combine, spmd_run_group_query, spmd_run_group_translate, spmd_run_group_compare,
+    spmd_run_grid_query, spmd_run_dims_create;
+
+/* derived_types.c, operators.c, resources.c */
+step_action spmd_run_type_maker, spmd_run_type_commit, spmd_run_type_query, spmd_run_packing,
+    spmd_run_operator_create, spmd_run_reduce_local, spmd_run_resource_free;
 
 /* codes.c */
 step_action spmd_run_to_code, spmd_run_from_code, spmd_run_require, spmd_run_promise;

@@ -1,7 +1,6 @@
 /* Reads and checks the arguments of communication. */
 #include "ir/print.h"
 #include "simulator/faults.h"
-#include "support/checked.h"
 
 #include <inttypes.h>
 
@@ -11,45 +10,63 @@ struct cell *spmd_find_role(const struct process *process, const struct step *st
     return found ? operand_of(process, step, (uint32_t)(found - step->roles)) : NULL;
 }
 
-bool spmd_read_in_range(struct process *process, enum role role, const char *what, int64_t least,
-                        int64_t most, int64_t *value)
+int64_t spmd_relied_operand(struct process *process, uint32_t index)
 {
-    struct cell cell = *spmd_find_role(process, process->current, role);
-    spmd_rely_on(process, cell.mark);
-    *value = cell.bits;
-    bool is_peer = role == ROLE_PEER || role == ROLE_RECV_PEER;
-    if ((cell.bits >= least && cell.bits <= most) || (is_peer && cell.bits == NULL_PEER))
-        return true;
+    struct cell operand = *operand_of(process, process->current, index);
+    spmd_rely_on(process, operand.mark);
+    return operand.bits;
+}
+
+bool spmd_is_made_up(struct process *process, uint8_t mark)
+{
     /* Nobody need run the program with the input that the search made up. */
-    if (is_input(cell.mark) || (is_doubtful(cell.mark) && is_searching(process))) {
+    bool is_made_up = is_input(mark) || (is_doubtful(mark) && is_searching(process));
+    if (is_made_up)
         spmd_give_up(process, "an input is out of range");
+    return is_made_up;
+}
+
+static bool check_number(struct process *process, struct cell number, const char *what,
+                         struct span range, const char *name_of_last)
+{
+    struct spmd_arena *arena = process->machine->arena;
+    spmd_rely_on(process, number.mark);
+    if (number.bits >= range.start && number.bits <= range.end)
+        return true;
+    if (spmd_is_made_up(process, number.mark))
         return false;
-    }
     spmd_blame_process(process, RULE_INVALID_ARGUMENT,
-                       "passes the %s %" PRId64 " to %s, which is %s", what, cell.bits,
+                       "passes the %s %" PRId64 " to %s, which is %s", what, number.bits,
                        name_of(process->current),
-                       cell.bits < least ? "negative"
-                                         : spmd_format(process->machine->arena,
-                                                       "above the last rank, %" PRId64, most));
+                       number.bits < 0 ? "negative"
+                       : number.bits < range.start
+                           ? spmd_format(arena, "below %" PRId64, range.start)
+                           : spmd_format(arena, "above %s%" PRId64, name_of_last, range.end));
     spmd_stop_at_fault(process);
     return false;
 }
 
-const struct datatype *spmd_read_datatype(struct process *process, enum role role)
+bool spmd_check_range(struct process *process, struct cell number, const char *what, int64_t least,
+                      int64_t most)
 {
-    const struct program *program = process->machine->program;
-    struct cell handle = *spmd_find_role(process, process->current, role);
-    if (has_tag(handle.bits, TAG_DATATYPE) &&
-        handle_index(handle.bits) < program->datatypes.count) {
-        const struct datatype *datatype = program->datatypes.items[handle_index(handle.bits)];
-        spmd_rely_on(process, handle.mark);
-        if (datatype->type->size >= 0)
-            return datatype;
-        spmd_give_up(process, "the size of the datatype is unknown");
-        return NULL;
-    }
-    spmd_reject_handle(process, RULE_INVALID_ARGUMENT, handle, "datatype");
-    return NULL;
+    return check_number(process, number, what, (struct span){least, most}, "");
+}
+
+bool spmd_check_rank(struct process *process, struct cell rank, const char *what, int64_t size)
+{
+    return check_number(process, rank, what, (struct span){0, size - 1}, "the last rank, ");
+}
+
+bool spmd_read_in_range(struct process *process, enum role role, const char *what, int64_t least,
+                        int64_t most, int64_t *value)
+{
+    struct cell cell = *spmd_find_role(process, process->current, role);
+    bool is_peer = role == ROLE_PEER || role == ROLE_RECV_PEER;
+    *value = cell.bits;
+    if (is_peer && cell.bits == NULL_PEER)
+        least = NULL_PEER;
+    return check_number(process, cell, what, (struct span){least, most},
+                        is_peer || role == ROLE_ROOT ? "the last rank, " : "");
 }
 
 struct fault *spmd_reject_handle(struct process *process, enum rule rule, struct cell handle,
@@ -69,115 +86,94 @@ struct fault *spmd_reject_handle(struct process *process, enum rule rule, struct
     return fault;
 }
 
-bool spmd_read_buffer(struct process *process, enum role role, struct buffer *buffer)
+const char *spmd_find_memory_flaw(struct process *process, int64_t address, struct span bytes,
+                                  int64_t capacity)
 {
-    const struct step *step = process->current;
-    const struct spmd_value *value = spmd_operand_for(step->op, role);
-    spmd_view_buffer(process, spmd_find_role(process, step, role), value->type, buffer);
-    if (strchr(step->roles, ROLE_COUNT)) {
-        bool is_second = role == ROLE_RECV && strchr(step->roles, ROLE_RECV_COUNT);
-        buffer->datatype =
-            spmd_read_datatype(process, is_second ? ROLE_RECV_DATATYPE : ROLE_DATATYPE);
-        return buffer->datatype &&
-               spmd_read_in_range(process, is_second ? ROLE_RECV_COUNT : ROLE_COUNT, "count", 0,
-                                  INT64_MAX, &buffer->count);
-    }
-    const struct spmd_value *measure = spmd_measuring_buffer(step->op);
-    const struct cell *sizes =
-        &process->cells[process->machine->program->slot_of[measure->id] + MEMREF_SIZES];
-    buffer->datatype = spmd_datatype_for(process->machine->program, measure->type->element);
-    buffer->count = 1;
-    bool is_known = !measure->type->is_unranked && measure->type->element->size >= 0;
-    for (uint32_t i = 0; i < measure->type->rank; i++) {
-        spmd_rely_on(process, sizes[i].mark);
-        is_known &=
-            sizes[i].bits >= 0 && checked_multiply(buffer->count, sizes[i].bits, &buffer->count);
-    }
-    if (!is_known)
-        spmd_give_up(process, "the size of this memref is lost");
-    return is_known;
-}
-
-static const char *find_buffer_flaw(struct process *process, const struct buffer *buffer,
-                                    const struct object *object)
-{
+    int64_t first = address_after(plain_cell(address), bytes.start).bits;
+    const struct object *object = spmd_object_at(process, first);
     if (!object || object->is_dead)
-        return object ? "has been freed" : "is null";
-    int64_t offset = spmd_offset_in_object(buffer->address.bits);
-    int64_t room = object->kind == OBJECT_FOREIGN        ? -1
-                   : buffer->axes                        ? buffer->capacity
-                   : offset < 0 || offset > object->size ? 0
-                                                         : object->size - offset;
-    if (buffer->capacity >= 0 && (room < 0 || buffer->capacity < room))
-        room = buffer->capacity;
-    if (room < 0 || room >= buffer->bytes || (object->kind == OBJECT_GLOBAL && !object->size))
+        return object ? "has been freed" : address ? "is at an invalid address" : "is null";
+    if (object->kind == OBJECT_GLOBAL && !object->size)
+        return NULL;
+    bool has_bounds = object->kind != OBJECT_FOREIGN;
+    if (has_bounds && spmd_offset_in_object(first) < 0)
+        return "starts before its memory";
+    /* Sizes count from the address, unless the datatype leads to another object. */
+    int64_t base = spmd_object_at(process, address) == object ? 0 : bytes.start;
+    int64_t room = object->size - object->overrun -
+                   spmd_offset_in_object(address_after(plain_cell(address), base).bits);
+    if (capacity >= 0 && !base && (!has_bounds || capacity < room))
+        room = capacity;
+    else if (!has_bounds)
+        return NULL;
+    uint64_t needed = (uint64_t)bytes.end - (uint64_t)base;
+    if (base ? room >= 0 && (uint64_t)room >= needed : room >= bytes.end)
         return NULL;
     return spmd_format(process->machine->arena,
-                       "is too small: it holds %" PRId64 " bytes, and %" PRId64 " are needed", room,
-                       buffer->bytes);
-}
-
-static void own_buffer(struct request *request, struct buffer *buffer, struct object *object)
-{
-    struct process *process = request->process;
-    if (object->owners && !request->has_stream)
-        spmd_check_ownership(process, object, buffer->address.bits,
-                             buffer->axes ? buffer->element_size : buffer->bytes,
-                             buffer == &request->recv);
-    if (!request->step->is_blocking && !request->has_stream) {
-        buffer->owned = object;
-        object->owners++;
-    }
-}
-
-void spmd_claim_buffer(struct request *request, struct buffer *buffer, int64_t parts)
-{
-    struct process *process = request->process;
-    const char *side = buffer == &request->recv ? "receive" : "send";
-    if (!checked_multiply(buffer->count, buffer->datatype->type->size, &buffer->bytes) ||
-        !checked_multiply(buffer->bytes, parts, &buffer->bytes) ||
-        buffer->bytes > INT32_MAX * INT64_C(64))
-        buffer->bytes = INT32_MAX * INT64_C(64);
-    if (!buffer->bytes || buffer->address.mark > MARK_FOREIGN)
-        return;
-    struct object *object = spmd_object_at(process, buffer->address.bits);
-    const char *flaw = find_buffer_flaw(process, buffer, object);
-    buffer->is_faulty = flaw != NULL;
-    if (!flaw && request->kind == REQUEST_COLLECTIVE &&
-        rules_of(process->machine, request->step) == RULES_SHMEM &&
-        (object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP))
-        flaw = "is not symmetric";
-    if (flaw)
-        spmd_note_fault(spmd_blame_process(process, RULE_INVALID_ARGUMENT,
-                                           "passes %s a %s buffer that %s", name_of(request->step),
-                                           side, flaw),
-                        object ? object->origin : NULL, "the memory is allocated here");
-    if (!buffer->is_faulty)
-        own_buffer(request, buffer, object);
-    else if (!is_searching(process))
-        spmd_stop_at_fault(process);
+                       "is too small: it holds %" PRId64 " bytes, and %" PRIu64 " are needed",
+                       room < 0 ? 0 : room, needed);
 }
 
 static bool reject_memory(struct process *process, const char *what, const char *flaw,
                           const struct object *object)
 {
-    spmd_note_fault(spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes %s %s that %s",
-                                       name_of(process->current), what, flaw),
-                    object->origin, "the memory is allocated here");
+    spmd_note_memory(spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes %s %s that %s",
+                                        name_of(process->current), what, flaw),
+                     object);
     spmd_stop_at_fault(process);
     return false;
 }
 
+static const char *find_array_flaw(struct process *process, struct cell address, int64_t bytes)
+{
+    return bytes && !is_doubtful(address.mark)
+               ? spmd_find_memory_flaw(process, address.bits, (struct span){0, bytes}, -1)
+               : NULL;
+}
+
 bool spmd_check_array(struct process *process, enum role role, const char *what, int64_t bytes)
 {
-    struct buffer array = {.address = *spmd_find_role(process, process->current, role),
-                           .bytes = bytes,
-                           .capacity = -1};
-    const struct object *object = spmd_object_at(process, array.address.bits);
-    const char *flaw = object && bytes && !is_doubtful(array.address.mark)
-                           ? find_buffer_flaw(process, &array, object)
-                           : NULL;
+    struct cell address = *spmd_find_role(process, process->current, role);
+    const struct object *object = spmd_object_at(process, address.bits);
+    const char *flaw = object ? find_array_flaw(process, address, bytes) : NULL;
     return !flaw || reject_memory(process, what, flaw, object);
+}
+
+bool spmd_open_array(struct process *process, uint32_t operand, const char *what, int64_t count,
+                     struct array *array)
+{
+    enum role role = (enum role)process->current->roles[operand];
+    bool is_wide = role == ROLE_OFFSETS || role == ROLE_DATATYPES || role == ROLE_RECV_DATATYPES;
+    *array =
+        (struct array){process, *operand_of(process, process->current, operand), is_wide ? 8 : 4};
+    const char *flaw = find_array_flaw(process, array->address, count * array->entry_size);
+    if (flaw)
+        return reject_memory(process, spmd_format(process->machine->arena, "an array of %s", what),
+                             flaw, spmd_object_at(process, array->address.bits));
+    process->machine->steps += count;
+    if (process->machine->steps >= process->machine->step_limit)
+        spmd_give_up(process, "the array is too long");
+    return is_running(process);
+}
+
+struct cell spmd_entry_of(const struct array *array, int64_t index)
+{
+    return spmd_load_integer(array->process,
+                             address_after(array->address, index * array->entry_size),
+                             array->entry_size);
+}
+
+int64_t spmd_relied_entry(const struct array *array, int64_t index)
+{
+    struct cell entry = spmd_entry_of(array, index);
+    spmd_rely_on(array->process, entry.mark);
+    return entry.bits;
+}
+
+void spmd_set_entry(const struct array *array, int64_t index, struct cell value)
+{
+    spmd_store_integer(array->process, address_after(array->address, index * array->entry_size),
+                       array->entry_size, value);
 }
 
 bool spmd_check_allocation(struct process *process)
@@ -193,73 +189,17 @@ bool spmd_check_allocation(struct process *process)
     return !flaw || reject_memory(process, "memory", flaw, object);
 }
 
-void spmd_check_aliasing(struct process *process, const struct buffer *send,
-                         const struct buffer *recv)
+const char *spmd_describe_datatype(struct machine *machine, const struct datatype *datatype)
 {
-    int64_t distance =
-        address_after(send->address, (int64_t)(0 - (uint64_t)recv->address.bits)).bits;
-    if (distance && send->bytes && recv->bytes && !send->axes && !recv->axes && !send->is_faulty &&
-        !recv->is_faulty && !is_doubtful(mix_marks(send->address.mark, recv->address.mark)) &&
-        distance < recv->bytes && distance > -send->bytes &&
-        rules_of(process->machine, process->current) == RULES_MPI)
-        spmd_blame_process(process, RULE_INVALID_ARGUMENT,
-                           "passes %s a send and a receive buffer that overlap",
-                           name_of(process->current));
-}
-
-/* Where a buffer's element of this number lies, from its start. */
-static int64_t place_of(const struct buffer *buffer, int64_t element, int64_t element_size)
-{
-    int64_t place = buffer->axes ? 0 : element * element_size;
-    for (uint32_t i = buffer->rank; buffer->axes && i-- > 0 && buffer->axes[i].size > 0;) {
-        place += element % buffer->axes[i].size * buffer->axes[i].stride;
-        element /= buffer->axes[i].size;
-    }
-    return place;
-}
-
-void spmd_check_same_layout(struct process *process, const struct buffer *send,
-                            const struct buffer *recv)
-{
-    int64_t size = send->axes ? send->element_size : recv->element_size;
-    if ((!send->axes && !recv->axes) || send->is_faulty || recv->is_faulty || size <= 0 ||
-        (send->axes && recv->axes && send->element_size != recv->element_size))
-        return;
-    for (int64_t element = 1; element < send->count * send->datatype->type->size / size;
-         element++) {
-        if (place_of(send, element, size) == place_of(recv, element, size))
-            continue;
-        spmd_blame_process(
-            process, RULE_INVALID_ARGUMENT,
-            "passes %s a send and a receive buffer that overlap, but are not the same",
-            name_of(process->current));
-        return;
-    }
-}
-
-bool spmd_types_match(const struct buffer *sent, const struct buffer *received)
-{
-    const struct spmd_type *left = sent->datatype->leaf;
-    const struct spmd_type *right = received->datatype->leaf;
-    bool are_same_integers = type_is_integer_like(left) && type_is_integer_like(right) &&
-                             left->width == right->width &&
-                             (left->signedness == UNSIGNED) == (right->signedness == UNSIGNED);
-    return !sent->count || !received->count ||
-           ((left == right || are_same_integers) &&
-            sent->datatype->is_mixed == received->datatype->is_mixed);
-}
-
-bool spmd_signatures_match(const struct buffer *left, const struct buffer *right)
-{
-    return spmd_types_match(left, right) &&
-           (uint64_t)left->count * (uint64_t)left->datatype->length ==
-               (uint64_t)right->count * (uint64_t)right->datatype->length;
-}
-
-const char *spmd_describe_data(struct machine *machine, const struct buffer *buffer)
-{
+    if (datatype->name)
+        return datatype->name;
     struct spmd_text text = {.arena = machine->arena};
-    spmd_append_format(&text, "%" PRId64 " x ", buffer->count);
-    spmd_append_type(&text, buffer->datatype->type);
+    spmd_append_type(&text, datatype->type);
     return spmd_finish_text(&text);
+}
+
+const char *spmd_describe_data(struct machine *machine, struct part data)
+{
+    return spmd_format(machine->arena, "%" PRId64 " x %s", data.count,
+                       spmd_describe_datatype(machine, data.datatype));
 }

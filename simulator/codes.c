@@ -3,6 +3,7 @@
 #include "ir/handle_codes.h"
 #include "simulator/actions.h"
 #include "simulator/faults.h"
+#include "simulator/resources.h"
 
 static int64_t predefined_handle(struct program *program, const struct handle_code *row,
                                  uint32_t model)
@@ -57,6 +58,8 @@ uint32_t spmd_code_of(struct process *process, int64_t handle, enum handle_kind 
 void spmd_run_to_code(struct process *process, struct step *step)
 {
     struct cell handle = *operand_of(process, step, 0);
+    if (process->skips.count)
+        spmd_lose_sight_of(process, handle.bits);
     uint32_t code = spmd_code_of(process, handle.bits, op_operand(step->op, 0)->type->handle);
     spmd_set_value(results_of(process, step), op_result(step->op, 0)->type,
                    make_cell(code, handle.mark));
@@ -83,12 +86,9 @@ void spmd_run_from_code(struct process *process, struct step *step)
 void spmd_run_require(struct process *process, struct step *step)
 {
     struct cell holds = *operand_of(process, step, 0);
-    if (holds.bits || (is_doubtful(holds.mark) && is_searching(process)))
+    if (holds.bits || (is_doubtful(holds.mark) && is_searching(process)) ||
+        spmd_is_made_up(process, holds.mark))
         return;
-    if (is_input(holds.mark)) {
-        spmd_give_up(process, "an input is out of range");
-        return;
-    }
     const struct spmd_attr *reason = op_attr(step->op, "stringAttr");
     spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes invalid arguments to %s%s%s",
                        name_of(step), reason ? ": " : "", reason ? reason->text->text : "");

@@ -2,26 +2,10 @@
 #include "simulator/actions.h"
 #include "simulator/faults.h"
 #include "simulator/remote.h"
-
-#include <inttypes.h>
+#include "simulator/resources.h"
 
 enum {
     TRACE_WORTH_TRIMMING = 1 << 12
-};
-
-/* For how many processes each buffer holds data: 0, 1, or ALL. */
-enum {
-    ALL = 2
-};
-static const struct {
-    uint8_t send[2]; /* On other members, and on the root. */
-    uint8_t recv[2];
-} shapes[OP_KIND_COUNT] = {
-    [OP_BCAST] = {{0, 1}, {1, 1}},         [OP_REDUCE] = {{1, 1}, {0, 1}},
-    [OP_ALLREDUCE] = {{1, 1}, {1, 1}},     [OP_SCAN] = {{1, 1}, {1, 1}},
-    [OP_EXSCAN] = {{1, 1}, {1, 1}},        [OP_REDUCE_SCATTER] = {{ALL, ALL}, {1, 1}},
-    [OP_SCATTER] = {{0, ALL}, {1, 1}},     [OP_GATHER] = {{1, 1}, {0, ALL}},
-    [OP_ALLGATHER] = {{1, 1}, {ALL, ALL}}, [OP_ALLTOALL] = {{ALL, ALL}, {ALL, ALL}},
 };
 
 bool spmd_calls_match(const struct machine *machine, const struct step *left,
@@ -32,173 +16,27 @@ bool spmd_calls_match(const struct machine *machine, const struct step *left,
            (left->is_blocking == right->is_blocking || rules_of(machine, left) == RULES_NCCL);
 }
 
-static bool read_operator(struct request *call)
+static bool makes_comm(const struct step *step)
 {
-    struct process *process = call->process;
-    const struct cell *handle = spmd_find_role(process, call->step, ROLE_REDUCE_OP);
-    if (!handle)
-        return true;
-    if (!has_tag(handle->bits, TAG_OPERATOR) || handle_index(handle->bits) > REDUCE_UNKNOWN) {
-        spmd_reject_handle(process, RULE_INVALID_ARGUMENT, *handle, "operator");
-        return false;
-    }
-    spmd_rely_on(process, handle->mark);
-    call->reduction = (enum reduce_operator)handle_index(handle->bits);
-    if (call->send.datatype->type->kind == TYPE_FLOAT && call->reduction > REDUCE_MAX &&
-        call->reduction != REDUCE_UNKNOWN)
-        spmd_blame_process(process, RULE_INVALID_ARGUMENT,
-                           "passes %s the operator %s, which needs integers", name_of(call->step),
-                           spmd_reduce_operator_name(call->reduction));
-    return true;
-}
-
-static bool read_data(struct request *call)
-{
-    struct process *process = call->process;
-    enum op_kind kind = call->step->op->kind;
-    bool has_root = strchr(call->step->roles, ROLE_ROOT);
-    if (has_root && !spmd_read_in_range(process, ROLE_ROOT, "root", 0,
-                                        (int64_t)call->comm->size - 1, &call->peer))
-        return false;
-    bool is_root = has_root && call->peer == call->rank;
-    int64_t sent = shapes[kind].send[is_root];
-    int64_t received = shapes[kind].recv[is_root];
-    call->is_in_place = sent && received &&
-                        spmd_find_role(process, call->step, ROLE_SEND)->bits ==
-                            spmd_find_role(process, call->step, ROLE_RECV)->bits;
-    /* In place, only one side's count and datatype are read. */
-    bool has_two_counts = call->is_in_place && strchr(call->step->roles, ROLE_RECV_COUNT);
-    bool ignores_send = has_two_counts && kind != OP_SCATTER;
-    bool ignores_recv = has_two_counts && kind == OP_SCATTER;
-    if ((sent && !spmd_read_buffer(process, ignores_send ? ROLE_RECV : ROLE_SEND, &call->send)) ||
-        (received &&
-         !spmd_read_buffer(process, ignores_recv ? ROLE_SEND : ROLE_RECV, &call->recv)) ||
-        !read_operator(call))
-        return false;
-    if (sent)
-        spmd_claim_buffer(call, &call->send,
-                          sent == ALL || (ignores_send && received == ALL) ? call->comm->size : 1);
-    if (call->is_in_place && !has_two_counts)
-        spmd_check_same_layout(process, &call->send, &call->recv);
-    if (kind == OP_BCAST && call->is_in_place && call->send.axes == call->recv.axes)
-        return true;
-    if (received && !ignores_recv && !(kind == OP_EXSCAN && !call->rank))
-        spmd_claim_buffer(call, &call->recv, received == ALL ? call->comm->size : 1);
-    if (kind != OP_BCAST)
-        spmd_check_aliasing(process, &call->send, &call->recv);
-    return is_running(process);
+    return spmd_op_table[step->op->kind].result_roles[0] == ROLE_COMM;
 }
 
 static bool read_arguments(struct request *call)
 {
     struct process *process = call->process;
     const struct step *step = call->step;
-    if (strchr(step->roles, ROLE_SEND))
-        return read_data(call);
-    if (strchr(step->roles, ROLE_BUFFER) && !spmd_check_allocation(process))
+    if (has_role(step, ROLE_SEND))
+        return spmd_read_collective_data(call);
+    if (makes_comm(step))
+        return spmd_read_split(call);
+    if (has_role(step, ROLE_BUFFER) && !spmd_check_allocation(process))
         return false;
     /* NCCL's world is a communicator that the program makes. */
     if (step->op->kind == OP_COMM_DESTROY && !call->comm->origin &&
-        rules_of(process->machine, step) != RULES_NCCL) {
-        spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes a predefined communicator to %s",
-                           name_of(step));
-        spmd_stop_at_fault(process);
-        return false;
-    }
-    if (strchr(step->roles, ROLE_BYTES))
-        return spmd_read_in_range(process, ROLE_BYTES, "size", 0, INT64_MAX,
-                                  &call->arguments[0].bits);
-    for (uint32_t i = 1; i < step->op->operand_count && step->roles[i] != ROLE_CONFIG &&
-                         step->roles[i] != ROLE_BUFFER;
-         i++) {
-        call->arguments[i - 1] = *operand_of(process, step, i);
-        spmd_rely_on(process, call->arguments[i - 1].mark);
-    }
-    return true;
-}
-
-static void report_argument(const struct request *left, const struct request *right, enum role role,
-                            const char *what, const char *first, const char *second)
-{
-    struct machine *machine = left->process->machine;
-    struct fault *fault =
-        spmd_add_fault(machine, RULE_COLLECTIVE_ARGUMENT, left->step,
-                       "%s gets the %s %s on rank %u but %s on rank %u", name_of(left->step), what,
-                       first, left->process->rank, second, right->process->rank);
-    if (!fault)
-        return;
-    if (left->step == right->step) {
-        fault->value = spmd_operand_for(left->step->op, role);
-    } else {
-        struct traveller travellers[] = {{left->process, left->trace_length},
-                                         {right->process, right->trace_length}};
-        struct divergence divergence = spmd_find_divergence(travellers, left->comm);
-        spmd_explain_divergence(fault, travellers, &divergence);
-        spmd_note_fault(fault, right->step->op, "rank %u calls it here", right->process->rank);
-        PUSH(machine->arena, fault->involved, right->step->op);
-    }
-    if (left->step->is_blocking)
-        spmd_note_call_path(fault->finding, left->process);
-}
-
-static bool numbers_agree(const struct request *left, const struct request *right, enum role role,
-                          const char *what, int64_t first, int64_t second)
-{
-    struct spmd_arena *arena = left->process->machine->arena;
-    if (first != second)
-        report_argument(left, right, role, what, spmd_format(arena, "%" PRId64, first),
-                        spmd_format(arena, "%" PRId64, second));
-    return first == second;
-}
-
-/* SHMEM's heaps stay symmetric only if all members release the same allocation. */
-static bool allocations_agree(const struct request *first, const struct request *call)
-{
-    const struct request *calls[] = {first, call};
-    const int64_t *numbers[2];
-    for (unsigned i = 0; i < 2; i++) {
-        const struct cell *address = spmd_find_role(calls[i]->process, calls[i]->step, ROLE_BUFFER);
-        if (!address || !address->bits || is_doubtful(address->mark))
-            return true;
-        numbers[i] = spmd_map_get(&calls[i]->process->allocations, (uint64_t)address->bits);
-    }
-    return !numbers[0] || !numbers[1] ||
-           numbers_agree(first, call, ROLE_BUFFER, "allocation numbered", *numbers[0], *numbers[1]);
-}
-
-static bool calls_agree(struct machine *machine, const struct request *first,
-                        const struct request *call)
-{
-    if (!allocations_agree(first, call))
-        return false;
-    if (strchr(call->step->roles, ROLE_BYTES))
-        return numbers_agree(first, call, ROLE_BYTES, "size", first->arguments[0].bits,
-                             call->arguments[0].bits);
-    if (call->step->op->kind == OP_COMM_SPLIT_STRIDED)
-        return numbers_agree(first, call, ROLE_START, "start", first->arguments[0].bits,
-                             call->arguments[0].bits) &&
-               numbers_agree(first, call, ROLE_STRIDE, "stride", first->arguments[1].bits,
-                             call->arguments[1].bits) &&
-               numbers_agree(first, call, ROLE_TEAM_SIZE, "team size", first->arguments[2].bits,
-                             call->arguments[2].bits);
-    if (!numbers_agree(first, call, ROLE_ROOT, "root", first->peer, call->peer))
-        return false;
-    if (first->reduction != call->reduction) {
-        report_argument(first, call, ROLE_REDUCE_OP, "operator",
-                        spmd_reduce_operator_name(first->reduction),
-                        spmd_reduce_operator_name(call->reduction));
-        return false;
-    }
-    const struct buffer *expected = first->send.datatype ? &first->send : &first->recv;
-    for (unsigned side = 0; side < 2; side++) {
-        const struct buffer *buffer = side ? &call->recv : &call->send;
-        if (buffer->datatype && !spmd_signatures_match(expected, buffer)) {
-            report_argument(first, call, ROLE_COUNT, "data", spmd_describe_data(machine, expected),
-                            spmd_describe_data(machine, buffer));
-            return false;
-        }
-    }
-    return true;
+        rules_of(process->machine, step) != RULES_NCCL)
+        return spmd_reject_arguments(process, "a predefined communicator");
+    return !has_role(step, ROLE_BYTES) ||
+           spmd_read_in_range(process, ROLE_BYTES, "size", 0, INT64_MAX, &call->arguments[0].bits);
 }
 
 static bool are_in_step(const struct process *left, const struct process *right)
@@ -227,30 +65,33 @@ static void trim_traces(struct machine *machine, const struct meeting *meeting)
     }
 }
 
-/* Returns false if the members have called different collectives. */
-static bool hold_meeting(struct machine *machine, struct meeting *meeting)
+/* Returns false if the members cannot go on. `host` is the call that has come last. */
+static bool hold_meeting(const struct request *host, struct meeting *meeting)
 {
+    struct machine *machine = host->process->machine;
     uint32_t size = meeting->comm->size;
     struct request **calls = meeting->calls;
     enum op_kind kind = calls[0]->step->op->kind;
     for (uint32_t i = 1; i < size; i++)
         if (!spmd_calls_match(machine, calls[0]->step, calls[i]->step))
             return false;
-    bool agree = true;
-    for (uint32_t i = 0; agree && i < size; i++)
-        agree = calls_agree(machine, calls[0], calls[i]);
-    if (kind == OP_COMM_SPLIT || kind == OP_COMM_SPLIT_STRIDED || kind == OP_COMM_DUP)
+    bool agree = spmd_members_agree(machine, meeting);
+    if (!agree && (host->group || host->shape))
+        spmd_stop_at_fault(host->process);
+    else if (makes_comm(host->step))
         spmd_make_comms(machine, meeting);
-    else if (agree && shapes[kind].recv[1])
-        spmd_exchange_data(machine, meeting);
+    else if (agree && has_role(host->step, ROLE_SEND))
+        spmd_exchange_data(host, meeting);
+    if (!is_running(host->process))
+        return false;
     meeting->comm->allocations += kind == OP_MALLOC || kind == OP_REALLOC;
-    for (uint32_t i = 0; strchr(calls[0]->step->roles, ROLE_BYTES) && i < size; i++)
+    for (uint32_t i = 0; has_role(host->step, ROLE_BYTES) && i < size; i++)
         calls[i]->result = plain_cell(meeting->comm->allocations);
     trim_traces(machine, meeting);
     for (uint32_t i = 0; i < size; i++) {
-        if (!agree && calls[i]->recv.bytes)
-            spmd_blur(calls[i]->process, calls[i]->recv.address, calls[i]->recv.bytes,
-                      MARK_SKIPPED);
+        if (!agree)
+            spmd_transfer(calls[i]->process, &calls[i]->recv, 0, calls[i]->recv.bytes,
+                          (struct place){0}, ACCESS_DELIVER);
         spmd_complete_request(calls[i]);
     }
     spmd_return_block(machine, calls, size * sizeof *calls);
@@ -273,14 +114,13 @@ static void join_meeting(struct machine *machine, struct request *call)
     struct meeting *meeting = comm->meetings.items[position];
     meeting->calls[call->rank] = call;
     if (++meeting->arrived < comm->size || position != comm->first_open ||
-        !hold_meeting(machine, meeting))
+        !hold_meeting(call, meeting))
         return;
     comm->completed++;
     if (++comm->first_open == comm->meetings.count)
         comm->first_open = comm->meetings.count = 0;
 }
 
-/* NULL if there is nothing to wait for. */
 /* OpenSHMEM and NCCL let a process free the null communicator. MPI does not. */
 static bool frees_nothing(const struct process *process, const struct step *step)
 {
@@ -288,24 +128,39 @@ static bool frees_nothing(const struct process *process, const struct step *step
            !operand_of(process, step, 0)->mark && rules_of(process->machine, step) != RULES_MPI;
 }
 
+/* Returns false if the process takes no part, or not yet. */
+static bool find_members(struct process *process, const struct step *step,
+                         struct membership *membership)
+{
+    switch (step->op->kind) {
+    case OP_INIT:
+    case OP_FINALIZE:
+        *membership =
+            (struct membership){spmd_world_of(process->machine, step->model), process->rank};
+        return spmd_begin_lifecycle_call(process);
+    case OP_COMM_CREATE_GROUP:
+        return spmd_find_group_venue(process, membership);
+    case OP_COMM_JOIN:
+        return spmd_find_join_venue(process, membership);
+    default:
+        return !frees_nothing(process, step) && spmd_read_comm(process, membership) &&
+               spmd_follow_stream(process);
+    }
+}
+
+/* NULL if there is nothing to wait for. */
 static struct request *start_collective(struct process *process, const struct step *step)
 {
-    enum op_kind kind = step->op->kind;
     struct membership membership = {0};
-    if (kind == OP_INIT || kind == OP_FINALIZE) {
-        if (!spmd_begin_lifecycle_call(process))
-            return NULL;
-        membership =
-            (struct membership){spmd_world_of(process->machine, step->model), process->rank, NULL};
-    } else if (frees_nothing(process, step) || !spmd_read_comm(process, &membership) ||
-               !spmd_follow_stream(process)) {
+    if (process->is_in_operator)
+        spmd_give_up(process, "an operator calls a collective");
+    if (!is_running(process) || !find_members(process, step, &membership))
         return NULL;
-    }
     struct request *call = spmd_create_request(process, REQUEST_COLLECTIVE, membership);
     if (!read_arguments(call))
         return NULL;
     join_meeting(process->machine, call);
-    return call;
+    return is_running(process) ? call : NULL;
 }
 
 static void set_allocation(struct process *process, const struct step *step,
@@ -342,11 +197,10 @@ static void finish_collective(struct process *process, const struct step *step,
     else if (kind == OP_FREE)
         spmd_free_allocation(process, *operand_of(process, step, 1));
     else if (kind == OP_COMM_DESTROY && call->comm->origin)
-        process->memberships.items[handle_index(operand_of(process, step, 0)->bits)].freed_at =
-            step;
+        process->resources.items[handle_index(operand_of(process, step, 0)->bits)].freed_at = step;
     else
         *results_of(process, step) = call->result;
-    if ((kind == OP_COMM_SPLIT || kind == OP_COMM_SPLIT_STRIDED) && !call->result.bits)
+    if (makes_comm(step) && !call->result.bits)
         process->left_out_at = step;
 }
 
@@ -356,7 +210,8 @@ void spmd_run_collective(struct process *process, struct step *step)
         process->awaited[0] ? process->awaited[0] : start_collective(process, step);
     process->awaited[0] = NULL;
     if (call && !step->is_blocking) {
-        spmd_hand_out(call);
+        spmd_name_request(call);
+        spmd_activate_request(call);
     } else if (call && !spmd_await(process, call)) {
         process->awaited[0] = call;
     } else if (call) {

@@ -1,58 +1,107 @@
-/* Moves and reduces the data of a collective whose members agree. */
-#include "simulator/communication.h"
+/* The data of a collective: which buffers its members pass, and how it moves between them. */
+#include "simulator/faults.h"
 
-static enum op_kind operation_for(enum reduce_operator reduction, const struct spmd_type *type)
+/* For how many processes a buffer holds data: 0, 1, or ALL. */
+enum {
+    ALL = 2
+};
+static const struct {
+    uint8_t send[2]; /* On other members, and on the root. */
+    uint8_t recv[2];
+} shapes[OP_KIND_COUNT] = {
+    [OP_BCAST] = {{0, 1}, {1, 1}},
+    [OP_REDUCE] = {{1, 1}, {0, 1}},
+    [OP_ALLREDUCE] = {{1, 1}, {1, 1}},
+    [OP_SCAN] = {{1, 1}, {1, 1}},
+    [OP_EXSCAN] = {{1, 1}, {1, 1}},
+    [OP_REDUCE_SCATTER] = {{ALL, ALL}, {1, 1}},
+    [OP_REDUCE_SCATTERV] = {{ALL, ALL}, {1, 1}},
+    [OP_SCATTER] = {{0, ALL}, {1, 1}},
+    [OP_SCATTERV] = {{0, ALL}, {1, 1}},
+    [OP_GATHER] = {{1, 1}, {0, ALL}},
+    [OP_GATHERV] = {{1, 1}, {0, ALL}},
+    [OP_ALLGATHER] = {{1, 1}, {ALL, ALL}},
+    [OP_ALLGATHERV] = {{1, 1}, {ALL, ALL}},
+    [OP_ALLTOALL] = {{ALL, ALL}, {ALL, ALL}},
+    [OP_ALLTOALLV] = {{ALL, ALL}, {ALL, ALL}},
+    [OP_ALLTOALLW] = {{ALL, ALL}, {ALL, ALL}},
+};
+
+static bool scatters(enum op_kind kind)
 {
-    /* For signed integers, unsigned ones, i1 and floats. */
-    static const enum op_kind kinds[REDUCE_UNKNOWN + 1][4] = {
-        [REDUCE_SUM] = {OP_ADDI, OP_ADDI, OP_XORI, OP_ADDF},
-        [REDUCE_PROD] = {OP_MULI, OP_MULI, OP_ANDI, OP_MULF},
-        [REDUCE_MIN] = {OP_MINSI, OP_MINUI, OP_ANDI, OP_MINNUMF},
-        [REDUCE_MAX] = {OP_MAXSI, OP_MAXUI, OP_ORI, OP_MAXNUMF},
-        [REDUCE_LAND] = {OP_ANDI, OP_ANDI, OP_ANDI},
-        [REDUCE_LOR] = {OP_ORI, OP_ORI, OP_ORI},
-        [REDUCE_LXOR] = {OP_XORI, OP_XORI, OP_XORI},
-        [REDUCE_BAND] = {OP_ANDI, OP_ANDI, OP_ANDI},
-        [REDUCE_BOR] = {OP_ORI, OP_ORI, OP_ORI},
-        [REDUCE_BXOR] = {OP_XORI, OP_XORI, OP_XORI},
-    };
-    if (is_held_as_bytes(type) || (type->kind != TYPE_FLOAT && !type_is_integer_like(type)))
-        return OP_UNKNOWN;
-    return kinds[reduction][type->kind == TYPE_FLOAT ? 3
-                            : type->width == 1       ? 2
-                                                     : type->signedness == UNSIGNED];
+    return shapes[kind].send[1] == ALL;
 }
 
-static void fold(const struct request *call, struct parcel total, struct parcel part)
+static bool gathers(enum op_kind kind)
 {
-    const struct spmd_type *type = call->send.datatype->type;
-    struct scalar_op operation = {operation_for(call->reduction, type), 0, type, type};
-    bool is_logical =
-        call->reduction >= REDUCE_LAND && call->reduction <= REDUCE_LXOR && type->width > 1;
-    if (!operation.kind) {
-        if (!is_searching(call->process))
-            spmd_give_up(call->process, "the operator does not apply to the datatype");
-        spmd_copy_bytes(total.place, (struct place){.mark = MARK_UNKNOWN}, total.size);
-        return;
-    }
-    for (int64_t at = 0; total.place.bytes && at < total.size; at += type->size) {
-        struct cell left;
-        struct cell right;
-        spmd_decode_value(call->process, place_after(total.place, at), type, &left);
-        spmd_decode_value(call->process, place_after(part.place, at), type, &right);
-        int64_t operands[] = {is_logical ? left.bits != 0 : left.bits,
-                              is_logical ? right.bits != 0 : right.bits, 0};
-        left.mark = spmd_evaluate(&operation, operands, &left.bits) == EVALUATED
-                        ? mix_marks(left.mark, right.mark)
-                        : MARK_UNKNOWN;
-        spmd_encode_value(place_after(total.place, at), type, &left);
-        call->process->machine->steps++;
-    }
+    return shapes[kind].recv[1] == ALL;
 }
 
-static void collect(const struct request *call, int64_t start, int64_t size, struct place data)
+static bool reduces(const struct step *step)
 {
-    spmd_transfer(call->process, &call->send, start, size, data, ACCESS_COLLECT);
+    return has_role(step, ROLE_REDUCE_OP);
+}
+
+static bool read_side(struct request *call, enum role role)
+{
+    struct process *process = call->process;
+    struct buffer *buffer = role == ROLE_SEND ? &call->send : &call->recv;
+    if (!has_role(call->step,
+                  role == ROLE_SEND && !reduces(call->step) ? ROLE_COUNTS : ROLE_RECV_COUNTS))
+        return spmd_read_buffer(process, role, buffer);
+    if (role == ROLE_SEND || !reduces(call->step))
+        return spmd_read_parts(process, role, call->comm->size, buffer);
+    spmd_view_buffer(process, spmd_find_role(process, call->step, role),
+                     spmd_operand_for(call->step->op, role)->type, buffer);
+    buffer->datatype = call->send.datatype->blocks[call->rank].datatype;
+    buffer->count = call->send.datatype->blocks[call->rank].length;
+    return true;
+}
+
+bool spmd_read_collective_data(struct request *call)
+{
+    struct process *process = call->process;
+    const struct step *step = call->step;
+    enum op_kind kind = step->op->kind;
+    bool has_root = has_role(step, ROLE_ROOT);
+    if (has_root && !spmd_read_in_range(process, ROLE_ROOT, "root", 0,
+                                        (int64_t)call->comm->size - 1, &call->peer))
+        return false;
+    bool is_root = has_root && call->peer == call->rank;
+    int64_t sent = shapes[kind].send[is_root];
+    int64_t received = shapes[kind].recv[is_root];
+    call->is_in_place = sent && received &&
+                        spmd_find_role(process, step, ROLE_SEND)->bits ==
+                            spmd_find_role(process, step, ROLE_RECV)->bits;
+    /* In place, only one side's counts and datatypes are read. */
+    if (call->is_in_place && !reduces(step) && kind != OP_BCAST)
+        *(gathers(kind) ? &sent : &received) = 0;
+    if ((sent && !read_side(call, ROLE_SEND)) || (received && !read_side(call, ROLE_RECV)) ||
+        (reduces(step) &&
+         !spmd_read_reduction(process, (received ? call->recv : call->send).datatype,
+                              &call->reduction)))
+        return false;
+    if (sent)
+        spmd_claim_buffer(call, &call->send, sent == ALL ? call->comm->size : 1);
+    if (call->is_in_place && sent && received)
+        spmd_check_same_layout(process, &call->send, &call->recv);
+    if (kind == OP_BCAST && call->is_in_place && call->send.axes == call->recv.axes)
+        return is_running(process);
+    if (received && !(kind == OP_EXSCAN && !call->rank))
+        spmd_claim_buffer(call, &call->recv, received == ALL ? call->comm->size : 1);
+    if (kind != OP_BCAST)
+        spmd_check_aliasing(process, &call->send, &call->recv);
+    return is_running(process);
+}
+
+static const struct buffer *source_of(const struct request *call)
+{
+    return call->is_in_place && !call->send.datatype ? &call->recv : &call->send;
+}
+
+struct part spmd_part_sent(const struct request *call, uint32_t receiver)
+{
+    return spmd_part_of(source_of(call), scatters(call->step->op->kind) ? receiver : call->rank);
 }
 
 static void deliver(const struct request *call, int64_t start, int64_t size, struct place data)
@@ -61,55 +110,76 @@ static void deliver(const struct request *call, int64_t start, int64_t size, str
         spmd_transfer(call->process, &call->recv, start, size, data, ACCESS_DELIVER);
 }
 
-static void reduce(struct machine *machine, struct request **calls, uint32_t size)
+static void reduce(const struct request *host, struct request **calls, uint32_t size)
 {
-    enum op_kind kind = calls[0]->step->op->kind;
-    int64_t bytes = calls[0]->send.bytes;
+    struct machine *machine = host->process->machine;
+    enum op_kind kind = host->step->op->kind;
+    int64_t bytes = host->send.bytes;
     struct parcel total = spmd_create_parcel(machine, bytes);
     struct parcel part = spmd_create_parcel(machine, bytes);
     for (uint32_t i = 0; i < size; i++) {
-        collect(calls[i], 0, bytes, i ? part.place : total.place);
+        spmd_transfer(calls[i]->process, &calls[i]->send, 0, bytes, i ? part.place : total.place,
+                      ACCESS_COLLECT);
         if (kind == OP_EXSCAN && i)
             deliver(calls[i], 0, bytes, total.place);
         if (i)
-            fold(calls[i], total, part);
+            spmd_fold(host->process, &host->reduction, total, part);
         if (kind == OP_SCAN)
             deliver(calls[i], 0, bytes, total.place);
     }
     for (uint32_t i = 0; i < size && kind != OP_SCAN && kind != OP_EXSCAN; i++)
         deliver(calls[i], 0, calls[i]->recv.bytes,
-                place_after(total.place, kind == OP_REDUCE_SCATTER ? i * calls[i]->recv.bytes : 0));
+                place_after(total.place, spmd_part_of(&host->send, i).start));
     spmd_drop_parcel(machine, &total);
     spmd_drop_parcel(machine, &part);
 }
 
-void spmd_exchange_data(struct machine *machine, const struct meeting *meeting)
+/* All that a member sends. */
+static struct part contribution_of(const struct request *call)
 {
-    struct request **calls = meeting->calls;
-    uint32_t size = meeting->comm->size;
-    const struct request *root = calls[calls[0]->peer];
-    enum op_kind kind = root->step->op->kind;
-    if (strchr(root->step->roles, ROLE_REDUCE_OP)) {
-        reduce(machine, calls, size);
-        return;
-    }
-    /* All that is sent is collected before anything is overwritten. */
-    bool root_sends = kind == OP_BCAST || kind == OP_SCATTER;
-    int64_t sent = root_sends || kind == OP_ALLTOALL ? root->send.bytes : root->recv.bytes / size;
-    int64_t block = kind == OP_SCATTER || kind == OP_ALLTOALL ? sent / size : sent;
-    struct parcel all = spmd_create_parcel(machine, root_sends ? sent : sent * size);
-    if (root_sends)
-        collect(root, 0, sent, all.place);
-    for (uint32_t i = 0; !root_sends && i < size; i++)
-        collect(calls[i], calls[i]->is_in_place && kind != OP_ALLTOALL ? i * block : 0, sent,
-                place_after(all.place, i * sent));
+    return scatters(call->step->op->kind) ? (struct part){.bytes = source_of(call)->bytes}
+                                          : spmd_part_sent(call, 0);
+}
+
+/* All that is sent is collected before anything is overwritten. */
+static void distribute(struct machine *machine, struct request **calls, uint32_t size)
+{
+    enum op_kind kind = calls[0]->step->op->kind;
+    int64_t *starts = spmd_take_block(machine, (size + 1) * sizeof *starts);
+    starts[0] = 0;
+    for (uint32_t i = 0; i < size; i++)
+        starts[i + 1] = starts[i] + contribution_of(calls[i]).bytes;
+    struct parcel all = spmd_create_parcel(machine, starts[size]);
+    for (uint32_t i = 0; i < size; i++)
+        spmd_transfer(calls[i]->process, source_of(calls[i]), contribution_of(calls[i]).start,
+                      starts[i + 1] - starts[i], place_after(all.place, starts[i]), ACCESS_COLLECT);
     for (uint32_t i = 0; i < size; i++) {
-        if (kind == OP_SCATTER)
-            deliver(calls[i], 0, block, place_after(all.place, i * block));
-        else if (kind != OP_ALLTOALL)
+        uint32_t first = gathers(kind) ? 0 : (uint32_t)calls[i]->peer;
+        uint32_t end = !scatters(kind) ? 0 : gathers(kind) ? size : first + 1;
+        if (!scatters(kind))
             deliver(calls[i], 0, all.size, all.place);
-        for (uint32_t j = 0; kind == OP_ALLTOALL && j < size; j++)
-            deliver(calls[i], j * block, block, place_after(all.place, j * sent + i * block));
+        for (uint32_t j = first; j < end; j++) {
+            struct part sent = spmd_part_sent(calls[j], i);
+            deliver(calls[i], spmd_part_of(&calls[i]->recv, j).start, sent.bytes,
+                    place_after(all.place, starts[j] + sent.start));
+        }
     }
     spmd_drop_parcel(machine, &all);
+    spmd_return_block(machine, starts, (size + 1) * sizeof *starts);
+}
+
+void spmd_exchange_data(const struct request *host, const struct meeting *meeting)
+{
+    for (uint32_t i = 0; i < meeting->comm->size; i++) {
+        /* Their sizes need not add up. */
+        if (meeting->calls[i]->send.bytes == MOST_BUFFER_BYTES ||
+            meeting->calls[i]->recv.bytes == MOST_BUFFER_BYTES) {
+            spmd_give_up(host->process, "the data is too large");
+            return;
+        }
+    }
+    if (reduces(host->step))
+        reduce(host, meeting->calls, meeting->comm->size);
+    else
+        distribute(host->process->machine, meeting->calls, meeting->comm->size);
 }

@@ -86,6 +86,23 @@ void spmd_stop_at_fault(struct process *process)
         process->machine->ending = ENDING_FAULT;
 }
 
+bool spmd_reject_arguments(struct process *process, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    spmd_blame_process(process, RULE_INVALID_ARGUMENT, "passes %s %s", name_of(process->current),
+                       format_list(process->machine->arena, format, arguments));
+    va_end(arguments);
+    spmd_stop_at_fault(process);
+    return false;
+}
+
+void spmd_make_warning(struct fault *fault)
+{
+    if (fault)
+        fault->finding->severity = SEVERITY_WARNING;
+}
+
 void spmd_note_fault(struct fault *fault, const struct spmd_op *op, const char *format, ...)
 {
     if (!fault || !op)
@@ -95,6 +112,16 @@ void spmd_note_fault(struct fault *fault, const struct spmd_op *op, const char *
     spmd_add_note(fault->finding, op->location, "%s",
                   format_list(fault->finding->arena, format, arguments));
     va_end(arguments);
+}
+
+void spmd_note_memory(struct fault *fault, const struct object *object)
+{
+    const struct spmd_op *origin = object ? object->origin : NULL;
+    bool is_variable = origin && (object->kind == OBJECT_STACK || object->kind == OBJECT_GLOBAL);
+    if (is_variable && op_attr(origin, SOURCE_NAME))
+        spmd_note_fault(fault, origin, "'%s' is declared here", spmd_display_name(origin));
+    else
+        spmd_note_fault(fault, origin, "the memory is allocated here");
 }
 
 void spmd_note_call_path(struct spmd_diagnostic *finding, const struct process *process)

@@ -30,9 +30,14 @@ void spmd_extend_fault(struct machine *machine, struct fault *fault, const struc
 void spmd_forget_fault(struct machine *machine, enum rule rule, const struct step *step);
 /* Ends the run, as the library would after the fault that was just added. */
 void spmd_stop_at_fault(struct process *process);
-/* Does nothing to a NULL fault. */
+/* Stops at "passes NAME ...", a fault of the arguments. Returns false. */
+bool spmd_reject_arguments(struct process *process, const char *format, ...) PRINTF_LIKE(2, 3);
+/* These two do nothing to a NULL fault. */
+void spmd_make_warning(struct fault *fault);
 void spmd_note_fault(struct fault *fault, const struct spmd_op *op, const char *format, ...)
     PRINTF_LIKE(3, 4);
+/* Says where the object, which may be NULL, comes from. */
+void spmd_note_memory(struct fault *fault, const struct object *object);
 void spmd_note_call_path(struct spmd_diagnostic *finding, const struct process *process);
 /* Such as "ranks 0-2, 5", for the processes whose entry is true. */
 const char *spmd_describe_ranks(struct machine *machine, const bool *is_listed);

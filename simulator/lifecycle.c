@@ -2,6 +2,7 @@
 #include "simulator/actions.h"
 #include "simulator/faults.h"
 #include "simulator/remote.h"
+#include "simulator/resources.h"
 
 bool spmd_require_running(struct process *process)
 {
@@ -69,7 +70,8 @@ void spmd_end_lifecycle_call(struct process *process)
         return;
     process->finalized_at[step->model] = step;
     report_requests(process, 1U << step->model);
-    spmd_report_lost_comms(process, step->model);
+    spmd_report_patterns(process, step->model);
+    spmd_report_lost_resources(process, step->model);
 }
 
 void spmd_end_process(struct process *process, struct cell status, bool has_returned)
@@ -105,8 +107,8 @@ static void report_missing_finalize(struct process *process)
         struct fault *fault = spmd_blame_process(
             process, RULE_LIFECYCLE, "ends without finalize%s",
             ends_with_other ? spmd_format(process->machine->arena, " for model %u", model) : "");
-        if (fault && ends_with_other)
-            fault->finding->severity = SEVERITY_WARNING;
+        if (ends_with_other)
+            spmd_make_warning(fault);
     }
 }
 

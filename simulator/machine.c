@@ -23,6 +23,8 @@ void spmd_wake(struct process *process)
 
 void spmd_suspend(struct process *process, enum process_state state)
 {
+    if (process->is_in_operator)
+        spmd_give_up(process, "an operator waits for another process");
     if (!is_running(process))
         return;
     process->state = state;
@@ -110,16 +112,54 @@ void spmd_write_output(struct process *process, int stream, const char *bytes, s
         options->write(options->user_data, process->rank, stream, bytes, length);
 }
 
+static void take_step(struct process *process)
+{
+    struct step *step = process->current = process->next++;
+    step->run(process, step);
+    process->quiet_steps++;
+    if (process->state == PROCESS_ABANDONING)
+        spmd_abandon_path(process);
+}
+
+bool spmd_call_at_once(struct process *process, struct symbol *function,
+                       const struct cell *arguments, size_t count)
+{
+    struct machine *machine = process->machine;
+    struct step *current = process->current;
+    struct step *next = process->next;
+    size_t depth = process->frames.count;
+    size_t skips = process->skips.count;
+    /* Like a call without results. It outlives this if the process stops in the function. */
+    struct step *call = spmd_take_block(machine, sizeof *call);
+    *call = (struct step){.op = function->op, .symbol = function};
+    if (process->is_in_operator)
+        spmd_give_up(process, "an operator applies another");
+    if (!is_running(process) || !spmd_open_frame(process, function, call))
+        return false;
+    const struct spmd_block *block = op_body(function->op, 0);
+    for (uint32_t i = 0; i < block->argument_count && i < count; i++)
+        spmd_set_value(&process->cells[machine->program->slot_of[block->arguments[i]->id]],
+                       block->arguments[i]->type, arguments[i]);
+    process->is_in_operator = true;
+    while (is_running(process) && process->frames.count > depth) {
+        take_step(process);
+        if (++machine->steps >= machine->step_limit)
+            stop(process, ENDING_UNFINISHED);
+    }
+    process->is_in_operator = false;
+    if (!is_running(process) || process->next != call + 1 || process->skips.count != skips)
+        return false;
+    spmd_return_block(machine, call, sizeof *call);
+    process->current = current;
+    process->next = next;
+    return true;
+}
+
 static void take_turn(struct process *process)
 {
     int turn = 0;
-    for (; turn < TURN && is_running(process); turn++) {
-        struct step *step = process->current = process->next++;
-        step->run(process, step);
-        process->quiet_steps++;
-        if (process->state == PROCESS_ABANDONING)
-            spmd_abandon_path(process);
-    }
+    for (; turn < TURN && is_running(process); turn++)
+        take_step(process);
     process->machine->steps += turn;
     if (is_running(process)) {
         spmd_serve_spinner(process);

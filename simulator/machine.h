@@ -141,16 +141,18 @@ struct process {
     size_t dead_count;
     uint64_t writes; /* That changed something. */
     bool has_called_unknown;
+    bool is_in_operator;
 
     enum model_state models[MAX_MODELS];
     const struct step *finalized_at[MAX_MODELS];
-    VECTOR(struct membership) memberships;
+    VECTOR(struct resource) resources;
     const struct step *left_out_at; /* The last split that gave it no communicator. */
     struct comm *selves[MAX_MODELS];
     struct spmd_map allocations; /* The number of each symmetric one, by its address. */
     struct spmd_map requests;    /* By handle. */
     VECTOR(struct request *) active;
-    struct request *awaited[2]; /* Of the blocking operation that it is in. */
+    VECTOR(struct request *) patterns; /* Of its persistent requests. */
+    struct request *awaited[2];        /* Of the blocking operation that it is in. */
     struct request *blocker;
     struct request_queue sends; /* Unmatched ones to this process. */
     struct request_queue receives;
@@ -192,10 +194,12 @@ struct machine {
     VECTOR(struct decision) decisions;
     size_t decided;
     VECTOR(struct cell) scratch;
+    VECTOR(struct span) spans; /* Scratch too. */
     struct spmd_text text;
 
     VECTOR(struct comm *) comms;
     struct comm *worlds[MAX_MODELS];
+    struct spmd_map venues;              /* The communicators that processes find by a key. */
     struct global_memory *global_memory; /* NULL until it is used; see remote.c. */
     uint64_t handles_made;
     struct request *free_requests;
@@ -288,6 +292,10 @@ void spmd_run_machine(struct machine *machine, struct symbol *entry);
 void spmd_wake(struct process *process);
 /* Makes the process run the current step again when it is woken. */
 void spmd_suspend(struct process *process, enum process_state state);
+/* Runs a function of pointers to its end, within the current step. It must not communicate.
+ * Returns false if the step cannot go on. */
+bool spmd_call_at_once(struct process *process, struct symbol *function,
+                       const struct cell *arguments, size_t count);
 /* Which of several possible outcomes this run takes. A plain run takes the first. */
 uint32_t spmd_decide(struct machine *machine, uint32_t options);
 

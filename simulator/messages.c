@@ -4,6 +4,7 @@
 
 static void enqueue(struct request_queue *queue, struct request *request)
 {
+    request->next = NULL;
     *(queue->first ? &queue->last->next : &queue->first) = request;
     queue->last = request;
     request->is_queued = true;
@@ -64,29 +65,47 @@ static void warn_of_buffering(struct machine *machine, const struct request *sen
     spmd_forget_fault(machine, RULE_DEADLOCK, send->step);
 }
 
-static void deliver(struct request *receive, struct request *send)
+static bool is_probe(const struct request *receive)
+{
+    return receive->step->op->kind == OP_PROBE || receive->step->op->kind == OP_TEST_PROBE;
+}
+
+static void copy_message(const struct request *receive, const struct request *send, int64_t size)
 {
     struct process *process = receive->process;
     struct machine *machine = process->machine;
-    bool is_truncated = send->parcel.size > receive->recv.bytes;
-    bool is_mistyped = !spmd_types_match(&send->send, &receive->recv);
+    bool is_truncated = size < send->parcel.size;
+    bool is_mistyped = !spmd_have_same_signature(send->send.datatype, receive->recv.datatype, size);
     if (is_truncated || is_mistyped)
-        spmd_note_fault(spmd_add_fault(machine, RULE_MESSAGE, receive->step,
-                                       "a message of %s from rank %u is %s: rank %u receives %s",
-                                       spmd_describe_data(machine, &send->send),
-                                       send->process->rank,
-                                       is_mistyped ? "received as another type" : "truncated",
-                                       process->rank, spmd_describe_data(machine, &receive->recv)),
-                        send->step->op, "it is sent here");
+        spmd_note_fault(
+            spmd_add_fault(machine, RULE_MESSAGE, receive->step,
+                           "a message of %s from rank %u is %s: rank %u receives %s",
+                           spmd_describe_data(machine, spmd_part_of(&send->send, 0)),
+                           send->process->rank,
+                           is_mistyped ? "received as another type" : "truncated", process->rank,
+                           spmd_describe_data(machine, spmd_part_of(&receive->recv, 0))),
+            send->step->op, "it is sent here");
     if (send->was_forced)
         warn_of_buffering(machine, send, receive);
-    int64_t size = is_truncated ? receive->recv.bytes : send->parcel.size;
     spmd_transfer(process, &receive->recv, 0, size, send->parcel.place, ACCESS_DELIVER);
-    receive->status = (struct status){(int32_t)send->rank, (int32_t)send->tag, size};
+}
+
+static void deliver(struct request *receive, struct request *send)
+{
+    struct process *process = receive->process;
+    bool leaves_message = is_probe(receive);
+    int64_t size = leaves_message || send->parcel.size < receive->recv.bytes ? send->parcel.size
+                                                                             : receive->recv.bytes;
+    receive->status =
+        (struct status){.source = (int32_t)send->rank, .tag = (int32_t)send->tag, .bytes = size};
     dequeue(&process->receives, receive);
-    dequeue(&process->sends, send);
+    if (!leaves_message) {
+        copy_message(receive, send, size);
+        dequeue(&process->sends, send);
+    }
     spmd_complete_request(receive);
-    spmd_complete_request(send);
+    if (!leaves_message)
+        spmd_complete_request(send);
 }
 
 static void match_receive(struct request *receive)
@@ -113,12 +132,17 @@ static uint32_t count_candidates(const struct request *receive, uint32_t most,
     return count;
 }
 
-/* The send that the process waits for, if a library may buffer it. NCCL never does. */
+bool spmd_may_be_buffered(const struct request *request)
+{
+    return request->kind == REQUEST_SEND && !spmd_has_flag(request->step->op, "isSynchronous") &&
+           rules_of(request->process->machine, request->step) != RULES_NCCL;
+}
+
+/* The send that the process waits for, if a library may buffer it. */
 static struct request *bufferable_send_of(const struct process *process)
 {
     struct request *send = process->state == PROCESS_ENDED ? NULL : process->blocker;
-    return send && send->process == process && send->kind == REQUEST_SEND && !send->is_complete &&
-                   rules_of(process->machine, send->step) != RULES_NCCL
+    return send && send->process == process && !send->is_complete && spmd_may_be_buffered(send)
                ? send
                : NULL;
 }
@@ -209,7 +233,8 @@ static struct request *prepare(struct process *process, enum request_kind kind,
     bool receives = kind == REQUEST_RECEIVE;
     bool is_second = receives && process->current->op->kind == OP_SENDRECV;
     struct buffer *buffer = receives ? &request->recv : &request->send;
-    if (!spmd_read_buffer(process, receives ? ROLE_RECV : ROLE_SEND, buffer) ||
+    if ((!is_probe(request) &&
+         !spmd_read_buffer(process, receives ? ROLE_RECV : ROLE_SEND, buffer)) ||
         !spmd_read_in_range(process, is_second ? ROLE_RECV_PEER : ROLE_PEER,
                             receives ? "source" : "destination", receives ? ANY_SOURCE : 0,
                             (int64_t)membership.comm->size - 1, &request->peer) ||
@@ -219,12 +244,30 @@ static struct request *prepare(struct process *process, enum request_kind kind,
     request->is_complete = request->peer == NULL_PEER;
     if (request->is_complete && receives)
         request->status.source = NULL_PEER;
-    if (!request->is_complete)
-        spmd_claim_buffer(request, buffer, 1);
-    return is_running(process) ? request : NULL;
+    return request;
 }
 
-static void post(struct request *request)
+bool spmd_claim_message(struct request *request)
+{
+    if (!request->is_complete)
+        spmd_claim_buffer(request, request->kind == REQUEST_SEND ? &request->send : &request->recv,
+                          1);
+    return is_running(request->process);
+}
+
+static struct process *destination_of(const struct request *send)
+{
+    return &send->process->machine->processes[send->comm->members[send->peer]];
+}
+
+void spmd_withdraw_message(struct request *request)
+{
+    dequeue(request->kind == REQUEST_SEND ? &destination_of(request)->sends
+                                          : &request->process->receives,
+            request);
+}
+
+void spmd_post_message(struct request *request)
 {
     struct process *process = request->process;
     if (request->is_complete)
@@ -234,9 +277,8 @@ static void post(struct request *request)
         match_receive(request);
         return;
     }
-    struct process *target = &process->machine->processes[request->comm->members[request->peer]];
-    const struct spmd_attr *buffered = op_attr(request->step->op, "isBuffered");
-    request->is_complete = buffered && buffered->integer;
+    struct process *target = destination_of(request);
+    request->is_complete = spmd_has_flag(request->step->op, "isBuffered");
     request->parcel = spmd_create_parcel(process->machine, request->send.bytes);
     spmd_transfer(process, &request->send, 0, request->send.bytes, request->parcel.place,
                   ACCESS_COLLECT);
@@ -259,12 +301,17 @@ static bool start_message(struct process *process, const struct step *step)
     parts[1] = parts[0] && step->op->kind == OP_SENDRECV
                    ? prepare(process, REQUEST_RECEIVE, membership)
                    : NULL;
-    if (!parts[0] || !is_running(process))
+    if (parts[0] && !step->is_blocking && spmd_has_flag(step->op, "isPersistent")) {
+        spmd_keep_pattern(parts[0]);
+        parts[0] = NULL;
+    }
+    if (!parts[0] || !is_running(process) || !spmd_claim_message(parts[0]) ||
+        (parts[1] && !spmd_claim_message(parts[1])))
         return false;
-    post(parts[0]);
+    spmd_post_message(parts[0]);
     if (parts[1]) {
         spmd_check_aliasing(process, &parts[0]->send, &parts[1]->recv);
-        post(parts[1]);
+        spmd_post_message(parts[1]);
     }
     return true;
 }
@@ -275,7 +322,8 @@ void spmd_run_message(struct process *process, struct step *step)
     if (!parts[0] && !start_message(process, step))
         return;
     if (!step->is_blocking) {
-        spmd_hand_out(parts[0]);
+        spmd_name_request(parts[0]);
+        spmd_activate_request(parts[0]);
     } else if (!spmd_await(process, parts[0]) || (parts[1] && !spmd_await(process, parts[1]))) {
         return;
     } else {
@@ -286,4 +334,39 @@ void spmd_run_message(struct process *process, struct step *step)
         spmd_retire_request(parts[1]);
     }
     parts[0] = parts[1] = NULL;
+}
+
+static struct request *start_probe(struct process *process)
+{
+    struct membership membership;
+    struct request *probe =
+        spmd_read_comm(process, &membership) ? prepare(process, REQUEST_RECEIVE, membership) : NULL;
+    if (probe)
+        spmd_post_message(probe);
+    return probe;
+}
+
+/* A probe is a receive that leaves the message where it is. */
+void spmd_run_probe(struct process *process, struct step *step)
+{
+    bool is_test = step->op->kind == OP_TEST_PROBE;
+    bool is_released = process->is_released;
+    struct request *probe = process->awaited[0] ? process->awaited[0] : start_probe(process);
+    process->is_released = false;
+    process->awaited[0] = process->blocker = probe;
+    if (!probe || (is_test ? !probe->is_complete && !spmd_may_fail(process, is_released)
+                           : !spmd_await(process, probe)))
+        return;
+    bool succeeds =
+        probe->is_complete && !(is_test && probe->peer != NULL_PEER && spmd_declines(process));
+    if (succeeds)
+        process->polling = (struct polling){0};
+    if (is_test)
+        *results_of(process, step) = plain_cell(succeeds ? -1 : 0);
+    spmd_set_status(results_of(process, step) + is_test, probe->status);
+    if (probe->is_queued)
+        spmd_withdraw_message(probe);
+    probe->is_complete = true;
+    spmd_retire_request(probe);
+    process->awaited[0] = process->blocker = NULL;
 }

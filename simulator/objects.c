@@ -1,5 +1,5 @@
 /* Objects: their storage, their addresses, and the checks on each access. */
-#include "simulator/communication.h"
+#include "simulator/resources.h"
 
 #include <inttypes.h>
 
@@ -14,6 +14,7 @@ enum {
     LARGEST_KEPT = 4 << 20,
     MOST_KEPT = 256 << 20,
     LARGEST_REFILLED = 64 << 10,
+    LONGEST_OVERRUN = 64 << 10,
     BYTES_PER_STEP = 64,
 };
 
@@ -247,6 +248,29 @@ static bool ensure_contents(struct process *process, struct object *object)
     return true;
 }
 
+/* In a real run, what is written just behind an object can usually be read back. The old storage
+ * stays, since the caller may hold a place in it. */
+static void allow_overrun(struct process *process, struct object *object, int64_t offset,
+                          int64_t size)
+{
+    if (!is_searching(process) || object->is_dead || object->is_constant ||
+        object->kind == OBJECT_FOREIGN || offset < 0 || size > LONGEST_OVERRUN ||
+        offset + size - object->size + object->overrun > LONGEST_OVERRUN ||
+        (!object->bytes && !ensure_contents(process, object)))
+        return;
+    size_t old_size = (size_t)object->size;
+    size_t added = (size_t)(offset + size - object->size + object->overrun);
+    uint8_t *bytes = spmd_take_block(process->machine, 2 * (old_size + added));
+    uint8_t *marks = bytes + old_size + added;
+    memcpy(bytes, object->bytes, old_size);
+    memset(bytes + old_size, 0, added);
+    memcpy(marks, object->bytes + old_size, old_size);
+    memset(marks + old_size, MARK_UNINITIALISED, added);
+    object->bytes = bytes;
+    object->size += (int64_t)added;
+    object->overrun += (int64_t)added;
+}
+
 /* Bad accesses break no rule of communication, so a search goes on where a real run would. */
 static struct place refuse_access(struct process *process, const struct object *object,
                                   int64_t offset, int64_t size, bool writes)
@@ -302,6 +326,8 @@ struct place spmd_access(struct process *process, struct cell address, int64_t s
         return access_doubtfully(process, address, writes);
     struct object *object = spmd_object_at(process, address.bits);
     int64_t offset = spmd_offset_in_object(address.bits);
+    if (object && writes && size > object->size - offset)
+        allow_overrun(process, object, offset, size);
     if (!object || object->is_dead || offset < 0 || size > object->size - offset ||
         (writes && object->is_constant))
         return refuse_access(process, object, offset, size, writes);
@@ -337,6 +363,8 @@ void spmd_blur(struct process *process, struct cell address, int64_t size, uint8
 void spmd_let_escape(struct process *process, int64_t address)
 {
     struct object *object = spmd_object_at(process, address);
+    if (!object && process->resources.count)
+        spmd_lose_sight_of(process, address);
     if (!object || object->has_escaped || object->is_dead)
         return;
     object->has_escaped = true;
@@ -367,32 +395,4 @@ void spmd_blur_escaped(struct process *process)
             spmd_let_escape(process, word_at(object, offset));
         blur_object(process, object, MARK_UNKNOWN);
     }
-}
-
-static bool object_holds(const struct object *object, int64_t handle)
-{
-    if (!object || object->is_dead)
-        return false;
-    for (int64_t offset = 0; object->bytes && offset + 4 <= object->size; offset += 4) {
-        uint32_t code = 0;
-        memcpy(&code, object->bytes + offset, sizeof code);
-        if (spmd_made_handle_of(code) == handle ||
-            (offset + 8 <= object->size && word_at(object, offset) == handle))
-            return true;
-    }
-    return object->is_blurred || object->has_escaped;
-}
-
-bool spmd_holds_handle(struct process *process, int64_t handle)
-{
-    for (size_t i = 0; i < process->stack.count; i++)
-        if (process->stack.items[i].bits == handle)
-            return true;
-    for (size_t i = 0; i < process->objects.count; i++)
-        if (object_holds(process->objects.items[i], handle))
-            return true;
-    for (size_t i = 0; i < process->globals.count; i++)
-        if (object_holds(process->globals.items[i], handle))
-            return true;
-    return false;
 }

@@ -16,6 +16,7 @@ enum object_kind {
 struct object {
     uint8_t *bytes; /* Then as many marks. NULL while all are 0 and marked `fill`. */
     int64_t size;
+    int64_t overrun; /* The part of `size` that a search has added, for writes out of bounds. */
     const struct spmd_op *origin;
     struct object *next_dead;
     uint32_t number;
@@ -74,8 +75,6 @@ void spmd_let_escape(struct process *process, int64_t address);
 void spmd_blur_escaped(struct process *process);
 /* Makes the object doubtful from the address on, for at most `size` bytes. */
 void spmd_blur(struct process *process, struct cell address, int64_t size, uint8_t mark);
-/* Whether a slot or an object of the process still holds the handle. */
-bool spmd_holds_handle(struct process *process, int64_t handle);
 
 /* values.c: typed values in memory. */
 void spmd_load_value(struct process *process, struct cell address, const struct spmd_type *type,

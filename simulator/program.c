@@ -76,6 +76,40 @@ static step_action *const actions[OP_KIND_COUNT] = {
     [OP_WTIME] = spmd_run_wtime,
     [OP_REQUEST_FREE] = spmd_run_request_free,
     [OP_REQUEST_IS_PERSISTENT] = spmd_run_is_persistent,
+    [OP_STATUS_CANCELLED] = spmd_run_status_query,
+    [OP_PROBE] = spmd_run_probe,
+    [OP_TEST_PROBE] = spmd_run_probe,
+    [OP_START] = spmd_run_start,
+    [OP_CANCEL] = spmd_run_cancel,
+    [OP_COMM_SUBSET] = spmd_run_comm_subset,
+    [OP_COMM_COMPARE] = spmd_run_comm_compare,
+    [OP_COMM_GROUP] = spmd_run_comm_group,
+    [OP_GROUP_SELECT] = spmd_run_group_select,
+    [OP_GROUP_COMBINE] = spmd_run_group_combine,
+    [OP_GROUP_RANK] = spmd_run_group_query,
+    [OP_GROUP_SIZE] = spmd_run_group_query,
+    [OP_GROUP_TRANSLATE] = spmd_run_group_translate,
+    [OP_GROUP_COMPARE] = spmd_run_group_compare,
+    [OP_GROUP_FREE] = spmd_run_resource_free,
+    [OP_CART_DIMENSIONS] = spmd_run_grid_query,
+    [OP_CART_GET] = spmd_run_grid_query,
+    [OP_CART_RANK] = spmd_run_grid_query,
+    [OP_CART_COORDS] = spmd_run_grid_query,
+    [OP_CART_SHIFT] = spmd_run_grid_query,
+    [OP_DIMS_CREATE] = spmd_run_dims_create,
+    [OP_TYPE_VECTOR] = spmd_run_type_maker,
+    [OP_TYPE_STRUCT] = spmd_run_type_maker,
+    [OP_TYPE_SUBARRAY] = spmd_run_type_maker,
+    [OP_TYPE_RESIZED] = spmd_run_type_maker,
+    [OP_TYPE_COMMIT] = spmd_run_type_commit,
+    [OP_TYPE_FREE] = spmd_run_resource_free,
+    [OP_TYPE_SIZE] = spmd_run_type_query,
+    [OP_TYPE_EXTENT] = spmd_run_type_query,
+    [OP_PACK] = spmd_run_packing,
+    [OP_UNPACK] = spmd_run_packing,
+    [OP_REDUCE_OP_CREATE] = spmd_run_operator_create,
+    [OP_REDUCE_OP_FREE] = spmd_run_resource_free,
+    [OP_REDUCE_LOCAL] = spmd_run_reduce_local,
     [OP_TO_CODE] = spmd_run_to_code,
     [OP_FROM_CODE] = spmd_run_from_code,
     [OP_REQUIRE] = spmd_run_require,
@@ -125,43 +159,63 @@ struct symbol *spmd_symbol_for(struct program *program, const struct spmd_op *op
     return symbol;
 }
 
+static const struct datatype *add_datatype(struct program *program, const void *key,
+                                           struct datatype description)
+{
+    description.index = (uint32_t)program->datatypes.count;
+    struct datatype *datatype = spmd_copy(program->arena, &description, sizeof description);
+    PUSH(program->arena, program->datatypes, datatype);
+    spmd_map_put(program->arena, &program->datatype_by_type, address_key(key), datatype);
+    return datatype;
+}
+
+static void lay_out_aggregate(struct program *program, struct datatype *datatype)
+{
+    const struct spmd_type *type = datatype->type;
+    bool is_array = type->kind == TYPE_ARRAY;
+    datatype->block_count = is_array ? 1 : type->member_count;
+    datatype->blocks = NEW_ARRAY(program->arena, struct type_block, datatype->block_count);
+    for (uint32_t i = 0; i < datatype->block_count; i++)
+        datatype->blocks[i] = (struct type_block){
+            .datatype = spmd_datatype_for(program, is_array ? type->element : type->members[i]),
+            .length = is_array ? type->length : 1,
+            .offset = is_array ? 0 : spmd_member_offset(type, i),
+            .repeats = 1};
+    if (!spmd_lay_out_blocks(datatype))
+        datatype->size = -1;
+    datatype->extent = type->size;
+    datatype->has_packed_bytes = is_array && type->length == 1 && type_is_integer(type->element, 8);
+}
+
 const struct datatype *spmd_datatype_for(struct program *program, const struct spmd_type *type)
 {
-    struct datatype *datatype = spmd_map_get(&program->datatype_by_type, address_key(type));
-    if (datatype)
-        return datatype;
-    datatype = NEW(program->arena, struct datatype);
-    *datatype = (struct datatype){.type = type, .leaf = type, .length = 1};
-    if (type->size > 0 && type->kind == TYPE_ARRAY) {
-        *datatype = *spmd_datatype_for(program, type->element);
-        datatype->length *= type->length;
-    }
-    for (uint32_t i = 0; type->size > 0 && type->kind == TYPE_STRUCT && i < type->member_count;
-         i++) {
-        const struct datatype *member = spmd_datatype_for(program, type->members[i]);
-        datatype->is_mixed |= member->is_mixed || (i && member->leaf != datatype->leaf);
-        datatype->leaf = i ? datatype->leaf : member->leaf;
-        datatype->length = (i ? datatype->length : 0) + member->length;
-    }
-    datatype->type = type;
-    datatype->index = (uint32_t)program->datatypes.count;
-    PUSH(program->arena, program->datatypes, datatype);
-    spmd_map_put(program->arena, &program->datatype_by_type, address_key(type), datatype);
-    return datatype;
+    const struct datatype *known = spmd_map_get(&program->datatype_by_type, address_key(type));
+    if (known)
+        return known;
+    struct datatype datatype = {.type = type};
+    if (type->size > 0 && (type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT))
+        lay_out_aggregate(program, &datatype);
+    else
+        spmd_lay_out_scalar(&datatype, type);
+    return add_datatype(program, type, datatype);
 }
 
 const struct datatype *spmd_datatype_for_code(struct program *program,
                                               const struct handle_code *code)
 {
-    struct datatype *datatype = spmd_map_get(&program->datatype_by_type, address_key(code));
-    if (datatype)
-        return datatype;
-    datatype = NEW(program->arena, struct datatype);
-    *datatype = *spmd_datatype_for(program, spmd_type_of_code(program->module->context, code));
-    datatype->index = (uint32_t)program->datatypes.count;
-    PUSH(program->arena, program->datatypes, datatype);
-    spmd_map_put(program->arena, &program->datatype_by_type, address_key(code), datatype);
-    return datatype;
+    const struct datatype *known = spmd_map_get(&program->datatype_by_type, address_key(code));
+    if (known)
+        return known;
+    struct datatype datatype =
+        *spmd_datatype_for(program, spmd_type_of_code(program->module->context, code));
+    datatype.name = code->name;
+    return add_datatype(program, code, datatype);
+}
+
+/* These concern other processes, but have no effect that the proof needs. */
+static bool changes_request(const struct spmd_op *op)
+{
+    return op->kind == OP_START || op->kind == OP_CANCEL || op->kind == OP_REQUEST_FREE;
 }
 
 unsigned spmd_find_effects(struct program *program, const struct spmd_op *op)
@@ -176,7 +230,7 @@ bool spmd_is_silent(struct program *program, struct construct *construct)
     if (construct->is_traced && construct->silence == SILENCE_UNASKED) {
         construct->silence = SILENT;
         FOR_EACH_NESTED_OP (op, construct->step->op) {
-            if (spmd_find_effects(program, op)) {
+            if (spmd_find_effects(program, op) || changes_request(op)) {
                 construct->silence = NOT_SILENT;
                 break;
             }
@@ -310,7 +364,7 @@ static void decode_terminator(const struct program *program, struct step *step,
 static bool may_matter(const struct step *step)
 {
     if (!op_has_trait(step->op, CALLS))
-        return step->op->kind == OP_UNKNOWN ||
+        return step->op->kind == OP_UNKNOWN || changes_request(step->op) ||
                op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE);
     const struct external *known = step->symbol ? step->symbol->external : NULL;
     return !known || known->kind == EXTERNAL_EXIT;

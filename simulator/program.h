@@ -9,6 +9,7 @@
 #include "ir/handle_codes.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
+#include "simulator/datatypes.h"
 #include "support/limits.h"
 
 struct call;
@@ -94,15 +95,6 @@ struct step {
     };
 };
 
-/* A type of data, with its signature: `length` times the scalar type `leaf`. */
-struct datatype {
-    const struct spmd_type *type;
-    const struct spmd_type *leaf; /* The first, if there are several kinds. */
-    int64_t length;
-    bool is_mixed;
-    uint32_t index;
-};
-
 struct program {
     struct spmd_arena *arena;
     const struct spmd_module *module;
@@ -127,6 +119,11 @@ const struct datatype *spmd_datatype_for_code(struct program *program,
 /* The `function_effect`s of one operation, without those in its regions. */
 unsigned spmd_find_effects(struct program *program, const struct spmd_op *op);
 bool spmd_is_silent(struct program *program, struct construct *construct);
+
+static inline bool has_role(const struct step *step, enum role role)
+{
+    return strchr(step->roles, (int)role) != NULL;
+}
 
 static inline bool is_held_as_bytes(const struct spmd_type *type)
 {

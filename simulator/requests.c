@@ -6,6 +6,8 @@ enum {
     STEPS_PER_REQUEST = 16
 };
 
+static const struct status no_status = {.source = ANY_SOURCE, .tag = ANY_TAG};
+
 struct request *spmd_create_request(struct process *process, enum request_kind kind,
                                     struct membership membership)
 {
@@ -20,7 +22,7 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
                                 .step = process->current,
                                 .comm = membership.comm,
                                 .rank = membership.rank,
-                                .status = {ANY_SOURCE, ANY_TAG, 0}};
+                                .status = no_status};
     request->has_stream = spmd_read_stream(process, &request->stream);
     bool is_collective = kind == REQUEST_COLLECTIVE;
     spmd_record_event(
@@ -33,7 +35,7 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
     request->trace_length = process->trace.count;
     spmd_renew_allowance(process);
     machine->steps += STEPS_PER_REQUEST;
-    machine->progress++;
+    machine->progress += request->step->op->kind != OP_TEST_PROBE;
     return request;
 }
 
@@ -69,17 +71,23 @@ bool spmd_await(struct process *process, struct request *request)
     return false;
 }
 
-void spmd_hand_out(struct request *request)
+void spmd_name_request(struct request *request)
 {
     struct process *process = request->process;
     struct machine *machine = process->machine;
     do
         request->handle = make_handle(TAG_REQUEST, ++machine->handles_made % MOST_HANDLES);
     while (spmd_map_get(&process->requests, (uint64_t)request->handle));
-    request->position = process->active.count;
-    PUSH(machine->arena, process->active, request);
     spmd_map_put(machine->arena, &process->requests, (uint64_t)request->handle, request);
     *results_of(process, request->step) = plain_cell(request->handle);
+}
+
+void spmd_activate_request(struct request *request)
+{
+    struct process *process = request->process;
+    request->position = process->active.count;
+    PUSH(process->machine->arena, process->active, request);
+    spmd_map_put(process->machine->arena, &process->requests, (uint64_t)request->handle, request);
 }
 
 void spmd_deactivate_request(struct request *request)
@@ -93,21 +101,28 @@ void spmd_deactivate_request(struct request *request)
     request->position = SIZE_MAX;
 }
 
-/* Takes a complete request back from the program. */
-static struct status consume(struct request *request)
+void spmd_take_back_request(struct request *request)
 {
-    if (!request)
-        return (struct status){ANY_SOURCE, ANY_TAG, 0};
     struct process *process = request->process;
-    struct status status = request->status;
     spmd_deactivate_request(request);
-    spmd_map_remove(&process->requests, (uint64_t)request->handle);
+    if (request->pattern)
+        spmd_map_put(process->machine->arena, &process->requests, (uint64_t)request->handle,
+                     request->pattern);
+    else
+        spmd_map_remove(&process->requests, (uint64_t)request->handle);
     if (request->send.owned)
         request->send.owned->owners--;
     if (request->recv.owned)
         request->recv.owned->owners--;
     process->polling = (struct polling){0};
     spmd_retire_request(request);
+}
+
+static struct status consume(struct request *request)
+{
+    struct status status = request ? request->status : no_status;
+    if (request)
+        spmd_take_back_request(request);
     return status;
 }
 
@@ -116,7 +131,7 @@ void spmd_set_status(struct cell *value, struct status status)
     value[0] =
         plain_cell((int64_t)((uint64_t)(uint32_t)status.tag << 32 | (uint32_t)status.source));
     value[1] = plain_cell(status.bytes);
-    value[2] = plain_cell(0);
+    value[2] = plain_cell(status.was_withdrawn);
     for (unsigned i = 0; i < 3; i++)
         memset(value[i].marks, MARK_PLAIN, sizeof value[i].marks);
 }
@@ -125,6 +140,10 @@ void spmd_run_status_query(struct process *process, struct step *step)
 {
     const struct cell *status = operand_of(process, step, 0);
     struct cell *result = results_of(process, step);
+    if (step->op->kind == OP_STATUS_CANCELLED) {
+        *result = make_cell(status[2].bits ? -1 : 0, status[2].marks[0]);
+        return;
+    }
     if (step->op->kind != OP_STATUS_COUNT) {
         *result = make_cell(sign_extend(step->op->kind == OP_STATUS_TAG
                                             ? (int64_t)((uint64_t)status->bits >> 32)
@@ -133,14 +152,17 @@ void spmd_run_status_query(struct process *process, struct step *step)
                             status->marks[0]);
         return;
     }
-    const struct datatype *datatype = spmd_read_datatype(process, ROLE_DATATYPE);
-    int64_t size = datatype ? datatype->type->size : 0;
-    *result = make_cell(!size || status[1].bits % size ? NO_POSITION : status[1].bits / size,
+    const struct datatype *datatype =
+        spmd_find_datatype(process, *operand_of(process, step, 1), false);
+    int64_t size = datatype ? datatype->size : 0;
+    int64_t bytes = status[1].bits;
+    *result = make_cell(!bytes                  ? 0
+                        : !size || bytes % size ? NO_POSITION
+                                                : bytes / size,
                         status[1].marks[0]);
 }
 
-/* NULL for a null request, and for one that is at fault. */
-static struct request *find_request(struct process *process, struct cell handle)
+struct request *spmd_find_request(struct process *process, struct cell handle)
 {
     struct request *request =
         handle.bits ? spmd_map_get(&process->requests, (uint64_t)handle.bits) : NULL;
@@ -148,11 +170,21 @@ static struct request *find_request(struct process *process, struct cell handle)
         spmd_rely_on(process, handle.mark);
     if (!request && has_tag(handle.bits, TAG_REQUEST) && !is_doubtful(handle.mark))
         spmd_blame_process(process, RULE_REQUEST,
-                           "passes %s a request that has been completed already",
+                           "passes %s a request that has been completed already, or freed",
                            name_of(process->current));
     else if (!request && (handle.bits || is_doubtful(handle.mark)))
         spmd_reject_handle(process, RULE_REQUEST, handle, "request");
     return request;
+}
+
+/* Waits and tests pass over an inactive request as over a null one. */
+static struct request *find_request(struct process *process, struct cell handle)
+{
+    struct request *request = spmd_find_request(process, handle);
+    if (!request || !is_inactive(request))
+        return request;
+    request->was_awaited = true;
+    return NULL;
 }
 
 void spmd_run_wait(struct process *process, struct step *step)
@@ -164,25 +196,6 @@ void spmd_run_wait(struct process *process, struct step *step)
     struct status status = consume(request);
     if (step->op->kind == OP_WAIT_STATUS)
         spmd_set_status(results_of(process, step), status);
-}
-
-void spmd_run_request_free(struct process *process, struct step *step)
-{
-    struct cell handle = *operand_of(process, step, 0);
-    if (!spmd_require_running(process))
-        return;
-    if (!handle.bits)
-        spmd_reject_handle(process, RULE_REQUEST, handle, "request");
-    else
-        consume(find_request(process, handle));
-}
-
-void spmd_run_is_persistent(struct process *process, struct step *step)
-{
-    struct cell handle = *operand_of(process, step, 0);
-    const struct request *request = spmd_map_get(&process->requests, (uint64_t)handle.bits);
-    *results_of(process, step) =
-        plain_cell(request && spmd_has_flag(request->step->op, "isPersistent") ? -1 : 0);
 }
 
 struct survey {
@@ -199,10 +212,11 @@ static struct request *request_at(struct process *process, int64_t position)
 
 static struct status consume_at(struct process *process, int64_t position)
 {
-    struct status status = consume(request_at(process, position));
-    spmd_store_integer(process,
-                       address_after(*operand_of(process, process->current, 1), 8 * position), 8,
-                       plain_cell(0));
+    struct cell address = address_after(*operand_of(process, process->current, 1), 8 * position);
+    struct cell handle = spmd_load_integer(process, address, 8);
+    struct status status = consume(find_request(process, handle));
+    if (!spmd_map_get(&process->requests, (uint64_t)handle.bits))
+        spmd_store_integer(process, address, 8, plain_cell(0));
     return status;
 }
 
@@ -258,6 +272,14 @@ bool spmd_may_fail(struct process *process, bool is_released)
     return true;
 }
 
+bool spmd_declines(struct process *process)
+{
+    if (process->polling.has_declined || !spmd_decide(process->machine, 2))
+        return false;
+    process->polling.has_declined = true;
+    return true;
+}
+
 static void finish_any(struct process *process, const struct survey *survey, bool succeeds)
 {
     struct cell *results = results_of(process, process->current);
@@ -309,7 +331,7 @@ static bool take_survey(struct process *process, bool needs_all, struct survey *
         survey->complete += request && request->is_complete;
         /* Where any one will do, buffering a send can end the wait. */
         if (request && !request->is_complete &&
-            (!survey->pending || (!needs_all && request->kind == REQUEST_SEND)))
+            (!survey->pending || (!needs_all && spmd_may_be_buffered(request))))
             survey->pending = request;
     }
     process->machine->steps += survey->count;
@@ -335,11 +357,8 @@ void spmd_run_completion(struct process *process, struct step *step)
         spmd_suspend(process, PROCESS_CHOOSING);
         return;
     }
-    if (succeeds && is_test && survey.complete && !process->polling.has_declined &&
-        spmd_decide(process->machine, 2)) {
-        process->polling.has_declined = true;
+    if (succeeds && is_test && survey.complete && spmd_declines(process))
         succeeds = false;
-    }
     if (kind == OP_WAIT_ANY || kind == OP_TEST_ANY)
         finish_any(process, &survey, succeeds);
     else if (!needs_all)

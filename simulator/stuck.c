@@ -196,6 +196,22 @@ static void note_stray_message(struct fault *fault, const struct request *receiv
     }
 }
 
+static void note_unstarted_request(struct fault *fault, const struct request *waiting,
+                                   const struct process *other)
+{
+    for (size_t i = 0; i < other->patterns.count; i++) {
+        const struct request *pattern = other->patterns.items[i];
+        if (!pattern->was_started && pattern->comm == waiting->comm &&
+            pattern->kind != waiting->kind &&
+            (pattern->peer == waiting->rank || pattern->peer == ANY_SOURCE)) {
+            spmd_note_fault(fault, pattern->step->op,
+                            "rank %u makes a persistent request here, but has not started it",
+                            other->rank);
+            return;
+        }
+    }
+}
+
 /* A loop whose state keeps changing might have ended after more rounds than a search runs. */
 static void doubt_endless_polling(const struct machine *machine, struct fault *fault)
 {
@@ -237,6 +253,8 @@ static void report_deadlock(struct machine *machine, const struct process *proce
         spmd_note_fault(fault, request->step->op, "the operation starts here");
     if (request->kind == REQUEST_RECEIVE && !is_remote)
         note_stray_message(fault, request);
+    if (other && request->kind != REQUEST_COLLECTIVE)
+        note_unstarted_request(fault, request, other);
     spmd_note_call_path(fault->finding, process);
     bool *is_noted = NEW_ARRAY(machine->arena, bool, machine->process_count);
     is_noted[process->rank] = true;
