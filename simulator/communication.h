@@ -290,7 +290,6 @@ void spmd_deactivate_request(struct request *request);
 bool spmd_may_fail(struct process *process, bool is_released);
 /* Whether a test that could succeed fails in this run. */
 bool spmd_declines(struct process *process);
-bool spmd_is_in_open_loop(const struct process *process);
 
 /* persistent.c */
 void spmd_keep_pattern(struct request *pattern);

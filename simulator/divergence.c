@@ -1,4 +1,5 @@
 /* Finds the branch that is to blame for a fault, by reading two processes' traces side by side. */
+#include "analyses/names.h"
 #include "simulator/faults.h"
 
 #include <inttypes.h>
@@ -92,11 +93,10 @@ void spmd_explain_divergence(struct fault *fault, const struct traveller *travel
         fault->branch->region_count ? decision->step->construct->tested : NULL;
     const char *reason = "";
     if (tested && type_is_integer_like(tested->type)) {
-        bool is_named =
-            tested->name && (tested->name->text[0] < '0' || tested->name->text[0] > '9');
+        const char *name = spmd_quote_value(arena, tested);
         reason = spmd_format(
             arena, ", because %s is %s",
-            is_named ? spmd_format(arena, "'%%%s'", tested->name->text) : "the tested value",
+            name ? name : "the tested value",
             tested->type->width > 1 ? spmd_format(arena, "%" PRId64, decision->value)
             : decision->value       ? "true"
                                     : "false");

@@ -65,6 +65,7 @@ void spmd_end_job(struct process *process, int status)
     }
     if (!machine->ending) {
         machine->exit_status = status;
+        machine->aborter = process;
         machine->step_limit = machine->steps + STEPS_AFTER_ABORT;
     }
     stop(process, ENDING_ABORTED);

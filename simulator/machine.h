@@ -193,6 +193,8 @@ struct machine {
     VECTOR(struct process *) ready;
     VECTOR(struct decision) decisions;
     size_t decided;
+    size_t other_matches; /* Decisions of wildcards that did not take the first outcome. */
+    const struct step *contested; /* The last wildcard that had a choice. */
     VECTOR(struct cell) scratch;
     VECTOR(struct span) spans; /* Scratch too. */
     struct spmd_text text;
@@ -214,6 +216,7 @@ struct machine {
     const struct step *guess; /* Where the run first relied on a doubtful value. */
     uint8_t guess_mark;
     enum ending ending;
+    const struct process *aborter;
     bool has_crashed;
     int exit_status;
 };

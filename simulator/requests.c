@@ -241,7 +241,7 @@ static uint64_t fingerprint_of(const struct process *process)
     return hash;
 }
 
-bool spmd_is_in_open_loop(const struct process *process)
+static bool is_in_open_loop(const struct process *process)
 {
     const struct step *step = process->current;
     for (size_t i = process->frames.count; step && i--; step = process->frames.items[i].call)
@@ -266,7 +266,7 @@ bool spmd_may_fail(struct process *process, bool is_released)
     if (!(polling->failures & (polling->failures + 1)))
         polling->fingerprint = fingerprint;
     polling->may_give_up =
-        process->clock_readings != polling->clock_readings || !spmd_is_in_open_loop(process);
+        process->clock_readings != polling->clock_readings || !is_in_open_loop(process);
     polling->clock_readings = process->clock_readings;
     polling->failures++;
     return true;

@@ -20,6 +20,14 @@ struct schedule {
     size_t count;
 };
 
+/* What the schedules of one count and setting have shown so far. */
+struct race {
+    const struct spmd_op *wildcard;
+    const struct spmd_op *abort;
+    uint32_t rank;
+    bool can_complete;
+};
+
 struct search {
     struct spmd_arena *arena;
     struct program *program;
@@ -29,6 +37,7 @@ struct search {
     VECTOR(struct symbol *) entries;
     VECTOR(struct schedule) schedules;
     struct spmd_map findings_by_cause;
+    struct race race;
     int64_t steps_per_run;
     int64_t steps_left;
     int64_t steps_used;
@@ -67,12 +76,12 @@ static const struct spmd_diagnostic *find_warning(const struct check_result *res
     return NULL;
 }
 
-static bool has_reordered(const struct machine *machine)
+static size_t count_reorderings(const struct machine *machine)
 {
+    size_t count = 0;
     for (size_t i = 0; i < machine->decided; i++)
-        if (machine->decisions.items[i].taken)
-            return true;
-    return false;
+        count += machine->decisions.items[i].taken != 0;
+    return count;
 }
 
 static void accept_fault(struct search *search, const struct machine *machine, struct fault *fault)
@@ -100,13 +109,36 @@ static void accept_fault(struct search *search, const struct machine *machine, s
     if (machine->plan)
         spmd_add_note(finding, finding->location, "in this run, %s",
                       spmd_describe_plan(machine->arena, machine->plan));
-    if (has_reordered(machine))
+    if (count_reorderings(machine))
         spmd_add_note(finding, finding->location,
                       "this run has one of several orders in which messages may arrive");
     if (fault->guess)
         spmd_add_note(finding, fault->guess->op->location,
                       "the run guesses a value here that is %s",
                       fault->guess_mark == MARK_UNINITIALISED ? "not initialised" : "not known");
+}
+
+/* A program that aborts for some senders of a wildcard, and not for others, relies on a race. */
+static void watch_race(struct search *search, const struct machine *machine)
+{
+    struct race *race = &search->race;
+    if (machine->guess || !machine->contested ||
+        count_reorderings(machine) != machine->other_matches)
+        return;
+    race->can_complete |= machine->ending == ENDING_COMPLETE;
+    if (machine->ending == ENDING_ABORTED && machine->exit_status && !race->abort)
+        *race = (struct race){machine->contested->op, machine->aborter->current->op,
+                              machine->aborter->rank, race->can_complete};
+    uint64_t cause = race->abort ? (uint64_t)race->abort->id << 8 | RULE_MESSAGE : 0;
+    if (!race->can_complete || !race->abort || spmd_map_get(&search->findings_by_cause, cause))
+        return;
+    struct spmd_diagnostic *finding = spmd_add_finding(
+        search->result, RULE_MESSAGE, SEVERITY_WARNING, race->wildcard->location,
+        "with %u processes, whether the program aborts depends on which message %s gets first",
+        machine->process_count, spmd_display_name(race->wildcard));
+    finding->processes = machine->process_count;
+    spmd_add_note(finding, race->abort->location, "in one order, rank %u aborts here", race->rank);
+    spmd_map_put(search->arena, &search->findings_by_cause, cause, finding);
 }
 
 /* Each differs from the run in one later decision. */
@@ -160,6 +192,7 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
                             (machine.ending == ENDING_FAULT && machine.guess_mark != MARK_SKIPPED);
     for (size_t i = 0; i < machine.faults.count; i++)
         accept_fault(search, &machine, machine.faults.items[i]);
+    watch_race(search, &machine);
     if (machine.has_crashed)
         spmd_suggest_more_arguments(&machine);
     if (machine.steps < machine.step_limit)
@@ -185,6 +218,7 @@ static void try_count(struct search *search, uint32_t count)
                            (!j || search->steps_left > reserve);
              j++) {
             search->schedules.count = 0;
+            search->race = (struct race){0};
             PUSH(search->arena, search->schedules, (struct schedule){0});
             for (size_t k = 0; k < search->schedules.count && goes_on(search) &&
                                (!k || search->steps_left > reserve);
