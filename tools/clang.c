@@ -149,7 +149,7 @@ static const char *advice_for(const struct job *job)
     for (size_t i = 0; i < LENGTH_OF(advice_table); i++)
         if (has_logged(job, advice_table[i].sign))
             return advice_table[i].advice;
-    return "if it needs flags such as -I or -D, give them as to a compiler, or use -p";
+    return "it may need flags such as -I or -D";
 }
 
 static bool have_succeeded(const struct job *jobs, size_t count)

@@ -125,6 +125,10 @@ static void push_words(struct reading *reading, char *const *words, size_t count
 static char *pop_word(struct reading *reading)
 {
     struct string_list *pending = &reading->pending;
+    /* CMake hides `-include FILE` behind these. */
+    if (!reading->reader->keeps_unknown && pending->count > 1 &&
+        !strcmp(pending->items[pending->count - 1], "-Xclang"))
+        free(pending->items[--pending->count]);
     return pending->count ? pending->items[--pending->count] : NULL;
 }
 
@@ -170,6 +174,9 @@ static void keep_path(struct flag_reader *reader, const char *name, const char *
     char *path = resolve(reader, value);
     /* A header to include that is not there is one for the include path. */
     bool is_searched = (!strcmp(name, "-include") || !strcmp(name, "-imacros")) && !exists(path);
+    /* The driver would take the build's precompiled header, which was made with other flags. */
+    if (!strcmp(name, "-include"))
+        add_string(reader->flags, "-Xclang");
     add_string(reader->flags, "%s%s", name, is_searched ? value : path);
     free(path);
 }

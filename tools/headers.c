@@ -110,9 +110,10 @@ static bool write_own_headers(const char *workspace)
 {
     char *folder = join_path(workspace, "spmd");
     (void)mkdir(folder, S_IRWXU); /* Writing says why it failed. */
-    /* Clang 19 includes the second, which CUDA 13 no longer has. */
+    /* Clang includes the empty ones in all CUDA source, but not every CUDA has them. */
     bool are_written = write_header(folder, "annotations.h", text_of_annotations) &&
-                       write_header(workspace, "texture_fetch_functions.h", "");
+                       write_header(workspace, "texture_fetch_functions.h", "") &&
+                       write_header(workspace, "curand_mtgp32_kernel.h", "");
     free(folder);
     return are_written;
 }

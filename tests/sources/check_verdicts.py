@@ -10,7 +10,6 @@ from pathlib import Path
 from cases import FOLDER, read_cases
 
 SKIPPED = 77
-UNWITNESSED: set = set()
 # Name: the library of its cases, and its compiler wrapper.
 HEADERS = {
     "openmpi": ("mpi", "mpicc.openmpi"),
@@ -31,9 +30,8 @@ def find_fault(case, report):
             return "a finding is not in the source"
         if finding.get("processes", sys.maxsize) < int(case["fails from"]):
             return "it does not fail on so few processes"
-    has_failed_in_a_run = case["confirmed"] == "ran"
-    return "no failing run was found" if has_failed_in_a_run and not any(
-        "processes" in finding for finding in findings) and case["file"] not in UNWITNESSED else None
+    has_run = any("processes" in finding for finding in findings)
+    return "no failing run was found" if case["confirmed"] == "ran" and not has_run else None
 
 
 def check(verify, case, environment):

@@ -1,4 +1,4 @@
-"""Each correct MPI case, imported and lowered again, prints what it prints when compiled as it is."""
+"""Each correct MPI case, imported and lowered again, prints what the native program prints."""
 import argparse
 import os
 import subprocess
@@ -12,6 +12,8 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
 from launch import SKIPPED, Launcher, add_options  # noqa: E402
 
 PROCESSES = 3
+# With any time to spend, its output would depend on the clock.
+ARGUMENTS = {"timeloop-ok.c": ["0"]}
 # Compiles the case in place of the generated C, so that both runs get the same launcher.
 NATIVE_COMPILER = """#!/bin/sh
 while [ "$1" != -o ]; do shift; done
@@ -19,24 +21,26 @@ exec mpicc "$NATIVE_SOURCE" -o "$2" -lm
 """
 
 
-def run_natively(spmdc, source, folder):
+def run_natively(spmdc, source, arguments, folder):
     compiler = Path(folder, "native-cc")
     compiler.write_text(NATIVE_COMPILER)
     compiler.chmod(0o755)
     return subprocess.run(
-        ["timeout", "-k", "5", "120", spmdc, "run", f"-n{PROCESSES}", "--target=mpi", "-"],
+        ["timeout", "-k", "5", "120", spmdc, "run", f"-n{PROCESSES}", "--target=mpi", "-", "--",
+         *arguments],
         input="func.func @main() {\n  return\n}\n", capture_output=True, text=True, check=False,
         env={**os.environ, "SPMD_MPICC": str(compiler), "NATIVE_SOURCE": str(source)})
 
 
 def compare(launchers, source, folder):
-    native = run_natively(launchers[0].spmdc, source, folder)
-    runs = {"native": native, **{launcher.name: launcher.run(source, PROCESSES)
+    arguments = ARGUMENTS.get(source.name, [])
+    native = run_natively(launchers[0].spmdc, source, arguments, folder)
+    runs = {"native": native, **{launcher.name: launcher.run(source, PROCESSES, arguments)
                                  for launcher in launchers}}
     expected = sorted(native.stdout.splitlines())
     failed = [name for name, run in runs.items()
               if run.returncode or not expected or sorted(run.stdout.splitlines()) != expected]
-    print(f"{source.name}:", "FAILED; the native program prints\n" + native.stdout if failed else "ok")
+    print(f"{source.name}:", f"FAILED; natively it prints\n{native.stdout}" if failed else "ok")
     for name in failed:
         print(f"{name} ends with {runs[name].returncode}:\n{runs[name].stdout}{runs[name].stderr}")
     return not failed

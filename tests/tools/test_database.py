@@ -34,13 +34,15 @@ class Database(ToolTest):
         self.write("build/outer.rsp", "-O2\r\n@inner.rsp\r\n")
         self.write("build/inner.rsp", '"-DPART=(3 + 4)"')
         self.write("build/forced.h", "#define PART 7\n")
+        self.write("build/forced.h.pch", "made with other flags")
         self.write("wrapped/mpi.h", "#define PART 7\n")
         self.write("mpicc", f"#!/bin/sh\necho cc -I{self.folder}/wrapped").chmod(0o755)
         for command in [
             "gcc @outer.rsp -Werror -fno-tree-vrp -fopenmp -MD -MT a.o -MF a.d -o a.o",
             "env A=b/c /usr/bin/ccache ../mpicc -include mpi.h",
             "gcc -include forced.h -Xlinker -UPART -fplugin=absent.so",
-            "nvcc -gencode arch=compute_80,code=sm_80 -isystem=. -Xcompiler=-fPIC,-DPART=7 -Xptxas -v",
+            "nvcc -gencode arch=compute_80,code=sm_80 -isystem=. -Xcompiler=-fPIC,-DPART=7",
+            "clang -Xclang -include-pch -Xclang forced.h.pch -Xclang -include -Xclang forced.h",
             "gcc -Wp,-MD,a.d,-DPART=7",
         ]:
             with self.subTest(command):
