@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from cases import FOLDER, read_cases
+from labels import FOLDER, read_cases
 
 SKIPPED = 77
 # Name: the library of its cases, and its compiler wrapper.

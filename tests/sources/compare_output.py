@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cases import FOLDER, read_cases
+from labels import FOLDER, read_cases
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
 from launch import SKIPPED, Launcher, add_options  # noqa: E402

@@ -20,13 +20,20 @@ foreach name, parts : tool_tests
   )
 endforeach
 
-foreach name : ['sources', 'database']
+# Each has its file and classes, and its suites. Only machines for GPUs have CUDA's whole toolkit.
+importing_tests = {
+  'sources': [files('test_sources.py'), ['Sources', 'Mpi'], ['tools']],
+  'CUDA source': [files('test_sources.py'), ['Cuda'], ['tools', 'gpu']],
+  'database': [files('test_database.py'), [], ['tools']],
+}
+
+foreach name, parts : importing_tests
   test(
     'tools ' + name,
     python,
-    args: has_importer ? ['-B', files(f'test_@name@.py'), spmdc, spmd_verify] : report_skip,
+    args: has_importer ? ['-B', parts[0], spmdc, spmd_verify, parts[1]] : report_skip,
     depends: importer,
-    suite: 'tools',
+    suite: parts[2],
     timeout: 300,
   )
 endforeach

@@ -107,14 +107,6 @@ class Mpi(ToolTest):
         self.assertRegex(lines[0], r"^src/a.c:4:21: error: .*MPI_Barrier")
         self.assertEqual(lines[2].index("^"), lines[1].index("MPI_Barrier"))
 
-    def test_the_host_side_of_cuda(self):
-        if not shutil.which("nvcc"):
-            self.skipTest("no CUDA")
-        self.write("a.cu", "#include <mpi.h>\n__global__ void clear(int *p) { *p = 0; }\n"
-                   "void step() { clear<<<1, 1>>>(0); MPI_Barrier(MPI_COMM_WORLD); }\n")
-        self.assertRegex(self.call(VERIFY, "check", "--list-collectives", "a.cu")[0],
-                         r"^a.cu:3: step calls MPI_Barrier\n$")
-
     def test_annotations_are_believed_and_counted(self):
         self.write("a.c", ANNOTATED)
         self.write("a.cpp", ANNOTATED)
@@ -131,6 +123,16 @@ class Mpi(ToolTest):
         code, _ = self.call("mpicc", "-S", "-o-", "-Wall", "-Wextra", "-Werror", f"-I{INCLUDE}",
                             "-DCLAIM=" + ";".join(CLAIMS), "a.c")
         self.assertNotIn("spmd", code)
+
+
+class Cuda(ToolTest):
+    def test_the_host_side_of_cuda(self):
+        if not shutil.which("nvcc"):
+            self.skipTest("no CUDA")
+        self.write("a.cu", "#include <mpi.h>\n__global__ void clear(int *p) { *p = 0; }\n"
+                   "void step() { clear<<<1, 1>>>(0); MPI_Barrier(MPI_COMM_WORLD); }\n")
+        self.assertRegex(self.call(VERIFY, "check", "--list-collectives", "a.cu")[0],
+                         r"^a.cu:3: step calls MPI_Barrier\n$")
 
 
 main()
