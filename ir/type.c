@@ -110,8 +110,11 @@ static void lay_out(struct spmd_type *type)
     case TYPE_STRUCT:
         lay_out_struct(type);
         break;
-    case TYPE_LLVM_FUNCTION:
     case TYPE_OPAQUE:
+        if (string_is(type->text, "bf16") || !strncmp(type->text->text, "f8E", strlen("f8E")))
+            type->size = type->alignment = type->text->text[0] == 'b' ? 2 : 1;
+        break;
+    case TYPE_LLVM_FUNCTION:
         break;
     }
 }

@@ -73,10 +73,18 @@ void spmd_require_address(struct call *call, uint32_t argument);
 /* Stores through an argument, which must not be null. */
 void spmd_make_answer(struct call *call, uint32_t argument, struct spmd_value *value);
 
-/* Calls a function of libc that takes one argument, and declares it if the module does not. The
- * result type is NULL for none. */
-struct spmd_value *spmd_make_call(struct call *call, const char *name,
-                                  const struct spmd_type *result, struct spmd_value *argument);
+/* Calls a function of libc, and declares it if the module does not. The result type is NULL for
+ * none. */
+struct spmd_value *spmd_make_call_with(struct call *call, const char *name,
+                                       const struct spmd_type *result,
+                                       struct spmd_value *const *arguments, uint32_t count);
+
+static inline struct spmd_value *spmd_make_call(struct call *call, const char *name,
+                                                const struct spmd_type *result,
+                                                struct spmd_value *argument)
+{
+    return spmd_make_call_with(call, name, result, &argument, 1);
+}
 
 /* A memref of `count` elements that lives until spmd_release_temporary(). */
 struct spmd_value *spmd_make_temporary(struct call *call, const struct spmd_type *element,

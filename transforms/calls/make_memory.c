@@ -110,15 +110,20 @@ void spmd_make_answer(struct call *call, uint32_t argument, struct spmd_value *v
 }
 
 static const struct spmd_op *declare(struct call *call, const struct spmd_string *name,
-                                     const struct spmd_type *input, const struct spmd_type *result)
+                                     const struct spmd_type *result,
+                                     struct spmd_value *const *arguments, uint32_t count)
 {
     struct spmd_context *context = call->context;
     struct ir_builder builder = call->builder;
     builder.block = module_body(builder.module);
     builder.before = NULL;
-    const struct spmd_type *members[] = {input, result};
+    const struct spmd_type *members[MAX_CALL_ARGUMENTS + 1];
+    for (uint32_t i = 0; i < count; i++)
+        members[i] = arguments[i]->type;
+    members[count] = result;
     const struct spmd_type type = {TYPE_FUNCTION, .members = members,
-                                   .member_count = result ? 2 : 1, .result_count = result ? 1 : 0};
+                                   .member_count = count + (result != NULL),
+                                   .result_count = result != NULL};
     struct spmd_op *function = spmd_build(&builder, OP_FUNC, &(struct op_parts){.region_count = 1});
     spmd_set_attr(builder.module, function, "function_type",
                   spmd_type_attr(context, spmd_intern_type(context, &type)));
@@ -129,20 +134,23 @@ static const struct spmd_op *declare(struct call *call, const struct spmd_string
     return function;
 }
 
-struct spmd_value *spmd_make_call(struct call *call, const char *name,
-                                  const struct spmd_type *result, struct spmd_value *argument)
+struct spmd_value *spmd_make_call_with(struct call *call, const char *name,
+                                       const struct spmd_type *result,
+                                       struct spmd_value *const *arguments, uint32_t count)
 {
     const struct spmd_string *symbol = intern_string(call->context, name);
     const struct spmd_op *callee = spmd_find_symbol(call->builder.module, symbol);
     if (!callee)
-        callee = declare(call, symbol, argument->type, result);
+        callee = declare(call, symbol, result, arguments, count);
     const struct spmd_type *type = op_is_function(callee) ? function_type(callee) : NULL;
     uint32_t result_count = result ? 1 : 0;
-    if (!type || type->is_variadic || type_input_count(type) != 1 ||
+    if (!type || type->is_variadic || type_input_count(type) != count ||
         type->result_count != result_count)
-        return spmd_misfit(call, result ? result : argument->type);
-    argument = spmd_make_cast(call, argument, type->members[0]);
-    struct op_parts parts = {&argument, 1, type->members + 1, result_count,
+        return spmd_misfit(call, result ? result : call_integer(call, 1));
+    struct spmd_value *operands[MAX_CALL_ARGUMENTS];
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = spmd_make_cast(call, arguments[i], type->members[i]);
+    struct op_parts parts = {operands, count, type->members + count, result_count,
                              .attributes =
                                  spmd_with_entry(call->context, NULL, "callee",
                                                  spmd_symbol_attr(call->context, symbol))};

@@ -20,6 +20,15 @@ library_sources += files(
 
 # OpenSHMEM and NCCL
 library_sources += files(
+  'make_state.c',
   'nccl_calls.c',
+  'nccl_depths.c',
+  'nccl_groups.c',
+  'nccl_types.c',
+  'shmem_access.c',
   'shmem_calls.c',
+  'shmem_collectives.c',
+  'shmem_setup.c',
+  'shmem_teams.c',
+  'shmem_waits.c',
 )
