@@ -82,7 +82,8 @@ void spmd_fingerprint_findings(struct line_finder *finder, const struct spmd_mod
         hash = add_line(hash, spmd_find_line_text(finder, finding->location));
         /* The same call under another branch is another fault. */
         for (size_t cause = 0; cause < finding->cause_count; cause++)
-            hash = add_line(hash, spmd_find_line_text(finder, finding->notes.items[cause].location));
+            hash =
+                add_line(hash, spmd_find_line_text(finder, finding->notes.items[cause].location));
         size_t *count = spmd_map_get(&count_by_hash, hash);
         if (!count) {
             count = NEW(finder->arena, size_t);

@@ -33,6 +33,16 @@ static bool add_module(const struct request *request, spmd_module **program, spm
     return true;
 }
 
+static bool spares(const char *output, const char *input)
+{
+    struct stat written;
+    struct stat read;
+    bool is_same = output && !stat(output, &written) && S_ISREG(written.st_mode) &&
+                   !stat(input, &read) && read.st_dev == written.st_dev &&
+                   read.st_ino == written.st_ino;
+    return !is_same || complain("the output '%s' would overwrite an input", output);
+}
+
 static bool list_units(const struct request *request, struct unit_list *units)
 {
     if (request->database && !read_database(request, units))
@@ -40,10 +50,13 @@ static bool list_units(const struct request *request, struct unit_list *units)
     for (char **input = request->inputs.items; input && *input; input++)
         if (language_of_file(*input) && !(request->database && selects_entries(*input)))
             add_unit(units, *input, language_of_file(*input));
+    for (size_t i = 0; i < units->count; i++)
+        if (!spares(request->output, units->items[i].path))
+            return false;
     return true;
 }
 
-/* Any unknown kind of name is, so that /dev/stdin and the like work. */
+/* A name of any unknown kind is IR text, so that /dev/stdin and the like work. */
 static bool is_text(const struct request *request, const char *input)
 {
     return !language_of_file(input) && !(request->database && selects_entries(input));
@@ -81,13 +94,8 @@ spmd_report *check_program(const struct request *request, spmd_module *module)
 
 bool spares_inputs(const struct request *request, const char *path)
 {
-    struct stat output;
-    struct stat input;
-    if (!path || stat(path, &output) || !S_ISREG(output.st_mode))
-        return true;
-    for (size_t i = 0; i < request->inputs.count; i++)
-        if (!stat(request->inputs.items[i], &input) && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return complain("the output '%s' would overwrite an input", path);
+    for (char **input = request->inputs.items; input && *input; input++)
+        if (!spares(path, *input))
+            return false;
     return true;
 }

@@ -30,6 +30,11 @@ class Database(ToolTest):
         self.assertEqual(self.run_build([self.main, self.part]), ("a  b 1\n", ""))
         self.assertIn("verified", self.call(VERIFY, "check", "-pbuild/compile_commands.json")[0])
 
+    def test_sources_are_not_overwritten(self):
+        self.write("build/compile_commands.json", json.dumps([self.part]))
+        for command in ("compile", "-pbuild"), ("opt", "src/part.c"):
+            self.assert_refused("overwrite an input", SPMDC, *command, "-o", "src/part.c")
+
     def test_compilers_and_their_flags(self):
         self.write("build/outer.rsp", "-O2\r\n@inner.rsp\r\n")
         self.write("build/inner.rsp", '"-DPART=(3 + 4)"')
