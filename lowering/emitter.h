@@ -48,6 +48,16 @@ struct c_function {
     uint32_t loop_depth;
 };
 
+/* What a module may do. Each costs other operations something, so only such a module pays. */
+struct runtime_needs {
+    bool any_data; /* A datatype or operator may be one that no target has. */
+    bool wrappers; /* A request may be one of runtime/requests.h. */
+    bool grids;
+    bool subsets;
+    bool remote_memory;
+    uint32_t implicit_models; /* Those that are used and have no init, one bit each. */
+};
+
 struct emitter {
     const struct spmd_module *module;
     struct spmd_arena *arena;
@@ -61,7 +71,7 @@ struct emitter {
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
     bool uses_streams;
     bool may_call_cuda;
-    bool accesses_remote_memory;
+    struct runtime_needs needs;
     uint32_t listed_handles[MAX_MODELS]; /* The kinds whose codes are declared, one bit each. */
     bool agrees_on_order;                /* The NCCL run time has been told to. */
     uint32_t driven_models; /* Those with an operation that needs driving, one bit each. */
@@ -195,6 +205,19 @@ void spmd_emit_function(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_entry(struct emitter *emitter);
 void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_symbol_address(struct emitter *emitter, const struct spmd_op *op);
+
+/* needs.c */
+
+void spmd_find_runtime_needs(struct emitter *emitter);
+/* Emits nothing unless the model is implicit. */
+void spmd_emit_implicit_start(struct emitter *emitter, uint32_t model);
+
+/* services.c */
+
+/* Whether the external symbol belongs to MPI, OpenSHMEM or NCCL. */
+bool spmd_is_library_symbol(const struct spmd_op *symbol);
+void spmd_emit_library_call(struct emitter *emitter, const struct spmd_op *op,
+                            const struct spmd_op *callee);
 
 /* placement.c */
 

@@ -164,7 +164,7 @@ void spmd_emit_function(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct c_symbol *symbol = spmd_find_c_symbol(emitter, op);
     bool is_defined = op_body(op, 0) != NULL;
-    if (!is_defined && !symbol->is_referenced)
+    if (!is_defined && (!symbol->is_referenced || spmd_is_library_symbol(op)))
         return;
     const char *signature =
         spell_signature(emitter, function_type(op), symbol->name, NULL, !is_defined);
@@ -198,6 +198,8 @@ void spmd_emit_entry(struct emitter *emitter)
         arguments = FORMAT(emitter, "argc, (%s){(void *)argv, argc}",
                            spmd_spell_c_type(emitter, type->members[1]));
     spmd_begin_c_function(emitter);
+    for (uint32_t model = 0; model < MAX_MODELS; model++)
+        spmd_emit_implicit_start(emitter, model);
     spmd_emit_line(emitter, "%s%s(%s);", type->result_count ? "return " : "",
                    spmd_find_c_symbol(emitter, emitter->entry)->name, arguments);
     if (!type->result_count)
@@ -251,6 +253,10 @@ static const char *spell_argument(struct emitter *emitter, const struct spmd_val
 void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_op *callee = spmd_find_referenced(emitter, op);
+    if (callee && spmd_is_library_symbol(callee)) {
+        spmd_emit_library_call(emitter, op, callee);
+        return;
+    }
     const struct spmd_type *type = callee ? function_type(callee) : type_of_callee(emitter, op);
     bool is_external = callee && !op_body(callee, 0);
     const char *function =
@@ -282,6 +288,11 @@ void spmd_emit_symbol_address(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_op *symbol = spmd_find_referenced(emitter, op);
     const char *cast = "";
+    if (op_is_function(symbol) && spmd_is_library_symbol(symbol))
+        spmd_refuse_op(
+            emitter,
+            "the address of '%s' cannot be compiled, since only calls by its name are converted",
+            spmd_symbol_name(symbol)->text);
     if (op_is_function(symbol)) {
         cast = op->kind == OP_FUNC_CONSTANT ? "(spmd_function)" : "(void *)(uintptr_t)";
         if (!op_body(symbol, 0) || op->kind == OP_LLVM_ADDRESSOF)

@@ -34,8 +34,6 @@ static void survey_symbol(struct emitter *emitter, const struct spmd_op *symbol)
     FOR_EACH_NESTED_OP (op, symbol) {
         emitter->puns_types |= can_pun_types(op);
         emitter->uses_streams |= op_is_spmd(op) && spmd_operand_for(op, ROLE_STREAM);
-        emitter->accesses_remote_memory |=
-            op_has_trait(op, REMOTE) && op->kind != OP_FENCE && op->kind != OP_QUIET;
         emitter->loses_sizes |= can_lose_size(emitter, op);
         if (op_is_spmd(op))
             emitter->used_models |= 1U << spmd_model_of(op);
@@ -75,6 +73,14 @@ static void emit_symbols(struct emitter *emitter)
         spmd_emit_entry(emitter);
 }
 
+static const char *const shared_parts[] = {
+    spmd_runtime_base,       spmd_runtime_arithmetic,    spmd_runtime_buffers,
+    spmd_runtime_reductions, spmd_runtime_codes,         spmd_runtime_groups,
+    spmd_runtime_datatypes,  spmd_runtime_operators,     spmd_runtime_requests,
+    spmd_runtime_library,    spmd_runtime_exchanges,     spmd_runtime_folds,
+    spmd_runtime_services,   spmd_runtime_communicators, spmd_runtime_grids,
+};
+
 struct part_list {
     VECTOR(const char *) texts;
 };
@@ -91,12 +97,8 @@ static void add_part(struct emitter *emitter, struct part_list *parts, const cha
 static void assemble(struct emitter *emitter, struct spmd_text *output)
 {
     struct part_list parts = {0};
-    add_part(emitter, &parts, spmd_runtime_base);
-    add_part(emitter, &parts, spmd_runtime_arithmetic);
-    add_part(emitter, &parts, spmd_runtime_buffers);
-    add_part(emitter, &parts, spmd_runtime_reductions);
-    add_part(emitter, &parts, spmd_runtime_codes);
-    add_part(emitter, &parts, spmd_runtime_groups);
+    for (size_t i = 0; i < COUNT_OF(shared_parts); i++)
+        add_part(emitter, &parts, shared_parts[i]);
     const char *compiler = emitter->targets[0]->compiler;
     const char *libraries = "";
     for (uint32_t model = 0; model < MAX_MODELS; model++) {
@@ -139,6 +141,7 @@ bool spmd_lower_module(const struct spmd_module *module, const struct lowering_o
     if (emitter.used_models & (emitter.used_models - 1))
         emitter.traced_models = spmd_trace_models(arena, module);
     find_driven_models(&emitter);
+    spmd_find_runtime_needs(&emitter);
     spmd_place_buffers(&emitter);
     emit_symbols(&emitter);
     if (!emitter.last_refused)

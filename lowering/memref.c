@@ -193,10 +193,11 @@ const char *spmd_spell_buffer(struct emitter *emitter, const struct spmd_value *
         const char *stride = spmd_spell_amount(emitter, spmd_stride_of(emitter, buffer, i));
         spmd_append_item(&axes, FORMAT(emitter, "{%s, %s}", size, stride));
     }
-    return FORMAT(
-        emitter,
-        "spmd_strided(%s, %s, %s, &(spmd_layout){%u, %" PRId64 ", (struct spmd_axis[]){%s}})", data,
-        count, datatype, buffer->type->rank, buffer->type->element->size, spmd_finish_text(&axes));
+    return FORMAT(emitter,
+                  "spmd_strided(%s, %s, %s, &(spmd_layout){%u, %" PRId64
+                  ", (struct spmd_axis[]){%s}, 0, false})",
+                  data, count, datatype, buffer->type->rank, buffer->type->element->size,
+                  spmd_finish_text(&axes));
 }
 
 void spmd_emit_memref(struct emitter *emitter, const struct spmd_value *value,

@@ -35,6 +35,19 @@ extern const char spmd_runtime_shmem_lifecycle[];
 extern const char spmd_runtime_shmem_memory[];
 extern const char spmd_runtime_codes[];
 extern const char spmd_runtime_groups[];
+extern const char spmd_runtime_datatypes[];
+extern const char spmd_runtime_operators[];
+extern const char spmd_runtime_requests[];
+extern const char spmd_runtime_library[];
+extern const char spmd_runtime_exchanges[];
+extern const char spmd_runtime_folds[];
+extern const char spmd_runtime_services[];
+extern const char spmd_runtime_communicators[];
+extern const char spmd_runtime_grids[];
+extern const char spmd_runtime_mpi_groups[];
+extern const char spmd_runtime_mpi_primitives[];
+extern const char spmd_runtime_shmem_primitives[];
+extern const char spmd_runtime_nccl_primitives[];
 
 /* Appends what `program` needs of `parts`, each of which may use those before it. */
 void spmd_append_runtime(struct spmd_arena *scratch, const char *const *parts, size_t part_count,

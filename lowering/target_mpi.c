@@ -3,8 +3,10 @@
 #include "lowering/target.h"
 
 static const char *const runtime[] = {
-    spmd_runtime_mpi_communicators, spmd_runtime_mpi_calls,       spmd_runtime_mpi_datatypes,
-    spmd_runtime_mpi_messages,      spmd_runtime_mpi_collectives, NULL,
+    spmd_runtime_mpi_communicators, spmd_runtime_mpi_calls,
+    spmd_runtime_mpi_datatypes,     spmd_runtime_mpi_messages,
+    spmd_runtime_mpi_collectives,   spmd_runtime_mpi_groups,
+    spmd_runtime_mpi_primitives,    NULL,
 };
 
 const struct target spmd_mpi_target = {

@@ -4,22 +4,18 @@
 #include "lowering/runtime.h"
 
 static const char *const runtime[] = {
-    spmd_runtime_nccl_memory,
-    spmd_runtime_nccl_calls,
-    spmd_runtime_nccl_requests,
-    spmd_runtime_nccl_communicators,
-    spmd_runtime_nccl_messages,
-    spmd_runtime_nccl_collectives,
-    NULL,
+    spmd_runtime_nccl_memory,        spmd_runtime_nccl_calls,      spmd_runtime_nccl_requests,
+    spmd_runtime_nccl_communicators, spmd_runtime_nccl_messages,   spmd_runtime_nccl_collectives,
+    spmd_runtime_mpi_groups,         spmd_runtime_nccl_primitives, NULL,
 };
 
 static const char *refusal(const struct spmd_op *op)
 {
-    if (op->kind != OP_RECV && op->kind != OP_SENDRECV)
+    if (!op_has_trait(op, MESSAGE) || op->kind == OP_SEND)
         return NULL;
     int64_t source = 0;
     if (spmd_constant_integer(
-            spmd_operand_for(op, op->kind == OP_RECV ? ROLE_PEER : ROLE_RECV_PEER), &source) &&
+            spmd_operand_for(op, op->kind == OP_SENDRECV ? ROLE_RECV_PEER : ROLE_PEER), &source) &&
         source == ANY_SOURCE)
         return "NCCL has no wildcard receive from any source; name the source, or use --target=mpi";
     return NULL;

@@ -40,7 +40,7 @@ enum spmd_form {
     SPMD_NONBLOCKING
 };
 
-/* A datatype is a size in bytes and a class. */
+/* A predefined datatype is a size in bytes and a class. That of a pair leaves out its padding. */
 typedef int64_t spmd_datatype;
 enum {
     SPMD_OPAQUE,
@@ -48,6 +48,9 @@ enum {
     SPMD_UNSIGNED,
     SPMD_FLOAT,
     SPMD_BOOL,
+    SPMD_COMPLEX,
+    SPMD_SIGNED_PAIR,
+    SPMD_FLOAT_PAIR,
     SPMD_CLASSES
 };
 #define SPMD_TYPE(class, bytes) ((spmd_datatype)(bytes)*SPMD_CLASSES + (class))
@@ -155,7 +158,9 @@ static inline double spmd_read_clock(double (*library_clock)(void))
     return seconds;
 }
 
-/* Where the elements of a strided memref lie. Strides count elements. */
+/* Where the elements of a strided memref lie. Strides count elements. In the map of a
+ * datatype, each axis is a run of `size` bytes at the offset `stride`, and they repeat without end.
+ */
 typedef struct {
     int rank;
     int64_t element_bytes;
@@ -163,6 +168,8 @@ typedef struct {
         int64_t size;
         int64_t stride;
     } * axes;
+    int64_t extent; /* From one value of a map to the next. */
+    bool is_map;
 } spmd_layout;
 
 /* `count` values for each process, in row-major order. Without gaps, the layout is NULL. */
@@ -215,13 +222,15 @@ static inline bool spmd_same_layout(const spmd_layout *left, const spmd_layout *
     if (!left || !right)
         return left == right;
     return left->rank == right->rank && left->element_bytes == right->element_bytes &&
+           left->extent == right->extent &&
            !memcmp(left->axes, right->axes, (size_t)left->rank * sizeof *left->axes);
 }
 
 /* Whether two buffers have their first `bytes` in the same places, in the same order. */
 static inline bool spmd_coincide(spmd_buffer left, spmd_buffer right, int64_t bytes)
 {
-    if (left.data != right.data || spmd_same_layout(left.layout, right.layout))
+    if (left.data != right.data || spmd_same_layout(left.layout, right.layout) ||
+        (left.layout && left.layout->is_map) || (right.layout && right.layout->is_map))
         return left.data == right.data;
     /* A step may pass over the inside of an element, where neither buffer has a gap. */
     int64_t step = left.layout ? left.layout->element_bytes : 0;
@@ -248,15 +257,32 @@ static inline bool spmd_is_in_place(spmd_buffer send, int sent, spmd_buffer recv
     return true;
 }
 
+/* Not by pointer arithmetic, since the offsets may be addresses and the buffer null. */
+static inline int64_t spmd_move_runs(uintptr_t start, spmd_layout map, char *dense, int64_t bytes,
+                                     bool packs)
+{
+    for (int64_t moved = 0; moved < bytes; start += (uintptr_t)map.extent) {
+        for (int i = 0; i < map.rank && moved < bytes; i++) {
+            char *place = (char *)(start + (uintptr_t)map.axes[i].stride);
+            int64_t run = map.axes[i].size < bytes - moved ? map.axes[i].size : bytes - moved;
+            memcpy(packs ? dense + moved : place, packs ? place : dense + moved, (size_t)run);
+            moved += run;
+        }
+    }
+    return bytes;
+}
+
 /* Moves up to `bytes` between a strided memref and dense memory. Returns how many it moved. */
 static inline int64_t spmd_move(char *strided, spmd_layout layout, char *dense, int64_t bytes,
                                 bool packs)
 {
+    if (layout.is_map)
+        return spmd_move_runs((uintptr_t)strided, layout, dense, bytes, packs);
     int64_t run = layout.element_bytes;
     if (layout.rank == 1 && layout.axes->stride == 1) {
         run *= layout.axes->size;
     } else if (layout.rank > 0) {
-        spmd_layout inner = {layout.rank - 1, run, layout.axes + 1};
+        spmd_layout inner = {layout.rank - 1, run, layout.axes + 1, 0, false};
         int64_t moved = 0;
         for (int64_t i = 0; i < layout.axes->size && moved < bytes; i++)
             moved += spmd_move(strided + i * layout.axes->stride * run, inner, dense + moved,
@@ -297,8 +323,8 @@ static inline spmd_layout *spmd_copy_layout(const spmd_layout *layout)
 {
     size_t bytes = (size_t)layout->rank * sizeof *layout->axes;
     spmd_layout *copy = spmd_new(1, (int64_t)(sizeof *copy + bytes));
-    *copy =
-        (spmd_layout){layout->rank, layout->element_bytes, memcpy(copy + 1, layout->axes, bytes)};
+    *copy = *layout;
+    copy->axes = memcpy(copy + 1, layout->axes, bytes);
     return copy;
 }
 

@@ -75,6 +75,7 @@ typedef struct {
     spmd_staging recv;
     spmd_datatype received_type; /* 0 unless a message is received. */
     bool has_null_source;
+    bool is_withdrawn;
 } spmd_mpi_call;
 
 /* Calls one of the two forms of an MPI function. */
@@ -103,6 +104,11 @@ static inline spmd_status spmd_mpi_status(const spmd_mpi_call *call, MPI_Status 
         return (spmd_status){SPMD_ANY, SPMD_ANY, 0, 0};
     if (call->has_null_source)
         return (spmd_status){SPMD_NULL_PEER, SPMD_ANY, 0, 0};
+    int is_cancelled = 0;
+    if (call->is_withdrawn)
+        MPI_Test_cancelled(status, &is_cancelled);
+    if (is_cancelled)
+        return (spmd_status){SPMD_ANY, SPMD_ANY, 0, 1};
     MPI_Datatype type = spmd_mpi_type(call->received_type);
     int64_t size = type == MPI_BYTE ? 1 : spmd_size_of(call->received_type);
     int count = 0;

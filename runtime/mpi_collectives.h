@@ -214,6 +214,11 @@ static inline spmd_request spmd_mpi_reduce_scatter(spmd_comm comm, spmd_buffer s
 {
     spmd_mpi_exchange exchange;
     spmd_mpi_prepare(&exchange, comm, send, spmd_mpi_size(comm), recv, 1, SPMD_MPI_DENSE);
+    /* In place as NCCL has it: the result is this process's part of the operands. */
+    int64_t bytes = spmd_product(spmd_bytes_of(send), spmd_mpi_size(comm));
+    if (exchange.from.data == send.data &&
+        (uintptr_t)recv.data - (uintptr_t)send.data < (uintptr_t)bytes)
+        exchange.from.data = exchange.call.send.packed = spmd_pack(send, bytes);
     SPMD_MPI_START(exchange.call, form, MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block,
                    SPMD_MPI_REDUCING(exchange, reduction, send.type), exchange.comm);
     return spmd_mpi_started(&exchange.call, form);

@@ -50,7 +50,7 @@ static inline bool spmd_mpi_cut(spmd_mpi_shape *shape, int64_t count, int proces
 static inline bool spmd_mpi_find_shape(spmd_buffer buffer, int processes, spmd_mpi_shape *shape)
 {
     const spmd_layout *layout = buffer.layout;
-    if (layout->rank >= SPMD_MPI_MOST_AXES)
+    if (layout->is_map || layout->rank >= SPMD_MPI_MOST_AXES)
         return false;
     shape->element = spmd_mpi_type(buffer.type);
     int64_t unit = shape->element == MPI_BYTE ? 1 : spmd_size_of(buffer.type);

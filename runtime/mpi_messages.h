@@ -41,6 +41,17 @@ static inline spmd_request spmd_mpi_send(spmd_comm comm, spmd_buffer buffer, int
     return spmd_mpi_started(&call, form);
 }
 
+static inline spmd_request spmd_mpi_send_synchronous(spmd_comm comm, spmd_buffer buffer, int peer,
+                                                     int tag, enum spmd_form form)
+{
+    MPI_Comm handle = spmd_mpi_open(comm)->handle;
+    spmd_mpi_call call = {0};
+    spmd_mpi_side from = spmd_mpi_message(&call.send, buffer, false);
+    SPMD_MPI_START(call, form, MPI_Ssend, MPI_Issend, from.data, from.count, from.type,
+                   spmd_mpi_peer(peer, false), tag, handle);
+    return spmd_mpi_started(&call, form);
+}
+
 /* Buffered sends that are under way, oldest first. Unlike MPI_Bsend's, their room has no limit. */
 static struct {
     struct spmd_mpi_buffered {
@@ -142,6 +153,48 @@ static inline spmd_status spmd_mpi_sendrecv(spmd_comm comm, spmd_buffer send, in
                  handle, &status);
     spmd_mpi_unstage(&call);
     return spmd_mpi_status(&call, &status);
+}
+
+static inline void spmd_mpi_cancel(spmd_request request)
+{
+    spmd_mpi_call *call = request;
+    spmd_check_owner(call, &spmd_mpi);
+    if (!call || !call->received_type || call->has_null_source || call->is_withdrawn)
+        return;
+    call->is_withdrawn = true;
+    MPI_Cancel(&call->request);
+}
+
+static inline spmd_status spmd_mpi_probed(int source, MPI_Status *status)
+{
+    if (source == SPMD_NULL_PEER)
+        return (spmd_status){SPMD_NULL_PEER, SPMD_ANY, 0, 0};
+    MPI_Count bytes = 0;
+    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    return (spmd_status){status->MPI_SOURCE, status->MPI_TAG, bytes, 0};
+}
+
+static inline bool spmd_mpi_test_probe(spmd_comm comm, int source, int tag, spmd_status *result)
+{
+    MPI_Status status;
+    int has_come = 0;
+    spmd_drive_others();
+    MPI_Iprobe(spmd_mpi_peer(source, true), spmd_mpi_wanted_tag(tag), spmd_mpi_open(comm)->handle,
+               &has_come, &status);
+    *result = has_come ? spmd_mpi_probed(source, &status) : spmd_mpi_status(NULL, NULL);
+    return has_come;
+}
+
+static inline spmd_status spmd_mpi_probe(spmd_comm comm, int source, int tag)
+{
+    spmd_status result;
+    while (spmd_drive_others())
+        if (spmd_mpi_test_probe(comm, source, tag, &result))
+            return result;
+    MPI_Status status;
+    MPI_Probe(spmd_mpi_peer(source, true), spmd_mpi_wanted_tag(tag), spmd_mpi_open(comm)->handle,
+              &status);
+    return spmd_mpi_probed(source, &status);
 }
 
 #endif

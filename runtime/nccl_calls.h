@@ -35,6 +35,7 @@ typedef struct {
     int64_t bytes;
     int32_t source;
     int32_t tag;
+    int32_t claim_tag; /* Not 0 if the sender is to be told when a receive has matched. */
 } spmd_nccl_envelope;
 
 enum spmd_nccl_state {
@@ -67,6 +68,9 @@ typedef struct spmd_nccl_call {
     int64_t ticket;
     spmd_nccl_envelope envelope;
     MPI_Request agreement;
+    MPI_Request claim;
+    const void *exchange; /* What a composed collective moves. */
+    bool is_cancelled;
     bool is_receive;
     bool is_unclaimed; /* A message that came before its receive. */
     bool is_on_stream; /* The program may count on its stream to complete it. */
@@ -161,22 +165,34 @@ static inline spmd_nccl_call *spmd_nccl_new_call(cudaStream_t stream)
     spmd_nccl_call *call = spmd_allocated(calloc(1, sizeof *call));
     call->owner = &spmd_nccl;
     call->stream = stream;
-    call->agreement = MPI_REQUEST_NULL;
+    call->agreement = call->claim = MPI_REQUEST_NULL;
     return call;
 }
 
-/* Takes out the first call whose envelope fits. Only a receive's tag can be a wildcard. */
+/* Only a receive's tag can be a wildcard. */
+static inline bool spmd_nccl_fits(spmd_nccl_envelope one, spmd_nccl_envelope other)
+{
+    return one.context == other.context && one.source == other.source &&
+           (one.tag == other.tag || one.tag == SPMD_ANY || other.tag == SPMD_ANY);
+}
+
+/* Takes out the first call whose envelope fits. */
 static inline spmd_nccl_call *spmd_nccl_match(spmd_nccl_queue *queue, spmd_nccl_envelope wanted)
 {
     spmd_nccl_call *previous = NULL;
     for (spmd_nccl_call *call = queue->first; call; call = call->next[queue->link]) {
-        spmd_nccl_envelope own = call->envelope;
-        if (own.context == wanted.context && own.source == wanted.source &&
-            (own.tag == wanted.tag || own.tag == SPMD_ANY || wanted.tag == SPMD_ANY))
+        if (spmd_nccl_fits(call->envelope, wanted))
             return spmd_nccl_remove(queue, previous);
         previous = call;
     }
     return NULL;
+}
+
+static inline void spmd_nccl_notify(MPI_Comm comm, int peer, int tag)
+{
+    MPI_Request notice = MPI_REQUEST_NULL;
+    MPI_Isend(NULL, 0, MPI_BYTE, peer, tag, comm, &notice);
+    MPI_Request_free(&notice);
 }
 
 static inline void spmd_nccl_fit_message(spmd_nccl_call *call)
@@ -184,6 +200,8 @@ static inline void spmd_nccl_fit_message(spmd_nccl_call *call)
     if (call->envelope.bytes > call->recv.bytes)
         spmd_stop("a message is longer than its receive");
     call->recv.bytes = call->envelope.bytes;
+    if (call->envelope.claim_tag && !call->is_unclaimed)
+        spmd_nccl_notify(spmd_nccl.envelopes, call->peer, call->envelope.claim_tag);
 }
 
 static inline void spmd_nccl_enqueue_recv(spmd_nccl_call *call)
@@ -194,7 +212,9 @@ static inline void spmd_nccl_enqueue_recv(spmd_nccl_call *call)
 
 enum {
     SPMD_NCCL_OFFER,
-    SPMD_NCCL_ANSWER
+    SPMD_NCCL_ANSWER,
+    SPMD_NCCL_FIRST_CLAIM,
+    SPMD_NCCL_CLAIMS = 32000
 };
 
 /* Every message is taken at once, into a block if it has no receive yet. */

@@ -94,6 +94,15 @@ static inline spmd_nccl_comm *spmd_nccl_open(spmd_comm comm)
     return own;
 }
 
+/* Also until nothing is left that others could be waiting for. */
+static inline void spmd_nccl_serve_until(MPI_Request *arrival)
+{
+    for (int is_done = 0; !is_done || spmd_nccl.open_votes || spmd_nccl.agreed.first;) {
+        spmd_nccl_progress();
+        MPI_Test(arrival, &is_done, MPI_STATUS_IGNORE);
+    }
+}
+
 /* Serves the others until all members are here, so that the host may then block. */
 static inline void spmd_nccl_meet(MPI_Comm members, const spmd_nccl_comm *comm)
 {
@@ -102,10 +111,7 @@ static inline void spmd_nccl_meet(MPI_Comm members, const spmd_nccl_comm *comm)
             spmd_nccl_progress();
         MPI_Request arrival = MPI_REQUEST_NULL;
         MPI_Ibarrier(members, &arrival);
-        for (int is_done = 0; !is_done || spmd_nccl.open_votes || spmd_nccl.agreed.first;) {
-            spmd_nccl_progress();
-            MPI_Test(&arrival, &is_done, MPI_STATUS_IGNORE);
-        }
+        spmd_nccl_serve_until(&arrival);
     }
     spmd_nccl_await_idle();
 }

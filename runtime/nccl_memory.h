@@ -173,6 +173,8 @@ static inline void spmd_nccl_transfer(const spmd_nccl_side *side, bool packs, cu
         spmd_nccl_copy(packs ? dense : data, packs ? data : dense, side->bytes, stream);
         return;
     }
+    if (side->layout->is_map)
+        spmd_stop("the nccl target cannot use a datatype with gaps for a buffer on the device");
     int64_t room = side->layout->element_bytes;
     for (int i = 0; i < side->layout->rank; i++)
         room = spmd_product(room, side->layout->axes[i].size);

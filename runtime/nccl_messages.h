@@ -62,9 +62,14 @@ static inline void spmd_nccl_keep_stream_order(const spmd_nccl_call *call)
     }
 }
 
-/* With `copies`, the buffer may be changed as soon as this returns. */
+enum spmd_nccl_mode {
+    SPMD_NCCL_STANDARD,
+    SPMD_NCCL_COPIED, /* The buffer may be changed at once. */
+    SPMD_NCCL_SYNCHRONOUS
+};
+
 static inline spmd_nccl_call *spmd_nccl_offer(spmd_comm comm, spmd_buffer buffer, int peer, int tag,
-                                              spmd_stream stream, bool copies)
+                                              spmd_stream stream, enum spmd_nccl_mode mode)
 {
     spmd_nccl_call *call = spmd_nccl_new_message(comm, peer, tag, stream);
     if (peer == SPMD_NULL_PEER)
@@ -73,6 +78,7 @@ static inline spmd_nccl_call *spmd_nccl_offer(spmd_comm comm, spmd_buffer buffer
         spmd_stop("the tag of a message is negative");
     spmd_nccl_describe(&call->send, buffer, 1);
     spmd_nccl_keep_stream_order(call);
+    bool copies = mode == SPMD_NCCL_COPIED;
     spmd_nccl_load_after(&call->send, copies, stream);
     if (copies && !call->send.is_on_host)
         spmd_nccl_await_stream(call->stream);
@@ -81,6 +87,13 @@ static inline spmd_nccl_call *spmd_nccl_offer(spmd_comm comm, spmd_buffer buffer
     call->envelope.ticket = spmd_nccl.clock;
     call->envelope.bytes = call->send.bytes;
     call->envelope.source = spmd_nccl_rank(comm);
+    if (mode == SPMD_NCCL_SYNCHRONOUS) {
+        static int claims;
+        claims = (claims + 1) % SPMD_NCCL_CLAIMS;
+        call->envelope.claim_tag = SPMD_NCCL_FIRST_CLAIM + claims;
+        MPI_Irecv(NULL, 0, MPI_BYTE, call->peer, call->envelope.claim_tag, spmd_nccl.envelopes,
+                  &call->claim);
+    }
     spmd_nccl_append(&spmd_nccl.offers, call);
     MPI_Isend(&call->envelope, sizeof call->envelope, MPI_BYTE, call->peer, SPMD_NCCL_OFFER,
               spmd_nccl.envelopes, &call->agreement);
@@ -90,7 +103,16 @@ static inline spmd_nccl_call *spmd_nccl_offer(spmd_comm comm, spmd_buffer buffer
 static inline spmd_request spmd_nccl_send(spmd_comm comm, spmd_buffer buffer, int peer, int tag,
                                           spmd_stream stream, enum spmd_form form)
 {
-    return spmd_nccl_started(spmd_nccl_offer(comm, buffer, peer, tag, stream, false), stream, form);
+    return spmd_nccl_started(spmd_nccl_offer(comm, buffer, peer, tag, stream, SPMD_NCCL_STANDARD),
+                             stream, form);
+}
+
+static inline spmd_request spmd_nccl_send_synchronous(spmd_comm comm, spmd_buffer buffer, int peer,
+                                                      int tag, spmd_stream stream,
+                                                      enum spmd_form form)
+{
+    return spmd_nccl_started(
+        spmd_nccl_offer(comm, buffer, peer, tag, stream, SPMD_NCCL_SYNCHRONOUS), stream, form);
 }
 
 static inline spmd_request spmd_nccl_send_buffered(spmd_comm comm, spmd_buffer buffer, int peer,
@@ -101,7 +123,7 @@ static inline spmd_request spmd_nccl_send_buffered(spmd_comm comm, spmd_buffer b
         spmd_nccl_await_stream(spmd_nccl_resolve(stream));
     }
     /* Not on the program's stream, which may be gone when the message leaves. */
-    spmd_nccl_forget(spmd_nccl_offer(comm, buffer, peer, tag, NULL, true));
+    spmd_nccl_forget(spmd_nccl_offer(comm, buffer, peer, tag, NULL, SPMD_NCCL_COPIED));
     spmd_nccl_progress();
     return spmd_nccl_send(comm, buffer, SPMD_NULL_PEER, 0, NULL, form);
 }
@@ -111,10 +133,10 @@ static inline void spmd_nccl_claim(spmd_nccl_call *message, spmd_nccl_call *want
 {
     spmd_nccl_side landed = message->recv;
     message->recv = wanted->recv;
+    message->is_unclaimed = false;
     spmd_nccl_fit_message(message);
     message->recv.block = landed.block;
     message->stream = wanted->stream;
-    message->is_unclaimed = false;
     free(wanted);
     if (message->state < SPMD_NCCL_LAUNCHED)
         return;
@@ -123,13 +145,20 @@ static inline void spmd_nccl_claim(spmd_nccl_call *message, spmd_nccl_call *want
     spmd_nccl_track(message);
 }
 
-static inline spmd_nccl_call *spmd_nccl_expect(spmd_comm comm, spmd_buffer buffer, int peer,
-                                               int tag, spmd_stream stream)
+static inline spmd_nccl_call *spmd_nccl_new_receive(spmd_comm comm, int peer, int tag,
+                                                    spmd_stream stream)
 {
     if (peer == SPMD_ANY)
         spmd_stop("the nccl target cannot receive from any source; the mpi target can");
     spmd_nccl_call *call = spmd_nccl_new_message(comm, peer, tag, stream);
     call->is_receive = true;
+    return call;
+}
+
+static inline spmd_nccl_call *spmd_nccl_expect(spmd_comm comm, spmd_buffer buffer, int peer,
+                                               int tag, spmd_stream stream)
+{
+    spmd_nccl_call *call = spmd_nccl_new_receive(comm, peer, tag, stream);
     if (peer == SPMD_NULL_PEER)
         return call;
     spmd_nccl_describe(&call->recv, buffer, 1);
@@ -154,9 +183,49 @@ static inline spmd_request spmd_nccl_recv(spmd_comm comm, spmd_buffer buffer, in
 static inline spmd_status spmd_nccl_sendrecv(spmd_comm comm, spmd_buffer send, int peer, int tag,
                                              spmd_buffer recv, int source, int source_tag)
 {
-    spmd_nccl_call *sending = spmd_nccl_offer(comm, send, peer, tag, NULL, send.data == recv.data);
+    spmd_nccl_call *sending =
+        spmd_nccl_offer(comm, send, peer, tag, NULL,
+                        send.data == recv.data ? SPMD_NCCL_COPIED : SPMD_NCCL_STANDARD);
     spmd_status status = spmd_nccl_wait(spmd_nccl_expect(comm, recv, source, source_tag, NULL));
     spmd_nccl_wait(sending);
+    return status;
+}
+
+static inline void spmd_nccl_cancel(spmd_request request)
+{
+    spmd_check_owner(request, &spmd_nccl);
+    spmd_nccl_call *previous = NULL;
+    spmd_nccl_call *call = spmd_nccl.receives.first;
+    for (; call && call != request; call = call->next[0])
+        previous = call;
+    if (!call)
+        return;
+    call->is_cancelled = true;
+    spmd_nccl.unlaunched_on_streams -= call->is_on_stream;
+    spmd_nccl_complete(spmd_nccl_remove(&spmd_nccl.receives, previous));
+}
+
+static inline bool spmd_nccl_test_probe(spmd_comm comm, int source, int tag, spmd_status *status)
+{
+    spmd_nccl_call *wanted = spmd_nccl_new_receive(comm, source, tag, NULL);
+    spmd_nccl_progress();
+    const spmd_nccl_call *found = source == SPMD_NULL_PEER ? wanted : spmd_nccl.unclaimed.first;
+    while (found && !spmd_nccl_fits(found->envelope, wanted->envelope))
+        found = found->next[spmd_nccl.unclaimed.link];
+    bool has_come = found != NULL;
+    *status = spmd_nccl_wait(NULL);
+    if (has_come)
+        *status =
+            (spmd_status){found->envelope.source, found->envelope.tag, found->envelope.bytes, 0};
+    free(wanted);
+    return has_come;
+}
+
+static inline spmd_status spmd_nccl_probe(spmd_comm comm, int source, int tag)
+{
+    spmd_status status;
+    for (bool has_come = false; !has_come;)
+        has_come = spmd_nccl_test_probe(comm, source, tag, &status);
     return status;
 }
 

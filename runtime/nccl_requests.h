@@ -45,6 +45,8 @@ static inline void spmd_nccl_forget(spmd_request request)
         SPMD_NCCL_MOST_UNREAPED = 64
     };
     spmd_nccl_call *call = request;
+    if (call->claim != MPI_REQUEST_NULL)
+        MPI_Request_free(&call->claim);
     if (call->state == SPMD_NCCL_COMPLETE)
         free(call);
     else
@@ -67,18 +69,21 @@ static inline void spmd_nccl_detach(spmd_request request)
     spmd_nccl_forget(request);
 }
 
-static inline bool spmd_nccl_is_complete(const spmd_nccl_call *call)
+static inline bool spmd_nccl_is_complete(spmd_nccl_call *call)
 {
     spmd_check_owner(call, &spmd_nccl);
-    return call->state == SPMD_NCCL_COMPLETE;
+    int is_claimed = 1;
+    if (call->claim != MPI_REQUEST_NULL)
+        MPI_Test(&call->claim, &is_claimed, MPI_STATUS_IGNORE);
+    return is_claimed && call->state == SPMD_NCCL_COMPLETE;
 }
 
 /* Frees a request that is complete or null, and makes it null. */
 static inline spmd_status spmd_nccl_consume(spmd_request *request)
 {
     spmd_nccl_call *call = *request;
-    spmd_status status = {SPMD_ANY, SPMD_ANY, 0, 0};
-    if (call && call->is_receive)
+    spmd_status status = {SPMD_ANY, SPMD_ANY, 0, call && call->is_cancelled};
+    if (call && call->is_receive && !call->is_cancelled)
         status = (spmd_status){call->envelope.source, call->envelope.tag, call->envelope.bytes, 0};
     free(call);
     *request = NULL;

@@ -5,11 +5,17 @@
 
 #include "runtime/buffers.h"
 
-static inline void spmd_check_reduction(spmd_reduction reduction, spmd_datatype type)
+/* Whether every target has this reduction. */
+static inline bool spmd_is_plain_reduction(spmd_reduction reduction, spmd_datatype type)
 {
     int64_t kind = type % SPMD_CLASSES;
-    if (kind <= SPMD_OPAQUE || reduction < 0 ||
-        reduction > (kind == SPMD_FLOAT ? (int)SPMD_MAX : SPMD_BXOR))
+    return kind > SPMD_OPAQUE && kind <= SPMD_BOOL && type <= SPMD_F64 && reduction >= 0 &&
+           reduction <= (kind == SPMD_FLOAT ? (int)SPMD_MAX : (int)SPMD_BXOR);
+}
+
+static inline void spmd_check_reduction(spmd_reduction reduction, spmd_datatype type)
+{
+    if (!spmd_is_plain_reduction(reduction, type))
         spmd_stop("a reduction's operator does not apply to its datatype");
 }
 

@@ -47,7 +47,8 @@ static SPMD_INLINE spmd_request spmd_shmem_bcast(spmd_comm comm, spmd_buffer sen
 {
     spmd_shmem_comm *own = spmd_shmem_open_rooted(comm, root);
     int64_t bytes = spmd_bytes_of(recv);
-    if (own->rank == root && (send.data != recv.data || send.layout || recv.layout))
+    if (own->rank == root &&
+        (send.data != recv.data || !spmd_same_layout(send.layout, recv.layout)))
         spmd_copy_buffer(send, recv);
     if (!bytes || bytes > SPMD_SHMEM_SMALL || !spmd_shmem_is_native(own, form))
         return spmd_shmem_general_bcast(own, recv, root, form);

@@ -4,8 +4,8 @@
 
 #include "runtime/shmem_tasks.h"
 
-static inline spmd_shmem_task *spmd_shmem_message_task(spmd_comm comm, int peer, int tag,
-                                                       bool receives)
+static inline const spmd_shmem_comm *spmd_shmem_open_message(spmd_comm comm, int peer, int tag,
+                                                             bool receives)
 {
     const spmd_shmem_comm *own = spmd_shmem_open(comm);
     if (peer >= own->size ||
@@ -13,6 +13,13 @@ static inline spmd_shmem_task *spmd_shmem_message_task(spmd_comm comm, int peer,
         spmd_stop("the peer of a message is not a rank of its communicator");
     if (tag < 0 && !(receives && tag == SPMD_ANY))
         spmd_stop("the tag of a message is negative");
+    return own;
+}
+
+static inline spmd_shmem_task *spmd_shmem_message_task(spmd_comm comm, int peer, int tag,
+                                                       bool receives)
+{
+    const spmd_shmem_comm *own = spmd_shmem_open_message(comm, peer, tag, receives);
     return spmd_shmem_new_task(own, own->context, tag);
 }
 
@@ -33,6 +40,15 @@ static inline spmd_request spmd_shmem_send(spmd_comm comm, spmd_buffer buffer, i
                                            enum spmd_form form)
 {
     return spmd_shmem_start(spmd_shmem_send_task(comm, buffer, peer, tag, false), form);
+}
+
+static inline spmd_request spmd_shmem_send_synchronous(spmd_comm comm, spmd_buffer buffer, int peer,
+                                                       int tag, enum spmd_form form)
+{
+    spmd_shmem_task *task = spmd_shmem_send_task(comm, buffer, peer, tag, false);
+    if (task->steps)
+        task->steps->message.is_synchronous = true;
+    return spmd_shmem_start(task, form);
 }
 
 static inline void spmd_shmem_release_request(spmd_request request)
@@ -75,6 +91,47 @@ static inline spmd_status spmd_shmem_sendrecv(spmd_comm comm, spmd_buffer send, 
     spmd_request received = spmd_shmem_recv(comm, recv, source, source_tag, SPMD_NONBLOCKING);
     spmd_shmem_wait(sent);
     return spmd_shmem_wait(received);
+}
+
+static inline void spmd_shmem_cancel(spmd_request request)
+{
+    spmd_shmem_task *task = request;
+    spmd_check_owner(task, &spmd_shmem);
+    spmd_shmem_message *previous = NULL;
+    spmd_shmem_message *message = spmd_shmem_mail.posted.first;
+    for (; message && message->owner != task; message = message->next)
+        previous = message;
+    if (!task || !message || !task->reports_status)
+        return;
+    task->reports_status = false;
+    task->status.is_cancelled = 1;
+    spmd_shmem_finish(spmd_shmem_dequeue(&spmd_shmem_mail.posted, previous));
+    spmd_shmem_resume_tasks();
+}
+
+static inline bool spmd_shmem_test_probe(spmd_comm comm, int source, int tag, spmd_status *status)
+{
+    const spmd_shmem_comm *own = spmd_shmem_open_message(comm, source, tag, true);
+    spmd_shmem_packet wanted = {.source = source, .tag = tag, .context = own->context};
+    spmd_shmem_progress();
+    const spmd_shmem_message *message = spmd_shmem_mail.unmatched.first;
+    while (message && !spmd_shmem_fits(&message->packet, &wanted))
+        message = message->next;
+    *status = spmd_shmem_empty_status();
+    if (source == SPMD_NULL_PEER)
+        status->source = source;
+    else if (message)
+        *status =
+            (spmd_status){message->packet.source, message->packet.tag, message->packet.bytes, 0};
+    return message || source == SPMD_NULL_PEER;
+}
+
+static inline spmd_status spmd_shmem_probe(spmd_comm comm, int source, int tag)
+{
+    spmd_status status;
+    for (bool has_come = false; !has_come;)
+        has_come = spmd_shmem_test_probe(comm, source, tag, &status);
+    return status;
 }
 
 static inline int spmd_shmem_request_count(int count)

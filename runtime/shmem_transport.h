@@ -37,6 +37,7 @@ typedef struct spmd_shmem_message {
     char *data;
     int64_t moved;
     int pe;
+    bool is_synchronous; /* Offered, however short it is. */
 } spmd_shmem_message;
 
 typedef struct {
@@ -109,17 +110,21 @@ static inline spmd_shmem_message *spmd_shmem_dequeue(spmd_shmem_queue *queue,
     return message;
 }
 
-/* Removes the oldest message that matches. Only one of the two sides can hold a wildcard. */
+/* Only one of the two can hold a wildcard. */
+static inline bool spmd_shmem_fits(const spmd_shmem_packet *one, const spmd_shmem_packet *other)
+{
+    return one->context == other->context &&
+           (one->source == other->source || one->source == SPMD_ANY || other->source == SPMD_ANY) &&
+           (one->tag == other->tag || one->tag == SPMD_ANY || other->tag == SPMD_ANY);
+}
+
+/* Removes the oldest message that fits. */
 static inline spmd_shmem_message *spmd_shmem_match(spmd_shmem_queue *queue,
                                                    const spmd_shmem_packet *packet)
 {
     spmd_shmem_message *previous = NULL;
     for (spmd_shmem_message *message = queue->first; message; message = message->next) {
-        const spmd_shmem_packet *other = &message->packet;
-        if (other->context == packet->context &&
-            (other->source == packet->source || other->source == SPMD_ANY ||
-             packet->source == SPMD_ANY) &&
-            (other->tag == packet->tag || other->tag == SPMD_ANY || packet->tag == SPMD_ANY))
+        if (spmd_shmem_fits(&message->packet, packet))
             return spmd_shmem_dequeue(queue, previous);
         previous = message;
     }
@@ -201,7 +206,7 @@ static inline void spmd_shmem_post(spmd_shmem_message *message, enum spmd_shmem_
 static inline void spmd_shmem_start_send(spmd_shmem_message *send)
 {
     spmd_shmem_mail.pending++;
-    if (send->packet.bytes <= spmd_shmem_largest_payload()) {
+    if (send->packet.bytes <= spmd_shmem_largest_payload() && !send->is_synchronous) {
         spmd_shmem_post(send, SPMD_SHMEM_WHOLE);
         return;
     }
@@ -221,6 +226,8 @@ static inline void spmd_shmem_accept(spmd_shmem_message *receive, const spmd_shm
     receive->pe = pe;
     if (packet->kind == SPMD_SHMEM_WHOLE) {
         spmd_shmem_finish(receive);
+    } else if (!packet->bytes) {
+        spmd_shmem_post(receive, SPMD_SHMEM_TAKEN);
     } else if (packet->place == SPMD_SHMEM_PRIVATE) {
         spmd_shmem_post(receive, SPMD_SHMEM_WANTED);
     } else {

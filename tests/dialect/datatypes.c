@@ -235,7 +235,7 @@ static void test_large_bcast(enum spmd_form form)
 static spmd_request start_receiving_pair(int32_t *first, int stride)
 {
     const struct spmd_axis axis = {2, stride};
-    const spmd_layout layout = {1, sizeof *first, &axis};
+    const spmd_layout layout = {1, sizeof *first, &axis, 0, false};
     return spmd_mpi_recv(world, spmd_strided(first, 2, SPMD_I32, &layout), rank, stride,
                          SPMD_NONBLOCKING);
 }
@@ -300,7 +300,7 @@ static void test_eviction_in_flight(void)
 static void test_odd_messages(void)
 {
     const struct spmd_axis axes[] = {{2, 4}, {2, 1}};
-    const spmd_layout layout = {2, 3, axes};
+    const spmd_layout layout = {2, 3, axes, 0, false};
     char from[] = "abcdef......ghijkl";
     subject = "odd messages";
     for (int count = 0; count <= 4; count++) {
@@ -314,8 +314,9 @@ static void test_odd_messages(void)
     }
     const struct spmd_axis backwards = {3, -1};
     char reversed[4] = "";
-    spmd_mpi_sendrecv(world, spmd_strided(from + 2, 3, SPMD_I8, &(spmd_layout){1, 1, &backwards}),
-                      rank, 0, spmd_dense(reversed, 3, SPMD_I8), rank, 0);
+    spmd_mpi_sendrecv(
+        world, spmd_strided(from + 2, 3, SPMD_I8, &(spmd_layout){1, 1, &backwards, 0, false}), rank,
+        0, spmd_dense(reversed, 3, SPMD_I8), rank, 0);
     CHECK(!strcmp(reversed, "cba"));
 }
 
@@ -323,7 +324,8 @@ static void test_overlap(bool is_faulty)
 {
     const struct spmd_axis column = {4, 2};
     const struct spmd_axis folded[] = {{2, 4}, {2, 2}};
-    const spmd_layout layouts[] = {{1, sizeof(int32_t), &column}, {2, sizeof(int32_t), folded}};
+    const spmd_layout layouts[] = {{1, sizeof(int32_t), &column, 0, false},
+                                   {2, sizeof(int32_t), folded, 0, false}};
     int32_t data[] = {1, 0, 2, 0, 3, 0, 4};
     spmd_buffer send =
         is_faulty ? spmd_dense(data, 4, SPMD_I32) : spmd_strided(data, 4, SPMD_I32, &layouts[1]);

@@ -19,9 +19,11 @@ _Static_assert(sizeof(spmd_datatype) == HANDLE_DATATYPE_BYTES, "datatype");
 _Static_assert(sizeof(spmd_reduction) == HANDLE_REDUCE_OP_BYTES, "reduceOp");
 
 #include "runtime/arithmetic.h"
-#include "runtime/mpi_collectives.h"
+#include "runtime/communicators.h"
+#include "runtime/folds.h"
+#include "runtime/grids.h"
 #include "runtime/mpi_messages.h"
-#include "runtime/reductions.h"
+#include "runtime/mpi_primitives.h"
 
 _Static_assert((int)SPMD_MPI_MODELS == (int)MAX_MODELS, "models");
 _Static_assert((int)SPMD_ANY == (int)ANY_SOURCE, "any source");

@@ -115,12 +115,53 @@ const char *ncclGetErrorString(ncclResult_t result)
     return result == ncclSuccess ? "no error" : "an error of the stand-in";
 }
 
-static const ncclUniqueId valid_id = {"stand-in"};
+/* An id names the process that made it, which tells the members about each other. */
+struct id_contents {
+    char mark[16];
+    int maker;
+};
+static const char id_mark[] = "stand-in";
 
 ncclResult_t ncclGetUniqueId(ncclUniqueId *id)
 {
-    *id = valid_id;
+    struct id_contents contents = {{0}, 0};
+    memcpy(contents.mark, id_mark, sizeof id_mark);
+    MPI_Comm_rank(MPI_COMM_WORLD, &contents.maker);
+    *id = (ncclUniqueId){{0}};
+    memcpy(id, &contents, sizeof contents);
     return ncclSuccess;
+}
+
+/* The maker of the id is rank 0. A hybrid's own messages on the world could be mistaken for these,
+ * so its first communicator, which is of all processes, leaves a copy of the world. */
+static MPI_Comm find_members(int maker, int size, int rank)
+{
+    static MPI_Comm everyone = MPI_COMM_NULL;
+    if (everyone == MPI_COMM_NULL)
+        MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
+    int *members = stand_in_allocate((size_t)size * sizeof *members);
+    if (rank) {
+        MPI_Send(NULL, 0, MPI_BYTE, maker, rank, everyone);
+        MPI_Recv(members, size, MPI_INT, maker, 0, everyone, MPI_STATUS_IGNORE);
+    }
+    members[0] = maker;
+    for (int i = 1; !rank && i < size; i++) {
+        MPI_Status status;
+        MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, i, everyone, &status);
+        members[i] = status.MPI_SOURCE;
+    }
+    for (int i = 1; !rank && i < size; i++)
+        MPI_Send(members, size, MPI_INT, members[i], 0, everyone);
+    MPI_Group all = MPI_GROUP_NULL;
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm result = MPI_COMM_NULL;
+    MPI_Comm_group(everyone, &all);
+    MPI_Group_incl(all, size, members, &group);
+    MPI_Comm_create_group(everyone, group, size, &result);
+    MPI_Group_free(&group);
+    MPI_Group_free(&all);
+    free(members);
+    return result;
 }
 
 static ncclComm_t split(MPI_Comm parent, int colour, int key)
@@ -146,11 +187,15 @@ ncclResult_t ncclCommInitRank(ncclComm_t *comm, int size, ncclUniqueId id, int r
 {
     if (stand_in_should_fail(__func__))
         return ncclSystemError;
-    if (memcmp(&id, &valid_id, sizeof id) != 0)
+    struct id_contents contents;
+    memcpy(&contents, &id, sizeof contents);
+    if (memcmp(contents.mark, id_mark, sizeof id_mark) != 0)
         stand_in_fail(__func__, "the id is not from ncclGetUniqueId");
-    *comm = split(size == 1 ? MPI_COMM_SELF : MPI_COMM_WORLD, 0, rank);
-    if ((*comm)->size != size || (*comm)->rank != rank)
-        stand_in_fail(__func__, "the members must be all processes, or one");
+    if (rank < 0 || rank >= size)
+        stand_in_fail(__func__, "the rank is not below the size");
+    MPI_Comm members = find_members(contents.maker, size, rank);
+    *comm = split(members, 0, rank);
+    MPI_Comm_free(&members);
     return ncclSuccess;
 }
 
