@@ -15,7 +15,7 @@ typedef struct {
     struct spmd_axis own_runs[2]; /* Those of a predefined datatype. */
 } spmd_type_map;
 
-static inline int64_t spmd_round_up(int64_t bytes, int64_t alignment)
+static inline int64_t spmd_align_up(int64_t bytes, int64_t alignment)
 {
     return bytes + (alignment - bytes % alignment) % alignment;
 }
@@ -40,7 +40,7 @@ static inline const spmd_type_map *spmd_map_of(spmd_datatype type, spmd_type_map
                             .own_runs = {{size, 0}}};
     if (kind >= SPMD_SIGNED_PAIR) {
         int64_t value = size - (int64_t)sizeof(int32_t);
-        room->alignment = spmd_round_up(value, sizeof(int32_t));
+        room->alignment = spmd_align_up(value, sizeof(int32_t));
         room->layout.extent = 2 * room->alignment;
         if (value < room->alignment) {
             room->layout.rank = 2;
@@ -215,7 +215,7 @@ static inline spmd_datatype spmd_type_struct(int blocks, const void *lengths, co
     if (!draft.map.is_resized)
         draft.upper_bound =
             draft.map.lower_bound +
-            spmd_round_up(draft.upper_bound - draft.map.lower_bound, draft.map.alignment);
+            spmd_align_up(draft.upper_bound - draft.map.lower_bound, draft.map.alignment);
     return spmd_finish_type(&draft);
 }
 

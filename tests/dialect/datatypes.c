@@ -87,7 +87,7 @@ static spmd_buffer buffer_of(struct held_buffer *held, const struct view *view, 
     *held = (struct held_buffer){{{parts, view->strides[0]},
                                   {view->rows, view->strides[1]},
                                   {view->columns, view->strides[2]}},
-                                 {3, sizeof *memory, held->axes}};
+                                 {3, sizeof *memory, held->axes, 0, false}};
     return spmd_strided(memory + ORIGIN, view->rows * view->columns, SPMD_I32, &held->layout);
 }
 
