@@ -158,7 +158,7 @@ static bool is_refused(const struct call *call)
     else if (refusal || !call->name)
         spmd_refuse_op(emitter, "the %s target cannot run '%s'%s%s", call->target->name,
                        spmd_display_name(op), refusal ? ": " : "", refusal ? refusal : "");
-    else if (spmd_operand_for(op, ROLE_REDUCE_OP))
+    else if (spmd_operand_for(op, ROLE_REDUCE_OP) && op->kind != OP_REDUCE_OP_FREE)
         spmd_check_reducible(emitter, op);
     return emitter->last_refused == op;
 }

@@ -128,6 +128,11 @@ static inline uint32_t possible_models(const struct emitter *emitter, const stru
     return traced ? traced : 1U << spmd_model_of(op);
 }
 
+static inline bool is_long_double(const struct spmd_type *type)
+{
+    return type->kind == TYPE_FLOAT && type->width == 80;
+}
+
 static inline const char *spell_operand(struct emitter *emitter, const struct spmd_op *op,
                                         uint32_t index)
 {
@@ -153,6 +158,8 @@ const char *spmd_spell_scalar(struct emitter *emitter, const struct spmd_type *t
 /* The same as a value, where a NaN keeps its payload. */
 const char *spmd_spell_exact_scalar(struct emitter *emitter, const struct spmd_type *type,
                                     int64_t bits);
+/* An f80 that is written as its bits in hexadecimal. NULL for any other attribute. */
+const char *spmd_spell_long_bits(struct emitter *emitter, const struct spmd_attr *attr);
 const char *spmd_spell_string(struct emitter *emitter, const char *bytes, size_t length);
 const char *spmd_spell_zero(struct emitter *emitter, const struct spmd_type *type);
 /* Whether a constant operation gives the value, which is then encoded in `bits`. */

@@ -6,6 +6,32 @@
 #include "lowering/kernels.h"
 #include "lowering/memref.h"
 
+/* The type that a pointer parameter of an external function points to and passes by value. */
+static const struct spmd_type *copied_type(const struct spmd_op *function, uint32_t index)
+{
+    const struct spmd_attr *all = op_attr(function, "arg_attrs");
+    if (op_body(function, 0) || !all || all->kind != ATTR_ARRAY || index >= all->count ||
+        index >= type_input_count(function_type(function)) ||
+        all->elements[index]->kind != ATTR_DICTIONARY)
+        return NULL;
+    const struct spmd_attr *copied = spmd_find_entry(all->elements[index], "llvm.byval");
+    return copied && copied->kind == ATTR_TYPE ? copied->type : NULL;
+}
+
+/* The function's type as C has it. */
+static const struct spmd_type *declared_type(struct emitter *emitter,
+                                             const struct spmd_op *function)
+{
+    const struct spmd_type *type = function_type(function);
+    const struct spmd_type **members =
+        NEW_ARRAY(emitter->arena, const struct spmd_type *, type->member_count + 1);
+    for (uint32_t i = 0; i < type->member_count; i++)
+        members[i] = copied_type(function, i) ? copied_type(function, i) : type->members[i];
+    struct spmd_type *result = spmd_copy(emitter->arena, type, sizeof *type);
+    result->members = members;
+    return result;
+}
+
 static const char *passed_type(struct emitter *emitter, const struct spmd_type *type,
                                bool is_external)
 {
@@ -167,7 +193,7 @@ void spmd_emit_function(struct emitter *emitter, const struct spmd_op *op)
     if (!is_defined && (!symbol->is_referenced || spmd_is_library_symbol(op)))
         return;
     const char *signature =
-        spell_signature(emitter, function_type(op), symbol->name, NULL, !is_defined);
+        spell_signature(emitter, declared_type(emitter, op), symbol->name, NULL, !is_defined);
     const char *declaration = spmd_spell_linkage(emitter, op, signature);
     spmd_append_format(&emitter->declarations, "%s;\n", declaration);
     if (is_defined && emitter->last_refused != op)
@@ -265,9 +291,14 @@ void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op)
             : FORMAT(emitter, "((%s)%s%s)", spell_signature(emitter, type, "(*)", NULL, false),
                      op->kind == OP_LLVM_CALL ? "(uintptr_t)" : "", spell_operand(emitter, op, 0));
     struct spmd_text arguments = {.arena = emitter->arena};
-    for (uint32_t first = first_argument(op), i = first; i < op->operand_count; i++)
-        spmd_append_item(&arguments, spell_argument(emitter, op_operand(op, i), is_external,
-                                                    i - first >= type_input_count(type)));
+    for (uint32_t first = first_argument(op), i = first; i < op->operand_count; i++) {
+        const char *argument = spell_argument(emitter, op_operand(op, i), is_external,
+                                              i - first >= type_input_count(type));
+        const struct spmd_type *copied = callee ? copied_type(callee, i - first) : NULL;
+        spmd_append_item(&arguments, copied ? FORMAT(emitter, "SPMD_LOAD(%s, %s)",
+                                                     spmd_spell_c_type(emitter, copied), argument)
+                                            : argument);
+    }
     for (uint32_t i = 1; i < op->result_count; i++) {
         spmd_emit_variable(emitter, op_result(op, i), NULL);
         spmd_append_item(&arguments,

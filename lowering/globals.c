@@ -72,6 +72,10 @@ static struct c_array array_of_numbers(struct emitter *emitter, const char *name
 {
     struct c_array array = {spmd_spell_stored_type(emitter, element), length, NULL};
     bool is_scalar = value->kind == ATTR_INTEGER || value->kind == ATTR_FLOAT;
+    if (is_long_double(element) && length == 1 && spmd_spell_long_bits(emitter, value)) {
+        array.initialiser = FORMAT(emitter, "{%s}", spmd_spell_long_bits(emitter, value));
+        return array;
+    }
     if (!is_scalar && value->kind != ATTR_DENSE) {
         spmd_refuse_op(emitter, "this initial value cannot be compiled to C");
         return array;
@@ -134,9 +138,12 @@ void spmd_emit_global(struct emitter *emitter, const struct spmd_op *op)
     struct c_array array = op->kind == OP_GLOBAL ? array_of_memref(emitter, op, name)
                                                  : array_of_llvm(emitter, op, name);
     emitter->op = op;
-    const char *declarator = FORMAT(
-        emitter, "%s%s[%" PRId64 "]", op_attr(op, "thread_local_") ? "_Thread_local " : "",
-        spmd_spell_declaration(emitter, array.element, name), array.length > 0 ? array.length : 1);
+    const char *length = array.length > 0           ? FORMAT(emitter, "%" PRId64, array.length)
+                         : spmd_is_defined_here(op) ? "1"
+                                                    : "";
+    const char *declarator =
+        FORMAT(emitter, "%s%s[%s]", op_attr(op, "thread_local_") ? "_Thread_local " : "",
+               spmd_spell_declaration(emitter, array.element, name), length);
     if (spmd_is_defined_here(op) &&
         (op->kind == OP_LLVM_GLOBAL || emitter->puns_types || op_attr(op, "alignment")))
         declarator = FORMAT(emitter, "_Alignas(%" PRId64 ") %s",

@@ -37,6 +37,10 @@ const char *spmd_spell_scalar(struct emitter *emitter, const struct spmd_type *t
     if (type->kind != TYPE_FLOAT)
         return bits == INT64_MIN ? "INT64_MIN" : FORMAT(emitter, "%" PRId64, bits);
     double value = real_of_bits(bits);
+    if (is_long_double(type))
+        return FORMAT(
+            emitter, "(spmd_f80)%s",
+            spmd_spell_scalar(emitter, spmd_float_type(emitter->module->context, 64), bits));
     if (isfinite(value))
         return spell_finite(emitter, value, type->width == 32);
     return FORMAT(emitter, "%s%s%s", bits < 0 ? "-" : "", type->width == 32 ? "" : "(double)",
@@ -46,7 +50,7 @@ const char *spmd_spell_scalar(struct emitter *emitter, const struct spmd_type *t
 const char *spmd_spell_exact_scalar(struct emitter *emitter, const struct spmd_type *type,
                                     int64_t bits)
 {
-    if (type->kind != TYPE_FLOAT || !isnan(real_of_bits(bits)) ||
+    if (type->kind != TYPE_FLOAT || is_long_double(type) || !isnan(real_of_bits(bits)) ||
         (bits & INT64_MAX) == (bits_of_real(NAN) & INT64_MAX))
         return spmd_spell_scalar(emitter, type, bits);
     uint64_t wide = (uint64_t)bits;
@@ -54,6 +58,31 @@ const char *spmd_spell_exact_scalar(struct emitter *emitter, const struct spmd_t
         return FORMAT(emitter, "SPMD_LOAD(double, &(uint64_t){0x%" PRIx64 "})", wide);
     uint64_t narrow = wide >> 63 << 31 | FLOAT_EXPONENT | (wide >> FRACTION_GAP & FLOAT_FRACTION);
     return FORMAT(emitter, "SPMD_LOAD(float, &(uint32_t){0x%" PRIx64 "})", narrow);
+}
+
+const char *spmd_spell_long_bits(struct emitter *emitter, const struct spmd_attr *attr)
+{
+    enum {
+        SIGN = 0x8000,
+        NOT_FINITE = 0x7fff,
+        BIAS = 16383,
+        SIGNIFICAND_BITS = 64
+    };
+    if (attr->kind != ATTR_OPAQUE || !attr->type || !is_long_double(attr->type) ||
+        strncmp(attr->text->text, "0x", 2) != 0)
+        return NULL;
+    uint64_t head = 0;
+    uint64_t significand = 0;
+    for (const char *digit = attr->text->text + 2; *digit; digit++) {
+        head = head << 4 | significand >> (SIGNIFICAND_BITS - 4);
+        significand = significand << 4 | strtoul((char[]){*digit, 0}, NULL, 16);
+    }
+    const char *sign = head & SIGN ? "-" : "";
+    int exponent = (int)(head & NOT_FINITE);
+    if (exponent == NOT_FINITE)
+        return FORMAT(emitter, "(spmd_f80)%s%s", sign, significand << 1 ? "NAN" : "INFINITY");
+    return FORMAT(emitter, "(spmd_f80)%s0x%" PRIx64 "p%dL", sign, significand,
+                  (exponent ? exponent : 1) - BIAS - (SIGNIFICAND_BITS - 1));
 }
 
 const char *spmd_spell_string(struct emitter *emitter, const char *bytes, size_t length)
@@ -122,6 +151,8 @@ void spmd_emit_constant(struct emitter *emitter, const struct spmd_op *op)
         known->text = spmd_spell_exact_scalar(emitter, result->type, bits);
     else if (is_zero_or_undefined(op))
         known->text = spmd_spell_zero(emitter, result->type);
+    else if (spmd_spell_long_bits(emitter, attr))
+        known->text = spmd_spell_long_bits(emitter, attr);
     else if (is_byte_array(result->type, attr))
         spmd_emit_variable(
             emitter, result,

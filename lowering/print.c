@@ -34,7 +34,7 @@ static void add_value(struct emitter *emitter, struct print *print, const struct
     }
     bool is_long = type_is_integer_like(type) && type->width > 32;
     if (type->kind == TYPE_FLOAT)
-        append_string(&print->format, "%g");
+        append_string(&print->format, is_long_double(type) ? "%Lg" : "%g");
     else if (type_is_integer_like(type) || type_is_handle(type, HANDLE_ERROR))
         append_string(&print->format, is_long ? "%lld" : "%d");
     else

@@ -79,6 +79,19 @@ static const struct {
     [OP_ISNORMAL] = {.result = "isnormal($a)", .is_exact = true},
 };
 
+/* For the operations whose pattern would round an f80 operand to a double. */
+static const char *const long_patterns[OP_KIND_COUNT] = {
+    [OP_FPTOSI] = "spmd_f80_to_signed($a)",
+    [OP_FPTOUI] = "spmd_f80_to_unsigned($a)",
+    [OP_TRUNCF] = "$a",
+    [OP_MAXIMUMF] = "spmd_f80_extreme($a, $b, true)",
+    [OP_MINIMUMF] = "spmd_f80_extreme($a, $b, false)",
+    [OP_MAXNUMF] = "fmaxl($a, $b)",
+    [OP_MINNUMF] = "fminl($a, $b)",
+    [OP_CLAMPF] = "spmd_f80_extreme(spmd_f80_extreme($a, $c, false), $b, true)",
+    [OP_FPOWI] = "powl($a, $b)",
+};
+
 static const char *const integer_comparisons[] = {
     [CMP_EQ] = "$0 == $1", [CMP_NE] = "$0 != $1",  [CMP_SLT] = "$a < $b", [CMP_SLE] = "$a <= $b",
     [CMP_SGT] = "$a > $b", [CMP_SGE] = "$a >= $b", [CMP_ULT] = "$A < $B", [CMP_ULE] = "$A <= $B",
@@ -157,7 +170,7 @@ static const char *fill_in(struct emitter *emitter, const struct spmd_op *op, ch
     if (letter == 'w')
         return FORMAT(emitter, "%u", width);
     if (letter == 'f')
-        return width == 32 ? "f" : "";
+        return width == 32 ? "f" : width == 80 ? "l" : "";
     if (letter >= 'a')
         return spmd_spell_signed(emitter, op_operand(op, (uint32_t)(letter - 'a')));
     if (letter >= 'A')
@@ -289,9 +302,14 @@ static bool has_ordinary_constant(const struct spmd_op *op)
 void spmd_emit_scalar(struct emitter *emitter, const struct spmd_op *op)
 {
     struct scalar_op scalar = spmd_decode_scalar(op);
-    if (emit_folded(emitter, op, &scalar))
+    bool takes_long = is_long_double(scalar.operand_type);
+    /* The evaluator computes with doubles. */
+    if (!takes_long && !is_long_double(op_result(op, 0)->type) && emit_folded(emitter, op, &scalar))
         return;
-    const char *pattern = patterns[op->kind].result;
+    if (takes_long && op_attr(op, "roundingmode"))
+        spmd_refuse_op(emitter, "an f80 can only be rounded to the nearest value");
+    const char *pattern =
+        takes_long && long_patterns[op->kind] ? long_patterns[op->kind] : patterns[op->kind].result;
     if (!pattern) {
         emit_result(emitter, op, 0, special_pattern(emitter, op, &scalar), true);
         return;

@@ -18,17 +18,9 @@ static const struct service services[] = {
     {"MPI_Wtick", "", "spmd_get_tick", TYPE_FLOAT},
     {"MPI_Error_string", "ipp", "spmd_get_error_string", TYPE_INTEGER},
     {"MPI_Error_class", "ip", "spmd_get_error_class", TYPE_INTEGER},
-    {"MPI_Alloc_mem", "i-p", "spmd_allocate_memory", TYPE_INTEGER},
-    {"MPI_Free_mem", "p", "free", TYPE_INTEGER},
     {"MPI_Buffer_attach", "pi", "spmd_attach_buffer", TYPE_INTEGER},
     {"MPI_Buffer_detach", "pp", "spmd_detach_buffer", TYPE_INTEGER},
-    /* An error ends the job, whatever its handler. */
-    {"MPI_Comm_set_errhandler", "", NULL, TYPE_INTEGER},
-    {"MPI_Errhandler_set", "", NULL, TYPE_INTEGER},
     /* Nothing that reads what these write can be compiled. */
-    {"MPI_Pcontrol", "", NULL, TYPE_INTEGER},
-    {"MPI_Comm_set_name", "", NULL, TYPE_INTEGER},
-    {"MPI_Type_set_name", "", NULL, TYPE_INTEGER},
     {"MPI_Info_create", "", NULL, TYPE_INTEGER},
     {"MPI_Info_set", "", NULL, TYPE_INTEGER},
     {"MPI_Info_free", "", NULL, TYPE_INTEGER},

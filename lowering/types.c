@@ -104,6 +104,8 @@ static const char *plain_type(const struct spmd_type *type)
         return type->width == 1 ? "bool" : integers_by_size[type->size];
     if (type->kind == TYPE_FLOAT && (type->width == 32 || type->width == 64))
         return type->width == 32 ? "float" : "double";
+    if (type->kind == TYPE_FLOAT && type->width == 80)
+        return "spmd_f80";
     if (type->kind == TYPE_HANDLE)
         return handle_names[type->handle];
     if (type->kind == TYPE_FUNCTION)

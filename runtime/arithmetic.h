@@ -192,4 +192,23 @@ static inline uint64_t spmd_trips(int64_t from, int64_t to, int64_t step)
     return spmd_trips_unsigned(0, distance, step > 0 ? (uint64_t)step : 0);
 }
 
+/* Only x86 has this type. */
+typedef long double spmd_f80;
+
+static inline int64_t spmd_f80_to_signed(spmd_f80 value)
+{
+    return value >= -0x1p63L && value < 0x1p63L ? (int64_t)value : 0;
+}
+
+static inline uint64_t spmd_f80_to_unsigned(spmd_f80 value)
+{
+    return value > -1 && value < 0x1p64L ? (uint64_t)value : 0;
+}
+
+static inline spmd_f80 spmd_f80_extreme(spmd_f80 left, spmd_f80 right, bool is_greater)
+{
+    bool is_less = left < right || (left == right && signbit(left));
+    return isnan(left) || (!isnan(right) && is_less != is_greater) ? left : right;
+}
+
 #endif

@@ -70,11 +70,6 @@ static inline void spmd_get_library_version(void *text, void *length)
     SPMD_STORE(int32_t, length, (int32_t)strlen(text));
 }
 
-static inline void spmd_allocate_memory(int64_t bytes, void *variable)
-{
-    SPMD_STORE(void *, variable, spmd_new(bytes, 1));
-}
-
 /* Buffered sends have memory of their own, so the program's is only remembered. */
 static struct {
     void *memory;

@@ -4,6 +4,7 @@ A case starts with the values of PREAMBLE, and leaves its result in %recv. World
 for all processes, so the output has one order whatever the launcher does.
 """
 
+import re
 from dataclasses import dataclass
 
 from program import ANY, Program, define_function, join_parts
@@ -105,6 +106,17 @@ class Case:
         self.body = join_parts(parts)
 
 
+FREEING = {"commGroup|groupSelect|groupCombine": "groupFree", "reduceOpCreate": "reduceOpFree",
+           "typeVector|typeStruct|typeSubarray|typeResized": "typeFree"}
+
+
+def free_handles(body):
+    """IR that frees the groups, datatypes and operators that a case has left."""
+    calls = [f"spmd.{free}({name})" for makers, free in FREEING.items()
+             for name in re.findall(rf"(%\w+) = spmd\.(?:{makers})\(", body)]
+    return "\n".join(call for call in calls if call not in body)
+
+
 def store(first, *values):
     """IR that puts i32 values into %recv."""
     return "".join(f"memref.store {value}, %recv[%c{first + i}] : {BUFFER}\n"
@@ -134,6 +146,7 @@ def assemble(cases, declarations="", models=1, **settings):
     text = declarations + FILL + REPORT
     for case in cases:
         text += define_function(f"private @{case.name}(%comm: !spmd.comm)", PREAMBLE, case.body,
+                                free_handles(case.body),
                                 f"func.call @report(%recv) : ({BUFFER}) -> ()", "return")
     calls = [f"func.call @{case.name}(%comm) : (!spmd.comm) -> ()" for case in cases]
     text += define_function("private @run_cases(%comm: !spmd.comm)", *calls, "return")

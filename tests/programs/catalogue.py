@@ -3,8 +3,12 @@
 from arithmetic import make_floats, make_integers
 from collectives import make_collectives, make_operators
 from communicators import make_communicators
+from datatypes import make_datatypes
+from groups import make_groups
 from messages import make_any_source, make_messages
+from more_messages import make_more_messages
 from program import read_program
+from vectors import make_vectors
 
 PROGRAMS = {
     "collectives": make_collectives,
@@ -12,6 +16,10 @@ PROGRAMS = {
     "messages": make_messages,
     "any_source": make_any_source,
     "communicators": make_communicators,
+    "vectors": make_vectors,
+    "more_messages": make_more_messages,
+    "groups": make_groups,
+    "datatypes": make_datatypes,
     "mpi_dialect": lambda: read_program("mpi_dialect.mlir", process_counts=(4,)),
     "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
     "streams": lambda: read_program("streams.mlir", process_counts=(4,)),

@@ -20,6 +20,8 @@ class Program:
     # None means any failure.
     status: Optional[int] = 0
     error_message: str = ""
+    # False if the verifier may warn of what it cannot prove.
+    is_provable: bool = True
 
 
 ANY = "<any>"

@@ -40,7 +40,8 @@ def find_faults(program, processes, run):
         yield f"the exit status is {run.returncode}"
     if program.error_message not in run.stderr:
         yield f"standard error lacks: {program.error_message}"
-    if program.status == 0 and re.search(r"\.mlir:\d+:\d+: (warning|error)", run.stderr):
+    findings = "warning|error" if program.is_provable else "error"
+    if program.status == 0 and re.search(rf"\.mlir:\d+:\d+: ({findings})", run.stderr):
         yield "the verifier has findings for a correct program"
     yield from compare_output(program, processes, run.stdout)
 
