@@ -51,8 +51,10 @@ static const struct intrinsic intrinsics[] = {
 
 static const struct intrinsic *find_intrinsic(LLVMValueRef function)
 {
-    if (!function || !LLVMGetIntrinsicID(function) ||
-        is_aggregate(LLVMGetReturnType(LLVMGlobalGetValueType(function))))
+    if (!function || !LLVMGetIntrinsicID(function))
+        return NULL;
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    if (is_aggregate(result) || is_wide(result))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
         if (starts_with(name_of(function) + strlen("llvm."), intrinsics[i].prefix))
@@ -60,9 +62,14 @@ static const struct intrinsic *find_intrinsic(LLVMValueRef function)
     return NULL;
 }
 
+bool has_operation(LLVMValueRef intrinsic)
+{
+    return find_intrinsic(intrinsic) != NULL;
+}
+
 bool is_operation(LLVMValueRef function)
 {
-    return find_intrinsic(function) != NULL;
+    return LLVMGetIntrinsicID(function) || starts_with(name_of(function), UNKNOWN_PREFIX);
 }
 
 static void put_arguments(struct writer *writer, struct spmd_text *text, LLVMValueRef call,
@@ -72,21 +79,14 @@ static void put_arguments(struct writer *writer, struct spmd_text *text, LLVMVal
         put(writer, text, format, i ? ", " : "", LLVMGetOperand(call, i));
 }
 
-/* A call through a declaration without a prototype need not have the type of its callee. */
-static bool fits_callee(LLVMValueRef call, LLVMValueRef callee)
+static void put_call_type(struct writer *writer, struct spmd_text *text, LLVMValueRef call)
 {
-    LLVMTypeRef type = LLVMGlobalGetValueType(callee);
-    unsigned count = LLVMCountParams(callee);
-    if (LLVMGetReturnType(type) != LLVMTypeOf(call) || LLVMGetNumArgOperands(call) < count ||
-        (LLVMGetNumArgOperands(call) > count && !LLVMIsFunctionVarArg(type)))
-        return false;
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMTypeOf(LLVMGetOperand(call, i)) != LLVMTypeOf(LLVMGetParam(callee, i)))
-            return false;
-    return true;
+    append_char(text, '(');
+    put_arguments(writer, text, call, LLVMGetNumArgOperands(call), "%s%T");
+    put(writer, text, kind_of(call) == LLVMVoidTypeKind ? ") -> ()" : ") -> %T", call);
 }
 
-void put_call(struct writer *writer, struct spmd_text *text, LLVMValueRef call)
+static void put_as_operation(struct writer *writer, struct spmd_text *text, LLVMValueRef call)
 {
     LLVMValueRef callee = direct_callee(call);
     const struct intrinsic *intrinsic = find_intrinsic(callee);
@@ -96,12 +96,24 @@ void put_call(struct writer *writer, struct spmd_text *text, LLVMValueRef call)
         put(writer, text, " : %T", call);
         return;
     }
+    put(writer, text, "%q(", name_of(callee));
+    put_arguments(writer, text, call, LLVMGetNumArgOperands(call), "%s%v");
+    append_string(text, ") : ");
+    put_call_type(writer, text, call);
+}
+
+void put_call(struct writer *writer, struct spmd_text *text, LLVMValueRef call)
+{
+    LLVMValueRef callee = direct_callee(call);
+    if (callee && is_operation(callee)) {
+        put_as_operation(writer, text, call);
+        return;
+    }
     bool is_direct = callee && fits_callee(call, callee);
     LLVMTypeRef type = is_direct ? LLVMGlobalGetValueType(callee) : LLVMGetCalledFunctionType(call);
     put(writer, text, is_direct ? "llvm.call %@(" : "llvm.call %v(", LLVMGetCalledValue(call));
     put_arguments(writer, text, call, LLVMGetNumArgOperands(call), "%s%v");
     put(writer, text, LLVMIsFunctionVarArg(type) ? ") vararg(%t)" : ")", type);
-    append_string(text, is_direct ? " : (" : " : !llvm.ptr, (");
-    put_arguments(writer, text, call, LLVMGetNumArgOperands(call), "%s%T");
-    put(writer, text, kind_of(call) == LLVMVoidTypeKind ? ") -> ()" : ") -> %T", call);
+    append_string(text, is_direct ? " : " : " : !llvm.ptr, ");
+    put_call_type(writer, text, call);
 }

@@ -9,14 +9,14 @@
 bool is_number(LLVMValueRef constant)
 {
     return (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) &&
-           !is_aggregate(LLVMTypeOf(constant));
+           !is_aggregate(LLVMTypeOf(constant)) && !is_wide(LLVMTypeOf(constant));
 }
 
-/* What LLVM prints after the type, which is the only way to the bits of a wide integer. */
-static void put_wide_integer(struct spmd_text *text, LLVMValueRef integer, const char *format)
+/* What LLVM prints after the type, which is the only way to the bits of a very wide integer. */
+static void put_as_printed(struct spmd_text *text, LLVMValueRef integer)
 {
     char *printed = LLVMPrintValueToString(integer);
-    spmd_append_format(text, format, strchr(printed, ' ') + 1);
+    append_string(text, strchr(printed, ' ') + 1);
     LLVMDisposeMessage(printed);
 }
 
@@ -66,7 +66,7 @@ void put_number(struct spmd_text *text, LLVMValueRef number)
     else if (LLVMGetIntTypeWidth(LLVMTypeOf(number)) <= 64)
         spmd_append_integer(text, LLVMConstIntGetSExtValue(number));
     else
-        put_wide_integer(text, number, "%s");
+        put_as_printed(text, number);
 }
 
 static const char *add_constant(struct writer *writer, struct spmd_text *operation)
@@ -88,7 +88,8 @@ static const char *write_aggregate(struct writer *writer, LLVMValueRef constant)
         if (LLVMIsNull(member) || LLVMIsUndef(member))
             continue;
         text.length = 0;
-        put(writer, &text, "llvm.insertvalue %v, %s[%d] : %t", member, name, (int64_t)i, type);
+        put(writer, &text, "llvm.insertvalue %v, %s[%d] : %t", member, name,
+            written_member(writer, type, i), type);
         name = add_constant(writer, &text);
     }
     return name;
@@ -109,10 +110,12 @@ const char *write_constant(struct writer *writer, LLVMValueRef constant)
         put(writer, &text, "llvm.mlir.addressof %@ : !llvm.ptr", constant);
     } else if (LLVMIsAConstantExpr(constant)) {
         put_operation(writer, &text, constant);
+    } else if (LLVMIsAConstantInt(constant) && is_wide(LLVMTypeOf(constant))) {
+        return write_aggregate(writer, halves_of_constant(writer->program, constant));
     } else if (is_aggregate(LLVMTypeOf(constant))) {
         return write_aggregate(writer, constant);
     } else {
-        put(writer, &text, "\"imported.constant\"() : () -> %T", constant);
+        put(writer, &text, "\"" UNKNOWN_PREFIX "constant\"() : () -> %T", constant);
     }
     return add_constant(writer, &text);
 }

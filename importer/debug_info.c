@@ -5,6 +5,7 @@
 enum operand_position {
     VARIABLE_NAME = 1,
     VARIABLE_TYPE = 3,
+    RANGE_COUNT = 0,
     SCOPE_PARENT = 1,
     SCOPE_NAME = 2,
     TYPE_BASE = LLVM_VERSION_MAJOR >= 21 ? 5 : 3,
@@ -133,6 +134,34 @@ const char *function_name(struct program *program, LLVMValueRef function)
     return name;
 }
 
+const char *path_of_file(struct program *program, LLVMMetadataRef file)
+{
+    if (!file)
+        return NULL;
+    unsigned length = 0;
+    const char *text = LLVMDIFileGetFilename(file, &length);
+    const char *path = spmd_format(program->arena, "%.*s", (int)length, length ? text : "");
+    text = LLVMDIFileGetDirectory(file, &length);
+    if (path[0] == '/' || !length)
+        return path;
+    return spmd_format(program->arena, "%.*s/%s", (int)length - (text[length - 1] == '/'), text,
+                       path);
+}
+
+bool is_system_path(const char *path)
+{
+    return path && (starts_with(path, "/usr/include/") || strstr(path, "/include/c++/") ||
+                    strstr(path, "/lib/clang/"));
+}
+
+bool is_system_function(struct program *program, LLVMValueRef function)
+{
+    LLVMMetadataRef scope = LLVMGetSubprogram(function);
+    if (!scope)
+        return LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage;
+    return is_system_path(path_of_file(program, LLVMDIScopeGetFile(scope)));
+}
+
 static unsigned tag_of(LLVMMetadataRef node)
 {
     bool has_tag = node && (LLVMGetMetadataKind(node) == LLVMDIDerivedTypeMetadataKind ||
@@ -150,8 +179,9 @@ struct source_type describe_type(struct program *program, LLVMMetadataRef type)
 {
     for (int depth = 0; depth < MAX_NESTING && is_transparent(tag_of(type)); depth++)
         type = operand_node(program, type, TYPE_BASE);
-    struct source_type result = {.node = type,
-                                 .size = type ? LLVMDITypeGetSizeInBits(type) / 8 : 0};
+    struct source_type result = {.node = type};
+    if (tag_of(type) || (type && LLVMGetMetadataKind(type) == LLVMDIBasicTypeMetadataKind))
+        result.size = LLVMDITypeGetSizeInBits(type) / 8;
     switch (tag_of(type)) {
     case TAG_POINTER:
         result.shape = SHAPE_POINTER;
@@ -174,6 +204,17 @@ struct source_type describe_type(struct program *program, LLVMMetadataRef type)
     }
     result.element = operand_node(program, type, TYPE_BASE);
     return result;
+}
+
+uint64_t stride_of(struct program *program, struct source_type array, unsigned dimension)
+{
+    LLVMMetadataRef ranges = operand_node(program, array.node, TYPE_ELEMENTS);
+    uint64_t stride = describe_type(program, array.element).size;
+    for (unsigned i = dimension + 1; i < array.dimensions; i++) {
+        LLVMValueRef count = operand_value(program, operand_node(program, ranges, i), RANGE_COUNT);
+        stride *= count && LLVMIsAConstantInt(count) ? LLVMConstIntGetZExtValue(count) : 0;
+    }
+    return stride;
 }
 
 struct source_member member_at(struct program *program, LLVMMetadataRef record, uint64_t offset)

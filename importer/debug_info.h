@@ -16,6 +16,11 @@ LLVMMetadataRef variable_type(struct program *program, LLVMMetadataRef variable)
 /* With its classes and namespaces, as in `Domain::exchange`. */
 const char *function_name(struct program *program, LLVMValueRef function);
 
+const char *path_of_file(struct program *program, LLVMMetadataRef file);
+bool is_system_path(const char *path);
+/* Whether a defined function comes from the compiler or from a system header. */
+bool is_system_function(struct program *program, LLVMValueRef function);
+
 enum type_shape {
     SHAPE_OTHER,
     SHAPE_POINTER,
@@ -39,6 +44,8 @@ struct source_member {
 };
 
 struct source_type describe_type(struct program *program, LLVMMetadataRef type);
+/* The bytes from one index of a dimension of the array to the next, or 0 if they are not known. */
+uint64_t stride_of(struct program *program, struct source_type array, unsigned dimension);
 /* The only member of a record that holds the byte at `offset`. Its type is NULL if there is none.
  */
 struct source_member member_at(struct program *program, LLVMMetadataRef record, uint64_t offset);

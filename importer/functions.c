@@ -36,15 +36,6 @@ static void put_successor(struct writer *writer, LLVMValueRef branch, unsigned p
     PUT(writer, ")");
 }
 
-static LLVMValueRef case_value(LLVMValueRef branch, unsigned successor)
-{
-#if LLVM_VERSION_MAJOR >= 22
-    return LLVMGetSwitchCaseValue(branch, successor);
-#else
-    return LLVMGetOperand(branch, 2 * successor);
-#endif
-}
-
 static void put_switch(struct writer *writer, LLVMValueRef branch)
 {
     LLVMValueRef selector = LLVMGetOperand(branch, 0);
@@ -78,11 +69,9 @@ static void put_terminator(struct writer *writer, LLVMValueRef instruction)
         PUT(writer, "cf.br ");
         put_successor(writer, instruction, 0);
     } else {
-        if (opcode != LLVMUnreachable) {
-            PUT(writer, "\"imported.branch\"() : () -> ()");
-            put_position(&writer->scope.body, writer->scope.position);
-            PUT(writer, "  ");
-        }
+        if (opcode != LLVMUnreachable)
+            fail("'%s' handles exceptions in a way that only Windows has",
+                 name_of(function_of(instruction)));
         PUT(writer, "llvm.unreachable");
     }
 }
@@ -102,18 +91,33 @@ static void write_instruction(struct writer *writer, LLVMValueRef instruction)
     put_position(&writer->scope.body, writer->scope.position);
 }
 
+/* Whether the block is only ever entered from the end of one other, and so can be written there. */
+static bool is_continuation(LLVMBasicBlockRef block)
+{
+    LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+    return use && !LLVMGetNextUse(use) && LLVMIsABranchInst(LLVMGetUser(use)) &&
+           !LLVMIsConditional(LLVMGetUser(use)) && !LLVMIsAPHINode(LLVMGetFirstInstruction(block));
+}
+
 static void write_block(struct writer *writer, LLVMBasicBlockRef block)
 {
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
     if (LLVMGetPreviousBasicBlock(block)) {
-        LLVMValueRef first = LLVMIsAPHINode(LLVMGetFirstInstruction(block));
+        LLVMValueRef first = LLVMIsAPHINode(instruction);
         PUT(writer, "%s", block_name(writer, block));
         for (LLVMValueRef phi = first; phi; phi = next_phi(phi))
             PUT(writer, "%s%v: %T", phi == first ? "(" : ", ", phi, phi);
         PUT(writer, first ? "):\n" : ":\n");
     }
-    FOR_EACH_IN_BLOCK (instruction, block)
-        if (!LLVMIsAPHINode(instruction) && !LLVMIsAFreezeInst(instruction))
+    while (instruction) {
+        if (LLVMIsABranchInst(instruction) && is_continuation(LLVMGetSuccessor(instruction, 0))) {
+            instruction = LLVMGetFirstInstruction(LLVMGetSuccessor(instruction, 0));
+            continue;
+        }
+        if (!LLVMIsAPHINode(instruction) && !is_alias(instruction))
             write_instruction(writer, instruction);
+        instruction = LLVMGetNextInstruction(instruction);
+    }
 }
 
 /* What a caller in C must know of a parameter to keep to the calling convention. */
@@ -160,7 +164,8 @@ void write_function(struct writer *writer, LLVMValueRef function)
     if (!LLVMIsDeclaration(function)) {
         append_string(&writer->symbols, " {\n");
         FOR_EACH_BASIC_BLOCK (block, function)
-            write_block(writer, block);
+            if (!is_continuation(block))
+                write_block(writer, block);
         PUT(writer, "}");
     }
     close_scope(writer);

@@ -17,8 +17,7 @@ const char *linkage_of(LLVMValueRef symbol)
     }
 }
 
-/* Whether the constant is a number, or arrays of them to any depth. */
-static bool is_dense(LLVMValueRef constant)
+bool is_dense(LLVMValueRef constant)
 {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind)

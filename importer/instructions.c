@@ -46,7 +46,7 @@ static void put_operands(struct writer *writer, struct spmd_text *text, LLVMValu
 
 static void put_unknown(struct writer *writer, struct spmd_text *text, LLVMValueRef value)
 {
-    append_string(text, "\"imported.instruction\"(");
+    append_string(text, "\"" UNKNOWN_PREFIX "instruction\"(");
     put_operands(writer, text, value);
     append_string(text, ") : (");
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
@@ -54,10 +54,16 @@ static void put_unknown(struct writer *writer, struct spmd_text *text, LLVMValue
     put(writer, text, kind_of(value) == LLVMVoidTypeKind ? ") -> ()" : ") -> %T", value);
 }
 
+static bool is_written_as_array(LLVMValueRef value)
+{
+    return kind_of(value) == LLVMVectorTypeKind || is_wide(LLVMTypeOf(value));
+}
+
+/* Whether the operation works on arrays where its form in our IR needs scalars. */
 static bool has_vector(LLVMValueRef value)
 {
-    return kind_of(value) == LLVMVectorTypeKind ||
-           kind_of(LLVMGetOperand(value, 0)) == LLVMVectorTypeKind;
+    LLVMValueRef first = LLVMGetOperand(value, 0);
+    return is_written_as_array(first) || (is_written_as_array(value) && !LLVMIsASelectInst(value));
 }
 
 static void put_from_table(struct writer *writer, struct spmd_text *text, LLVMValueRef value,
@@ -102,13 +108,20 @@ static void put_address(struct writer *writer, struct spmd_text *text, LLVMValue
 {
     unsigned count = (unsigned)LLVMGetNumOperands(value);
     put(writer, text, "llvm.getelementptr %v[%s", LLVMGetOperand(value, 0), count > 1 ? "" : "0");
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
     for (unsigned i = 1; i < count; i++) {
         LLVMValueRef index = LLVMGetOperand(value, i);
+        bool is_member = i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind;
+        unsigned member = is_member ? (unsigned)LLVMConstIntGetZExtValue(index) : 0;
         append_string(text, i > 1 ? ", " : "");
-        if (is_small_constant(index))
+        if (is_member)
+            spmd_append_integer(text, written_member(writer, type, member));
+        else if (is_small_constant(index))
             spmd_append_integer(text, LLVMConstIntGetSExtValue(index));
         else
             put(writer, text, "%v", index);
+        if (i > 1)
+            type = member_type(type, member);
     }
     append_string(text, "] : (!llvm.ptr");
     for (unsigned i = 1; i < count; i++)
@@ -130,7 +143,7 @@ static void put_memory_attributes(struct writer *writer, struct spmd_text *text,
                                   LLVMTypeRef type)
 {
     unsigned alignment = LLVMGetAlignment(value);
-    unsigned natural = LLVMABIAlignmentOfType(writer->program->layout, type);
+    unsigned natural = written_alignment(writer, type);
     bool has_alignment = LLVMIsAAllocaInst(value) ? alignment > natural : alignment < natural;
     const char *spelling = spelling_of(writer, value);
     bool has_spelling = spelling && !is_identifier(spelling);
@@ -164,13 +177,30 @@ static void put_local(struct writer *writer, struct spmd_text *text, LLVMValueRe
 static void put_member_access(struct writer *writer, struct spmd_text *text, LLVMValueRef value)
 {
     LLVMValueRef whole = LLVMGetOperand(value, 0);
-    if (LLVMIsAInsertValueInst(value))
-        put(writer, text, "llvm.insertvalue %v, %v", LLVMGetOperand(value, 1), whole);
+    bool is_insertion = LLVMIsAInsertValueInst(value) || LLVMIsAInsertElementInst(value);
+    if (is_insertion)
+        put(writer, text, "llvm.insertvalue %v, %v[", LLVMGetOperand(value, 1), whole);
     else
-        put(writer, text, "llvm.extractvalue %v", whole);
-    for (unsigned i = 0; i < LLVMGetNumIndices(value); i++)
-        put(writer, text, "%s%d", i ? ", " : "[", (int64_t)LLVMGetIndices(value)[i]);
+        put(writer, text, "llvm.extractvalue %v[", whole);
+    LLVMTypeRef type = LLVMTypeOf(whole);
+    if (kind_of(whole) == LLVMVectorTypeKind)
+        put_number(text, LLVMGetOperand(value, is_insertion ? 2 : 1));
+    for (unsigned i = 0; kind_of(whole) != LLVMVectorTypeKind && i < LLVMGetNumIndices(value);
+         i++) {
+        unsigned member = LLVMGetIndices(value)[i];
+        put(writer, text, "%s%d", i ? ", " : "", written_member(writer, type, member));
+        type = member_type(type, member);
+    }
     put(writer, text, "] : %T", whole);
+}
+
+static bool is_member_access(LLVMValueRef value)
+{
+    if (!LLVMIsAExtractElementInst(value) && !LLVMIsAInsertElementInst(value))
+        return LLVMIsAExtractValueInst(value) || LLVMIsAInsertValueInst(value);
+    LLVMValueRef index = LLVMGetOperand(value, (unsigned)LLVMGetNumOperands(value) - 1);
+    return is_small_constant(index) &&
+           LLVMConstIntGetZExtValue(index) < member_count(LLVMTypeOf(LLVMGetOperand(value, 0)));
 }
 
 void put_operation(struct writer *writer, struct spmd_text *text, LLVMValueRef value)
@@ -187,7 +217,7 @@ void put_operation(struct writer *writer, struct spmd_text *text, LLVMValueRef v
         put_address(writer, text, value);
     else if ((opcode == LLVMICmp || opcode == LLVMFCmp) && !has_vector(value))
         put_comparison(writer, text, value);
-    else if (opcode == LLVMExtractValue || opcode == LLVMInsertValue)
+    else if (is_member_access(value))
         put_member_access(writer, text, value);
     else
         put_from_table(writer, text, value, opcode);

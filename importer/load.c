@@ -5,7 +5,6 @@
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Linker.h>
-#include <stdio.h>
 
 struct loader {
     struct program *program;
@@ -95,10 +94,7 @@ static void note_definitions(struct loader *loader, LLVMModuleRef module)
     FOR_EACH_GLOBAL (global, &part)
         note_definition(loader, global, source);
     if (is_optimised(module))
-        fprintf(stderr,
-                "spmd-import: warning: %s was optimised, which merges and copies calls; compile "
-                "it with -O0\n",
-                source);
+        warn("%s was optimised, which merges and copies calls; compile it with -O0", source);
 }
 
 void load_program(struct program *program, char *const *paths, int count)

@@ -13,14 +13,8 @@ static const char *path_below(const char *path, const char *directory)
     return starts_with(path, directory) && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-static const char *find_path(struct writer *writer, LLVMMetadataRef file)
+static const char *shorten_path(struct writer *writer, const char *path)
 {
-    unsigned length = 0;
-    const char *text = LLVMDIFileGetFilename(file, &length);
-    const char *path = spmd_format(writer->arena, "%.*s", (int)length, length ? text : "");
-    text = LLVMDIFileGetDirectory(file, &length);
-    if (path[0] != '/' && length)
-        path = spmd_format(writer->arena, "%.*s/%s", (int)length, text, path);
     char here[PATH_MAX];
     char resolved[PATH_MAX];
     bool has_here = getcwd(here, sizeof here) != NULL;
@@ -35,35 +29,56 @@ static struct position position_in(struct writer *writer, LLVMMetadataRef file, 
 {
     if (!file)
         return (struct position){0};
-    const char *quoted = spmd_map_get(&writer->paths, address_key(file));
-    if (!quoted) {
+    struct position *start = spmd_map_get(&writer->files, address_key(file));
+    if (!start) {
+        const char *path = path_of_file(writer->program, file);
         struct spmd_text text = {.arena = writer->arena};
-        put(writer, &text, "%q", find_path(writer, file));
-        quoted = spmd_finish_text(&text);
-        spmd_map_put(writer->arena, &writer->paths, address_key(file), quoted);
+        put(writer, &text, "%q", shorten_path(writer, path));
+        start = NEW(writer->arena, struct position);
+        *start = (struct position){spmd_finish_text(&text), .is_system = is_system_path(path)};
+        spmd_map_put(writer->arena, &writer->files, address_key(file), start);
     }
-    return (struct position){quoted, line, column};
+    return (struct position){start->file, line, column, start->is_system};
 }
 
-struct position position_of_symbol(struct writer *writer, LLVMValueRef symbol)
-{
-    bool is_function = LLVMIsAFunction(symbol) != NULL;
-    LLVMMetadataRef node =
-        is_function ? LLVMGetSubprogram(symbol) : variable_of_global(writer->program, symbol);
-    if (!node)
-        return (struct position){0};
-    return is_function
-               ? position_in(writer, LLVMDIScopeGetFile(node), LLVMDISubprogramGetLine(node), 1)
-               : position_in(writer, LLVMDIVariableGetFile(node), LLVMDIVariableGetLine(node), 1);
-}
-
+/* Code that was inlined from a system header has the position of the user's call. */
 struct position position_of_instruction(struct writer *writer, LLVMValueRef instruction)
 {
-    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    if (!location)
-        return (struct position){0};
-    while (LLVMDILocationGetInlinedAt(location))
-        location = LLVMDILocationGetInlinedAt(location);
-    return position_in(writer, LLVMDIScopeGetFile(LLVMDILocationGetScope(location)),
-                       LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location));
+    struct position position = {0};
+    for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+         location && (!position.line || position.is_system);
+         location = LLVMDILocationGetInlinedAt(location))
+        position = position_in(writer, LLVMDIScopeGetFile(LLVMDILocationGetScope(location)),
+                               LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location));
+    return position;
+}
+
+static struct position position_of_definition(struct writer *writer, LLVMValueRef symbol)
+{
+    if (!LLVMIsAFunction(symbol)) {
+        LLVMMetadataRef variable = variable_of_global(writer->program, symbol);
+        return variable ? position_in(writer, LLVMDIVariableGetFile(variable),
+                                      LLVMDIVariableGetLine(variable), 1)
+                        : (struct position){0};
+    }
+    LLVMMetadataRef scope = LLVMGetSubprogram(symbol);
+    struct position position = {0};
+    if (scope)
+        position =
+            position_in(writer, LLVMDIScopeGetFile(scope), LLVMDISubprogramGetLine(scope), 1);
+    for (LLVMValueRef instruction = first_instruction(symbol); instruction && !position.line;
+         instruction = next_instruction(instruction))
+        position = position_of_instruction(writer, instruction);
+    return position;
+}
+
+/* What is not written in the source has the position of a use, or else that of `main`. */
+struct position position_of_symbol(struct writer *writer, LLVMValueRef symbol)
+{
+    struct position position = position_of_definition(writer, symbol);
+    for (LLVMUseRef use = LLVMGetFirstUse(symbol); use && !position.line; use = LLVMGetNextUse(use))
+        if (LLVMIsAInstruction(LLVMGetUser(use)))
+            position = position_of_instruction(writer, LLVMGetUser(use));
+    LLVMValueRef entry = LLVMGetNamedFunction(writer->program->module, "main");
+    return position.line || !entry ? position : position_of_definition(writer, entry);
 }

@@ -3,7 +3,8 @@
  * LLVM would make `int root; if (rank) root = 0;` the constant 0, which hides the bug. So each
  * local first gets a value that LLVM cannot look into, `freeze poison`, which is written as
  * undefined. */
-#include "importer/program.h"
+#include "importer/call_graph.h"
+#include "importer/debug_info.h"
 
 static bool is_unset(LLVMValueRef value)
 {
@@ -44,18 +45,50 @@ static void clean_instruction(struct program *program, LLVMValueRef instruction,
         replace_instruction(instruction, LLVMConstNull(type));
 }
 
+/* Leaves LLVM free to inline only the functions of system headers that never reach other code. So
+ * no call that the user wrote, or that may communicate, is copied. */
+static void choose_what_to_inline(struct program *program)
+{
+    struct call_graph graph = build_call_graph(program);
+    struct spmd_map kept = {0};
+    FOR_EACH_FUNCTION (function, program) {
+        bool is_kept = LLVMIsDeclaration(function) ? !is_standard_function(function)
+                                                   : !is_system_function(program, function);
+        FOR_EACH_INSTRUCTION (instruction, function)
+            is_kept |= is_call(instruction) && !direct_callee(instruction);
+        if (is_kept)
+            add_with_callers(&graph, &kept, function);
+    }
+    FOR_EACH_FUNCTION (function, program)
+        if (!LLVMIsDeclaration(function) && !has_attribute(function, "alwaysinline"))
+            set_attribute(function, "noinline",
+                          is_in(&kept, function) || has_attribute(function, "cold"));
+}
+
+static bool has_inlining(struct program *program)
+{
+    FOR_EACH_FUNCTION (function, program)
+        if (!LLVMIsDeclaration(function) && !has_attribute(function, "noinline"))
+            return true;
+    return false;
+}
+
 void promote_to_registers(struct program *program)
 {
+    choose_what_to_inline(program);
     FOR_EACH_FUNCTION (function, program) {
         if (LLVMIsDeclaration(function))
             continue;
         FOR_EACH_IN_BLOCK (instruction, LLVMGetEntryBasicBlock(function))
-            if (LLVMIsAAllocaInst(instruction) && *name_of(instruction) &&
+            if (LLVMIsAAllocaInst(instruction) && spelling_end(instruction) &&
                 LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
                 fill_local(program, instruction);
     }
-    run_passes(program, "function(sroa<preserve-cfg>)");
+    run_passes(program, has_inlining(program)
+                            ? "cgscc(inline,function(sroa<preserve-cfg>)),globaldce"
+                            : "function(sroa<preserve-cfg>)");
     FOR_EACH_FUNCTION (function, program) {
+        remove_dead_blocks(program, function);
         FOR_EACH_INSTRUCTION (instruction, function)
             clean_instruction(program, instruction, !LLVMInstructionGetDebugLoc(instruction));
     }

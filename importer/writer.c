@@ -60,9 +60,9 @@ static const char *symbol_name(struct writer *writer, LLVMValueRef symbol)
 
 const char *spelling_of(struct writer *writer, LLVMValueRef value)
 {
-    const char *name = LLVMIsAConstant(value) ? "" : name_of(value);
-    const char *end = strchr(name, SPELLING_END);
-    if (!end || end == name)
+    const char *name = name_of(value);
+    const char *end = spelling_end(value);
+    if (!end)
         return NULL;
     char *spelling = spmd_copy(writer->scope.arena, name, (size_t)(end - name) + 1);
     spelling[end - name] = '\0';
@@ -105,9 +105,28 @@ const char *define_value(struct writer *writer, LLVMValueRef value)
     return name;
 }
 
+static bool is_pair(LLVMTypeRef type)
+{
+    LLVMTypeRef half = LLVMInt64TypeInContext(LLVMGetTypeContext(type));
+    return is_wide(type) || type == LLVMVectorType(half, 2);
+}
+
+bool is_alias(LLVMValueRef value)
+{
+    if (LLVMIsAFreezeInst(value) || LLVMIsAAddrSpaceCastInst(value))
+        return true;
+    LLVMOpcode opcode =
+        LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+    if (opcode != LLVMBitCast && opcode != LLVMZExt && opcode != LLVMTrunc)
+        return false;
+    LLVMValueRef source = LLVMGetOperand(value, 0);
+    return (is_pair(LLVMTypeOf(value)) && is_pair(LLVMTypeOf(source))) ||
+           LLVMTypeOf(value) == LLVMTypeOf(source);
+}
+
 static const char *value_name(struct writer *writer, LLVMValueRef value)
 {
-    while (LLVMIsAFreezeInst(value))
+    while (is_alias(value))
         value = LLVMGetOperand(value, 0);
     const char *name = spmd_map_get(&writer->scope.names, address_key(value));
     if (name)
@@ -164,13 +183,33 @@ static bool is_wanted(LLVMValueRef symbol)
                                      : !starts_with(name_of(symbol), "llvm.");
 }
 
+static bool is_from_cxx_library(LLVMValueRef symbol)
+{
+    static const char *const prefixes[] = {"_Z", "__cxa_", "__dynamic_cast"};
+    return LLVMIsDeclaration(symbol) && is_wanted(symbol) &&
+           starts_with_any(name_of(symbol), prefixes, COUNT_OF(prefixes)) &&
+           strcmp(name_of(symbol), "__cxa_atexit") != 0;
+}
+
+static bool needs_cxx_library(struct program *program)
+{
+    FOR_EACH_GLOBAL (global, program)
+        if (is_from_cxx_library(global))
+            return true;
+    FOR_EACH_FUNCTION (function, program)
+        if (is_from_cxx_library(function))
+            return true;
+    return false;
+}
+
 struct spmd_text write_program(struct program *program)
 {
     struct writer writer = {.program = program,
                             .arena = program->arena,
                             .aliases = {.arena = program->arena},
                             .symbols = {.arena = program->arena}};
-    append_string(&writer.symbols, "module {\n");
+    put(&writer, &writer.symbols, "module %s{\n",
+        needs_cxx_library(program) ? "attributes {spmd.link = [\"stdc++\"]} " : "");
     FOR_EACH_GLOBAL (global, program)
         if (is_wanted(global))
             write_global(&writer, global);

@@ -8,6 +8,7 @@ struct position {
     const char *file; /* Quoted. */
     unsigned line;
     unsigned column;
+    bool is_system;
 };
 
 /* What belongs to the function or initialiser being written. */
@@ -29,7 +30,8 @@ struct writer {
     struct spmd_text symbols;
     struct spmd_map type_names;
     struct spmd_map symbol_names;
-    struct spmd_map paths;
+    struct spmd_map files;
+    struct spmd_map padded_structs;
     unsigned alias_count;
     struct scope scope;
 };
@@ -48,6 +50,8 @@ void put_position(struct spmd_text *text, struct position position);
 /* Gives the value a name that is new in the scope. */
 const char *define_value(struct writer *writer, LLVMValueRef value);
 const char *new_temporary(struct writer *writer);
+/* Whether the value is written as its first operand. */
+bool is_alias(LLVMValueRef value);
 /* How the user writes the value, or NULL. */
 const char *spelling_of(struct writer *writer, LLVMValueRef value);
 
@@ -60,6 +64,11 @@ struct position position_of_instruction(struct writer *writer, LLVMValueRef inst
 const char *type_name(struct writer *writer, LLVMTypeRef type);
 uint64_t member_count(LLVMTypeRef aggregate);
 bool is_aggregate(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef aggregate, unsigned member);
+/* The number of a member in the type as it is written. */
+int64_t written_member(struct writer *writer, LLVMTypeRef aggregate, unsigned member);
+/* The alignment of the type as it is written. */
+unsigned written_alignment(struct writer *writer, LLVMTypeRef type);
 
 /* constants.c */
 /* Writes the operations that make the constant, and returns the name of the result. */
@@ -78,5 +87,7 @@ bool is_operation(LLVMValueRef function);
 void write_function(struct writer *writer, LLVMValueRef function);
 void write_global(struct writer *writer, LLVMValueRef global);
 const char *linkage_of(LLVMValueRef symbol);
+/* Whether the constant is a number, or arrays of them to any depth. */
+bool is_dense(LLVMValueRef constant);
 
 #endif
