@@ -93,9 +93,24 @@ void spmd_run_function_call(struct process *process, struct step *step)
                (count < callee->slot_count ? count : callee->slot_count) * sizeof(struct cell));
 }
 
+/* Whether a frame that this step has opened is one of a function that the library calls back. */
+static bool is_in_library(const struct step *call)
+{
+    return !op_has_trait(call->op, CALLS) || (call->symbol && call->symbol->external);
+}
+
 void spmd_run_return(struct process *process, struct step *step)
 {
     const struct step *call = LAST(process->frames).call;
+    if (!call && spmd_run_exit_handler(process, step))
+        return;
+    if (call && is_in_library(call)) {
+        struct cell result =
+            step->op->operand_count ? *operand_of(process, step, 0) : plain_cell(0);
+        spmd_close_frame(process);
+        spmd_resume_library(process, result);
+        return;
+    }
     if (!call) {
         bool has_status =
             step->op->operand_count && type_is_integer(op_operand(step->op, 0)->type, 32);

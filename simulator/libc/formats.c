@@ -1,7 +1,7 @@
 /* Formatted output: printf.print_format and the printf family, whatever the host's locale. */
 #include "simulator/actions.h"
 #include "simulator/faults.h"
-#include "simulator/libc/library.h"
+#include "simulator/libc/files.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,7 +10,15 @@
 
 enum {
     WIDEST_FIELD = 1 << 20,
-    NO_STREAM = -1, /* As a variant: the function writes to standard output. */
+};
+
+/* A variant holds the position of the format, and these. */
+enum print_variant {
+    FORMAT_POSITION = 7,
+    TAKES_LIST = 1 << 3,
+    TAKES_FILE = 1 << 4, /* As the first argument. */
+    TAKES_ROOM = 1 << 5, /* As the second. */
+    ALLOCATES = 1 << 6,
 };
 
 /* One conversion of a format. */
@@ -44,7 +52,14 @@ static void restore_full_stop(struct spmd_text *text, size_t start)
     text->length -= length - 1;
 }
 
-static void warn_if_uninitialised(struct process *process, uint8_t mark)
+void spmd_append_real(struct spmd_text *text, const char *format, int precision, int64_t bits)
+{
+    size_t start = text->length;
+    spmd_append_format(text, format, precision, real_of_bits(bits));
+    restore_full_stop(text, start);
+}
+
+void spmd_warn_if_uninitialised(struct process *process, uint8_t mark)
 {
     struct fault *fault =
         mark == MARK_UNINITIALISED && !is_searching(process) && is_running(process)
@@ -84,7 +99,7 @@ void spmd_run_print(struct process *process, struct step *step)
         const struct spmd_type *type = op_operand(step->op, printed)->type;
         const struct cell *value = operand_of(process, step, printed++);
         size_t start = text->length;
-        warn_if_uninitialised(process, value->mark);
+        spmd_warn_if_uninitialised(process, value->mark);
         if (type->kind == TYPE_MEMREF)
             append_text(process, text, value, type);
         else if (type->kind == TYPE_FLOAT)
@@ -109,12 +124,19 @@ static void add_flag(struct field *field, char flag)
         field->flags[strlen(field->flags)] = flag;
 }
 
+static struct cell read_value(struct call *call, uint32_t argument, int64_t size)
+{
+    struct cell value = spmd_variable_argument(call, argument, size);
+    call->mark = mix_marks(call->mark, value.mark);
+    return value;
+}
+
 static int64_t read_amount(struct call *call, char **format, uint32_t *argument)
 {
     if (**format != '*')
         return **format >= '0' && **format <= '9' ? strtoll(*format, format, 10) : 0;
     ++*format;
-    return sign_extend(spmd_integer_argument(call, (*argument)++), 32);
+    return sign_extend(read_value(call, (*argument)++, 4).bits, 32);
 }
 
 /* Reads what follows a `%`, and leaves `*position` at its letter. */
@@ -169,13 +191,11 @@ static void append_number(struct spmd_text *text, const struct field *field, int
                    field->letter);
     int precision = (int)field->precision;
     if (is_real)
-        spmd_append_format(text, format, precision, real_of_bits(bits));
+        spmd_append_real(text, format, precision, bits);
     else if (strchr("di", field->letter))
         spmd_append_format(text, format, precision, (intmax_t)sign_extend(bits, field->bits));
     else
         spmd_append_format(text, format, precision, (uintmax_t)zero_extend(bits, field->bits));
-    if (is_real)
-        restore_full_stop(text, start);
     pad(text, start, field, is_real ? isfinite(real_of_bits(bits)) : precision < 0);
 }
 
@@ -188,12 +208,13 @@ static bool append_field(struct call *call, const struct field *field, uint32_t 
         field->width > WIDEST_FIELD || field->precision > WIDEST_FIELD ||
         (field->bits != 32 && strchr("cs", field->letter)))
         return false;
-    int64_t bits = spmd_integer_argument(call, argument);
+    bool is_narrow = strchr("diouxXc", field->letter) && field->bits < 64;
+    struct cell value = read_value(call, argument, is_narrow ? 4 : 8);
+    int64_t bits = value.bits;
     if (field->letter == 'c')
         append_char(text, (char)bits);
     else if (field->letter == 's' && bits)
-        spmd_append_string_at(call, spmd_argument(call, argument),
-                              field->precision < 0 ? INT64_MAX : field->precision);
+        spmd_append_string_at(call, value, field->precision < 0 ? INT64_MAX : field->precision);
     else if (field->letter == 'p' && bits)
         spmd_append_format(text, "0x%" PRIx64, (uint64_t)bits);
     else if (strchr("sp", field->letter))
@@ -205,10 +226,13 @@ static bool append_field(struct call *call, const struct field *field, uint32_t 
     return true;
 }
 
-/* Appends what the format in the given argument makes of the later ones, and returns where that
+/* Appends what the format makes of the arguments after it, and returns where that
  * starts. Returns 0 if the call has been dealt with otherwise. */
-static size_t expand_format(struct call *call, uint32_t argument)
+static size_t expand_format(struct call *call)
 {
+    uint32_t argument = (uint32_t)variant_of(call) & FORMAT_POSITION;
+    if (variant_of(call) & TAKES_LIST)
+        spmd_open_argument_list(call, argument + 1);
     struct spmd_text *text = &call->process->machine->text;
     size_t position = spmd_string_argument(call, argument++, INT64_MAX);
     size_t start = text->length;
@@ -230,110 +254,57 @@ static size_t expand_format(struct call *call, uint32_t argument)
     return start;
 }
 
-/* The stream in the argument that is the variant. It is 0 if the call has been dealt with, as it
- * always is in a search, which prints nothing. */
-static int find_stream(struct call *call)
-{
-    int64_t file = variant_of(call) == NO_STREAM
-                       ? make_handle(TAG_FILE, 1)
-                       : spmd_argument(call, (uint32_t)variant_of(call)).bits;
-    if (has_tag(file, TAG_FILE) && !is_searching(call->process))
-        return (int)handle_index(file);
-    spmd_call_opaque(call);
-    return 0;
-}
-
-/* Prints the machine's text from `start` on, and returns its length. */
-static int64_t print_text(struct call *call, int stream, size_t start)
-{
-    size_t length = call->process->machine->text.length - start;
-    warn_if_uninitialised(call->process, call->mark);
-    spmd_write_output(call->process, stream, text_at(call, start), length);
-    return (int64_t)length;
-}
-
 static void call_printf(struct call *call)
 {
-    int stream = find_stream(call);
-    size_t start = stream ? expand_format(call, variant_of(call) != NO_STREAM) : 0;
-    if (start)
-        return_integer(call, print_text(call, stream, start));
+    struct file *file = spmd_file_argument(
+        call, variant_of(call) & TAKES_FILE ? spmd_argument(call, 0) : standard_file(FILE_OUTPUT));
+    size_t start = file ? expand_format(call) : 0;
+    if (!start)
+        return;
+    size_t length = call->process->machine->text.length - start;
+    spmd_warn_if_uninitialised(call->process, call->mark);
+    return_integer(call,
+                   spmd_put_bytes(call, file, text_at(call, start), length) ? (int64_t)length : -1);
 }
 
-/* The variant is the position of the format. */
 static void call_sprintf(struct call *call)
 {
-    int64_t room = variant_of(call) == 2 ? limit_argument(call, 1) : INT64_MAX;
-    size_t start = expand_format(call, (uint32_t)variant_of(call));
+    int64_t room = variant_of(call) & TAKES_ROOM ? limit_argument(call, 1) : INT64_MAX;
+    size_t start = expand_format(call);
     if (!start || spmd_yields_to_doubt(call))
         return;
     int64_t length = (int64_t)(call->process->machine->text.length - start);
     size_t kept = (size_t)(length < room ? length + 1 : room);
+    struct cell target = spmd_argument(call, 0);
+    if (variant_of(call) & ALLOCATES) {
+        target = spmd_create_object(call->process, OBJECT_HEAP, plain_cell(length + 1), MARK_PLAIN);
+        spmd_store_integer(call->process, spmd_argument(call, 0), 8, target);
+    }
     char *bytes = text_at(call, start);
     if (kept)
         bytes[kept - 1] = '\0';
-    spmd_write_bytes(call, spmd_argument(call, 0), bytes, kept);
+    spmd_write_bytes(call, target, bytes, kept);
     return_integer(call, length);
 }
 
-static void call_puts(struct call *call)
-{
-    int stream = find_stream(call);
-    if (!stream)
-        return;
-    spmd_append_string_at(call, spmd_argument(call, 0), INT64_MAX);
-    if (variant_of(call) == NO_STREAM)
-        append_char(&call->process->machine->text, '\n');
-    int64_t length = print_text(call, stream, 0);
-    return_integer(call, variant_of(call) == NO_STREAM ? length : 1);
-}
-
-static void call_putc(struct call *call)
-{
-    int stream = find_stream(call);
-    if (!stream)
-        return;
-    int64_t byte = spmd_integer_argument(call, 0) & 0xff;
-    append_char(&call->process->machine->text, (char)byte);
-    print_text(call, stream, 0);
-    return_integer(call, byte);
-}
-
-static void call_fwrite(struct call *call)
-{
-    int stream = find_stream(call);
-    if (!stream)
-        return;
-    uint64_t count = (uint64_t)spmd_integer_argument(call, 2);
-    uint64_t size = count * (uint64_t)spmd_integer_argument(call, 1);
-    struct place place =
-        spmd_access(call->process, spmd_argument(call, 0), (int64_t)size, ACCESS_READ);
-    if (place.bytes)
-        spmd_write_output(call->process, stream, (const char *)place.bytes, (size_t)size);
-    return_integer(call, place.bytes ? (int64_t)count : 0);
-}
-
-/* Nothing is buffered. */
-static void call_fflush(struct call *call)
-{
-    if (is_searching(call->process))
-        spmd_call_opaque(call);
-    else
-        return_integer(call, 0);
-}
-
 const struct library_function spmd_format_functions[] = {
-    {"printf", call_printf, NO_STREAM, NULL},
-    {"fprintf", call_printf, 0, NULL},
+    {"printf", call_printf, 0, NULL},
+    {"vprintf", call_printf, TAKES_LIST, NULL},
+    {"fprintf", call_printf, 1 | TAKES_FILE, NULL},
+    {"vfprintf", call_printf, 1 | TAKES_FILE | TAKES_LIST, NULL},
     {"sprintf", call_sprintf, 1, NULL},
-    {"snprintf", call_sprintf, 2, NULL},
-    {"puts", call_puts, NO_STREAM, NULL},
-    {"fputs", call_puts, 1, NULL},
-    {"putchar", call_putc, NO_STREAM, NULL},
-    {"putc", call_putc, 1, NULL},
-    {"fputc", call_putc, 1, NULL},
-    {"fwrite", call_fwrite, 3, NULL},
-    {"fflush", call_fflush, 0, NULL},
-    {"fclose", call_fflush, 0, NULL},
+    {"vsprintf", call_sprintf, 1 | TAKES_LIST, NULL},
+    {"snprintf", call_sprintf, 2 | TAKES_ROOM, NULL},
+    {"vsnprintf", call_sprintf, 2 | TAKES_ROOM | TAKES_LIST, NULL},
+    {"asprintf", call_sprintf, 1 | ALLOCATES, NULL},
+    {"vasprintf", call_sprintf, 1 | ALLOCATES | TAKES_LIST, NULL},
+    {"__printf_chk", call_printf, 1, NULL},
+    {"__vprintf_chk", call_printf, 1 | TAKES_LIST, NULL},
+    {"__fprintf_chk", call_printf, 2 | TAKES_FILE, NULL},
+    {"__vfprintf_chk", call_printf, 2 | TAKES_FILE | TAKES_LIST, NULL},
+    {"__sprintf_chk", call_sprintf, 3, NULL},
+    {"__vsprintf_chk", call_sprintf, 3 | TAKES_LIST, NULL},
+    {"__snprintf_chk", call_sprintf, 4 | TAKES_ROOM, NULL},
+    {"__vsnprintf_chk", call_sprintf, 4 | TAKES_ROOM | TAKES_LIST, NULL},
     {0},
 };

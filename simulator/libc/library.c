@@ -10,6 +10,25 @@ struct cell spmd_argument(const struct call *call, uint32_t index)
                                : make_cell(0, MARK_UNINITIALISED);
 }
 
+/* The importer puts every variable argument in the overflow area. */
+void spmd_open_argument_list(struct call *call, uint32_t index)
+{
+    enum {
+        OVERFLOW_AREA = 8
+    };
+    call->list = spmd_load_integer(call->process,
+                                   address_after(spmd_argument(call, index), OVERFLOW_AREA), 8);
+    call->first_listed = index;
+}
+
+struct cell spmd_variable_argument(struct call *call, uint32_t index, int64_t size)
+{
+    if (!call->first_listed)
+        return spmd_argument(call, index);
+    return spmd_load_integer(
+        call->process, address_after(call->list, 8 * (int64_t)(index - call->first_listed)), size);
+}
+
 int64_t spmd_integer_argument(struct call *call, uint32_t index)
 {
     call->mark = mix_marks(call->mark, spmd_argument(call, index).mark);
@@ -74,6 +93,25 @@ void spmd_return_cell(struct call *call, struct cell value)
                        value);
 }
 
+void spmd_return_pair(struct call *call, struct cell first, struct cell second)
+{
+    const struct spmd_op *op = call->step->op;
+    if (op->result_count != 1 || slots_for(op_result(op, 0)->type) != 2) {
+        spmd_call_opaque(call);
+        return;
+    }
+    struct cell *result = results_of(call->process, call->step);
+    result[0].bits = first.bits;
+    result[1].bits = second.bits;
+    memset(result[0].marks, first.mark, sizeof first.marks);
+    memset(result[1].marks, second.mark, sizeof second.marks);
+}
+
+void spmd_return_variant(struct call *call)
+{
+    spmd_return_cell(call, plain_cell(variant_of(call)));
+}
+
 static struct cell argument_lettered(const struct call *call, const char *letters)
 {
     return spmd_argument(call, spmd_find_lettered(call->callee->external, letters));
@@ -121,41 +159,71 @@ void spmd_run_opaque(struct process *process, struct step *step, const char *nam
     make_results_doubtful(process, op, MARK_UNKNOWN);
 }
 
+/* The most bytes that can be written through an argument. */
+static int64_t extent_of(struct call *call, uint32_t index, struct external_argument argument)
+{
+    struct cell bytes = count_bytes(call);
+    if (strchr("WU", argument.letter) && !is_doubtful(bytes.mark) && bytes.bits >= 0)
+        return bytes.bits;
+    if (argument.letter == 'c') {
+        uint32_t first = spmd_find_lettered(call->callee->external, "c");
+        struct call reader = *call;
+        reader.mark = MARK_PLAIN;
+        const char *format = text_at(call, spmd_string_argument(&reader, first - 1, INT64_MAX));
+        argument.size = is_doubtful(reader.mark) ? 0 : spmd_conversion_size(format, index - first);
+    }
+    if (argument.size)
+        return argument.size;
+    /* A pointer that is made from an array stays inside it. */
+    const struct spmd_op *maker = defining_op(op_operand(call->step->op, call->first + index));
+    const struct spmd_type *type =
+        maker && maker->kind == OP_LLVM_GEP ? op_attr(maker, "elem_type")->type : NULL;
+    return type && type->kind == TYPE_ARRAY && type->length > 1 &&
+                   op_attr(maker, "rawConstantIndices")->count == 2
+               ? type->size
+               : INT64_MAX;
+}
+
 static void blur_argument(struct call *call, uint32_t index, uint8_t mark)
 {
     struct process *process = call->process;
     struct external_argument argument = spmd_external_argument(call->callee->external, index);
     struct cell address = spmd_argument(call, index);
-    struct cell bytes = count_bytes(call);
     if (!type_is_buffer(op_operand(call->step->op, call->first + index)->type))
         return;
-    if (strchr("WU", argument.letter) && !is_doubtful(bytes.mark) && bytes.bits >= 0)
-        spmd_blur(process, address, bytes.bits, mark);
-    else if (strchr("wuWUc", argument.letter))
-        spmd_blur(process, address, argument.size ? argument.size : INT64_MAX, mark);
+    if (strchr("wuWUc", argument.letter))
+        spmd_blur(process, address, extent_of(call, index, argument), mark);
     else if (strchr("epy", argument.letter))
         spmd_blur(process, address, sizeof(int64_t), mark);
     else if (strchr("xXD", argument.letter))
         spmd_let_escape(process, address.bits);
 }
 
+/* Whether a plain run can go on with doubtful outputs, since the call has no other effect. */
+static bool can_pass_over(const struct external *known)
+{
+    bool moves_data = known->flags & COLLECTIVE_CALL &&
+                      (known->kind != EXTERNAL_PURE || strstr(known->name, "_File_"));
+    return known->flags & SUCCEEDS && !moves_data && !strpbrk(known->arguments, "DrX");
+}
+
 void spmd_call_opaque(struct call *call)
 {
     const struct external *known = call->callee->external;
-    if (known->kind >= EXTERNAL_JUMP || strpbrk(known->arguments, "gLSTtm")) {
-        spmd_run_opaque(call->process, call->step, call->name);
+    if (known->kind == EXTERNAL_JUMP || (!is_searching(call->process) && !can_pass_over(known))) {
+        spmd_give_up(call->process, "it cannot run '%s'", call->name);
         return;
     }
-    if (!is_searching(call->process) &&
-        (!(known->flags & SUCCEEDS) || known->flags & COLLECTIVE_CALL ||
-         strpbrk(known->arguments, "DG"))) {
-        spmd_give_up(call->process, "it cannot run '%s'", call->name);
+    if (known->kind >= EXTERNAL_OPTION || strpbrk(known->arguments, "gLSTtm")) {
+        spmd_run_opaque(call->process, call->step, call->name);
         return;
     }
     uint8_t mark = mix_marks(call->mark, MARK_UNKNOWN);
     for (uint32_t i = 0; i < call->count; i++)
         blur_argument(call, i, mark);
-    if (known->flags & SHARES_MEMORY || strchr(known->arguments, 'D'))
+    if (!(known->flags & SUCCEEDS))
+        spmd_blur(call->process, spmd_locate_errno(call), sizeof(int32_t), mark);
+    if (strchr(known->arguments, 'D'))
         spmd_blur_escaped(call->process);
     make_results_doubtful(call->process, call->step->op, mark);
     struct cell base = spmd_argument(call, (known->flags & OF_SECOND) != 0);
@@ -163,8 +231,6 @@ void spmd_call_opaque(struct call *call)
         !(known->flags & OF_DATA))
         spmd_return_cell(
             call, spmd_advance(base, make_cell(0, known->flags & RETURNS_INTO ? mark : 0), 1));
-    if (known->flags & YIELDS_ONE)
-        spmd_return_cell(call, plain_cell(1));
 }
 
 bool spmd_yields_to_doubt(struct call *call)
@@ -214,7 +280,11 @@ static void call_copy_or_fill(struct call *call)
 
 static void call_exit(struct call *call)
 {
-    spmd_end_process(call->process, spmd_argument(call, 0), false);
+    /* For a search, a failure ends the job at once. */
+    bool has_failed = is_searching(call->process) && spmd_argument(call, 0).bits;
+    if (has_failed || strcmp(call->name, "exit") != 0 ||
+        !spmd_run_exit_handler(call->process, call->step))
+        spmd_end_process(call->process, spmd_argument(call, 0), false);
 }
 
 static void print_failed_assertion(struct call *call)
@@ -242,12 +312,16 @@ static void call_abort(struct call *call)
 static const struct library_function *find_function(const char *name)
 {
     static const struct library_function *const tables[] = {
-        spmd_format_functions, spmd_math_functions,   spmd_number_functions,
-        spmd_random_functions, spmd_string_functions, spmd_system_functions,
+        spmd_calendar_functions,   spmd_callback_functions,   spmd_container_functions,
+        spmd_cxx_stream_functions, spmd_cxx_string_functions, spmd_cxx_transfer_functions,
+        spmd_file_functions,       spmd_format_functions,     spmd_math_functions,
+        spmd_number_functions,     spmd_parallel_functions,   spmd_parsing_functions,
+        spmd_random_functions,     spmd_scan_functions,       spmd_string_functions,
+        spmd_system_functions,     spmd_variable_functions,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct library_function *row = tables[i]; row->name; row++)
-            if (!strcmp(row->name, name))
+            if (spmd_matches_pattern(row->name, name))
                 return row;
     return NULL;
 }
@@ -263,7 +337,8 @@ void spmd_bind_external(struct symbol *symbol)
     symbol->external = spmd_find_external(spmd_symbol_name(symbol->op));
     if (!symbol->external)
         return;
-    symbol->function = find_function(symbol->external->name);
+    const char *name = spmd_symbol_name(symbol->op)->text;
+    symbol->function = find_function(strncmp(name, "_Z", 2) ? symbol->external->name : name);
     symbol->action = symbol->function ? symbol->function->action : by_kind[symbol->external->kind];
     if (!symbol->action)
         symbol->action = spmd_call_opaque;
@@ -272,12 +347,18 @@ void spmd_bind_external(struct symbol *symbol)
 void spmd_run_external(struct process *process, struct step *step, const struct symbol *callee)
 {
     uint32_t first = !step->symbol;
-    struct call call = {process,   step,
-                        callee,    spmd_symbol_name(callee->op)->text,
-                        first,     step->op->operand_count - first,
-                        MARK_PLAIN};
+    struct call call = {.process = process,
+                        .step = step,
+                        .callee = callee,
+                        .name = spmd_symbol_name(callee->op)->text,
+                        .first = first,
+                        .count = step->op->operand_count - first};
     if (!callee->external || !spmd_external_fits(callee->external, call.count)) {
         spmd_run_opaque(process, step, call.name);
+        return;
+    }
+    if (callee->external->flags & COLLECTIVE_CALL && !op_attr(step->op, "spmd.is_modelled")) {
+        spmd_give_up(process, "it cannot run '%s'", call.name);
         return;
     }
     struct cell stream = spmd_argument(&call, 0);

@@ -17,17 +17,36 @@ enum character_class {
     LOWER = 1 << 9,
     LETTER = 1 << 10,
     DIGIT = 1 << 11,
+    HEXADECIMAL = 1 << 12,
     SPACE = 1 << 13,
+    PRINTABLE = 1 << 14,
+    VISIBLE = 1 << 15,
+    BLANK = 1 << 0,
+    CONTROL = 1 << 1,
+    PUNCTUATION = 1 << 2,
     LETTER_OR_DIGIT = 1 << 3,
+};
+
+/* A table of glibc's has entries for these characters, after a pointer to that of 0. */
+enum {
+    FIRST_IN_TABLE = -128,
+    TABLE_LENGTH = 384,
 };
 
 static int classes_of(int64_t character)
 {
-    return character >= 'A' && character <= 'Z'   ? UPPER | LETTER | LETTER_OR_DIGIT
-           : character >= 'a' && character <= 'z' ? LOWER | LETTER | LETTER_OR_DIGIT
-           : character >= '0' && character <= '9' ? DIGIT | LETTER_OR_DIGIT
-           : is_white_space(character)            ? SPACE
-                                                  : 0;
+    if (character < 0 || character > INT8_MAX)
+        return 0;
+    int kind = character >= 'A' && character <= 'Z'   ? UPPER | LETTER | LETTER_OR_DIGIT
+               : character >= 'a' && character <= 'z' ? LOWER | LETTER | LETTER_OR_DIGIT
+               : character >= '0' && character <= '9' ? DIGIT | LETTER_OR_DIGIT
+               : character < ' ' || character > '~'   ? CONTROL
+               : character == ' '                     ? PRINTABLE
+                                                      : PUNCTUATION;
+    return kind | (kind & (LETTER_OR_DIGIT | PUNCTUATION) ? VISIBLE | PRINTABLE : 0) |
+           (kind & DIGIT || (kind & LETTER && (character | ' ') <= 'f') ? HEXADECIMAL : 0) |
+           (is_white_space(character) ? SPACE : 0) |
+           (character == ' ' || character == '\t' ? BLANK : 0);
 }
 
 /* Gives a letter of the class the other case. */
@@ -44,6 +63,26 @@ static void call_classify(struct call *call)
 static void call_change_case(struct call *call)
 {
     return_integer(call, swap_case(spmd_integer_argument(call, 0), variant_of(call)));
+}
+
+/* The variant is the class whose case the table swaps, or 0 for the table of classes. */
+static void fill_table(struct call *call, struct cell table)
+{
+    int64_t size = variant_of(call) ? 4 : 2;
+    struct cell middle = address_after(table, 8 - FIRST_IN_TABLE * size);
+    spmd_store_integer(call->process, table, 8, middle);
+    for (int64_t i = FIRST_IN_TABLE; i < FIRST_IN_TABLE + TABLE_LENGTH; i++)
+        spmd_store_integer(
+            call->process, address_after(middle, i * size), size,
+            plain_cell(variant_of(call) ? swap_case(i, variant_of(call)) : classes_of(i)));
+}
+
+static void call_locate_table(struct call *call)
+{
+    const char *name = !variant_of(call)           ? "=classes"
+                       : variant_of(call) == UPPER ? "=lower"
+                                                   : "=upper";
+    spmd_return_cell(call, spmd_library_state(call, name, 8 + 4 * TABLE_LENGTH, fill_table));
 }
 
 static int64_t read_limit(struct call *call, uint32_t index)
@@ -103,6 +142,8 @@ static void call_strstr(struct call *call)
     const char *strings[2];
     if (!read_pair(call, INT64_MAX, strings))
         return;
+    for (size_t i = 0; variant_of(call) & FOLDED && i < call->process->machine->text.length; i++)
+        *text_at(call, i) = (char)swap_case(*text_at(call, i), UPPER);
     const char *found = strstr(strings[0], strings[1]);
     return_position(call, found ? found - strings[0] : -1);
 }
@@ -152,12 +193,12 @@ static void call_strcpy(struct call *call)
     spmd_write_bytes(call, target, source, (size_t)length);
     spmd_fill_memory(call->process, address_after(target, length), make_cell(0, call->mark),
                      variant_of(call) == BOUNDED ? limit - length : 1);
-    return_position(call, 0);
+    return_position(call, variant_of(call) & FROM_END ? length : 0);
 }
 
 static void call_strdup(struct call *call)
 {
-    int64_t size = measure(call, INT64_MAX) + 1;
+    int64_t size = measure(call, read_limit(call, 1)) + 1;
     struct cell copy = spmd_create_object(call->process, OBJECT_HEAP, make_cell(size, call->mark),
                                           MARK_UNINITIALISED);
     if (!is_doubtful(call->mark) || !is_searching(call->process))
@@ -208,6 +249,15 @@ const struct library_function spmd_string_functions[] = {
     {"islower", call_classify, LOWER, NULL},
     {"isspace", call_classify, SPACE, NULL},
     {"isupper", call_classify, UPPER, NULL},
+    {"isblank", call_classify, BLANK, NULL},
+    {"iscntrl", call_classify, CONTROL, NULL},
+    {"isgraph", call_classify, VISIBLE, NULL},
+    {"isprint", call_classify, PRINTABLE, NULL},
+    {"ispunct", call_classify, PUNCTUATION, NULL},
+    {"isxdigit", call_classify, HEXADECIMAL, NULL},
+    {"__ctype_b_loc", call_locate_table, 0, NULL},
+    {"__ctype_tolower_loc", call_locate_table, UPPER, NULL},
+    {"__ctype_toupper_loc", call_locate_table, LOWER, NULL},
     {"tolower", call_change_case, UPPER, NULL},
     {"toupper", call_change_case, LOWER, NULL},
     {"strcmp", call_strcmp, 0, NULL},
@@ -227,6 +277,17 @@ const struct library_function spmd_string_functions[] = {
     {"strcat", call_strcpy, APPENDS, NULL},
     {"strncat", call_strcpy, APPENDS | BOUNDED, NULL},
     {"strdup", call_strdup, 0, NULL},
+    {"strndup", call_strdup, BOUNDED, NULL},
+    {"stpcpy", call_strcpy, FROM_END, NULL},
+    {"__strcpy_chk", call_strcpy, 0, NULL},
+    {"__strncpy_chk", call_strcpy, BOUNDED, NULL},
+    {"__strcat_chk", call_strcpy, APPENDS, NULL},
+    {"__strncat_chk", call_strcpy, APPENDS | BOUNDED, NULL},
+    {"strcoll", call_strcmp, 0, NULL},
+    {"strcasestr", call_strstr, FOLDED, NULL},
+    {"index", call_strchr, 0, NULL},
+    {"rindex", call_strchr, FROM_END, NULL},
+    {"bcmp", call_memcmp, 0, NULL},
     {"memcmp", call_memcmp, 0, NULL},
     {"memchr", call_memchr, 0, NULL},
     {0},

@@ -156,6 +156,36 @@ static void call_get_time(struct call *call)
     spmd_return_cell(call, plain_cell(0));
 }
 
+static void call_now(struct call *call)
+{
+    double seconds = fmin(read_clock(call), INT32_MAX);
+    return_integer(call, START_OF_RUN * (int64_t)NANOSECONDS + (int64_t)(seconds * NANOSECONDS));
+}
+
+static void call_nanosleep(struct call *call)
+{
+    struct process *process = call->process;
+    for (int64_t i = 0; i < 2; i++) {
+        struct cell part =
+            spmd_load_integer(process, address_after(spmd_argument(call, 0), 8 * i), 8);
+        process->clock += (double)zero_extend(part.bits, 32) / (i ? NANOSECONDS : 1);
+    }
+    return_integer(call, 0);
+}
+
+/* The variant is the size of the struct, whose first member is the time used. */
+static void call_getrusage(struct call *call)
+{
+    if (is_searching(call->process)) {
+        spmd_call_opaque(call);
+        return;
+    }
+    spmd_fill_memory(call->process, spmd_argument(call, 1), plain_cell(0), variant_of(call));
+    spmd_store_integer(call->process, spmd_argument(call, 1), 8,
+                       plain_cell((int64_t)read_clock(call)));
+    return_integer(call, 0);
+}
+
 static void call_sleep(struct call *call)
 {
     call->process->clock += (double)zero_extend(spmd_argument(call, 0).bits, 32) / variant_of(call);
@@ -239,6 +269,13 @@ const struct library_function spmd_system_functions[] = {
     {"clock_gettime", call_get_time, NANOSECONDS, NULL},
     {"sleep", call_sleep, 1, NULL},
     {"usleep", call_sleep, MICROSECONDS, NULL},
+    {"nanosleep", call_nanosleep, 0, NULL},
+    {"_ZNSt6chrono*3nowEv", call_now, 0, NULL},
+    {"getrusage", call_getrusage, 144, NULL},
+    {"getpagesize", spmd_return_variant, 4096, NULL},
+    {"sched_yield", spmd_return_variant, 0, NULL},
+    {"cudaEventCreate*", call_describe, 8, NULL},
+    {"cudaStreamCreateWithPriority", call_create_stream, 0, NULL},
     {"getpid", call_getpid, FIRST_PROCESS_ID, NULL},
     {"getppid", call_getpid, FIRST_PARENT_ID, NULL},
     {"gethostname", call_gethostname, 0, NULL},
