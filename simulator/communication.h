@@ -293,8 +293,8 @@ bool spmd_declines(struct process *process);
 
 /* persistent.c */
 void spmd_keep_pattern(struct request *pattern);
-/* Reports the persistent requests that have not been freed. */
-void spmd_report_patterns(struct process *process, uint32_t model);
+/* At finalize: persistent requests that are not freed, and a send that is freed too early. */
+void spmd_report_unfinished_requests(struct process *process, uint32_t model);
 
 /* streams.c */
 /* Returns false if the current step has no stream. */

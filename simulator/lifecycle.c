@@ -70,7 +70,7 @@ void spmd_end_lifecycle_call(struct process *process)
         return;
     process->finalized_at[step->model] = step;
     report_requests(process, 1U << step->model);
-    spmd_report_patterns(process, step->model);
+    spmd_report_unfinished_requests(process, step->model);
     spmd_report_lost_resources(process, step->model);
 }
 

@@ -152,6 +152,7 @@ struct process {
     struct spmd_map requests;    /* By handle. */
     VECTOR(struct request *) active;
     VECTOR(struct request *) patterns; /* Of its persistent requests. */
+    const struct step *unconfirmed; /* A send that it has freed, and heard nothing since. */
     struct request *awaited[2];        /* Of the blocking operation that it is in. */
     struct request *blocker;
     struct request_queue sends; /* Unmatched ones to this process. */

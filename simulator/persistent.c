@@ -95,6 +95,8 @@ void spmd_run_request_free(struct process *process, struct step *step)
         spmd_note_fault(fault, request->step->op, "the request is made here");
         spmd_make_warning(fault);
     }
+    if (request->send.bytes && !request->is_cancelled)
+        process->unconfirmed = request->step;
     if (!is_inactive(request))
         spmd_take_back_request(request);
     if (pattern)
@@ -128,8 +130,13 @@ void spmd_run_is_persistent(struct process *process, struct step *step)
                                            handle.mark == MARK_UNINITIALISED ? 0 : handle.mark);
 }
 
-void spmd_report_patterns(struct process *process, uint32_t model)
+void spmd_report_unfinished_requests(struct process *process, uint32_t model)
 {
+    if (process->unconfirmed && process->unconfirmed->model == model)
+        spmd_make_warning(spmd_add_fault(
+            process->machine, RULE_REQUEST, process->unconfirmed,
+            "rank %u frees the request of %s, and finalizes with no sign that it has completed",
+            process->rank, name_of(process->unconfirmed)));
     for (size_t i = 0; i < process->patterns.count; i++) {
         const struct request *pattern = process->patterns.items[i];
         if (pattern->step->model == model)

@@ -42,6 +42,8 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
 void spmd_retire_request(struct request *request)
 {
     struct machine *machine = request->process->machine;
+    if (request->kind != REQUEST_SEND && !is_inactive(request))
+        request->process->unconfirmed = NULL;
     request->is_retired = true;
     if (request->is_queued || !request->is_complete)
         return;
