@@ -3,7 +3,6 @@
 #include "ir/handle_codes.h"
 #include "simulator/actions.h"
 #include "simulator/faults.h"
-#include "simulator/resources.h"
 
 static int64_t predefined_handle(struct program *program, const struct handle_code *row,
                                  uint32_t model)
@@ -58,8 +57,6 @@ uint32_t spmd_code_of(struct process *process, int64_t handle, enum handle_kind 
 void spmd_run_to_code(struct process *process, struct step *step)
 {
     struct cell handle = *operand_of(process, step, 0);
-    if (process->skips.count)
-        spmd_lose_sight_of(process, handle.bits);
     uint32_t code = spmd_code_of(process, handle.bits, op_operand(step->op, 0)->type->handle);
     spmd_set_value(results_of(process, step), op_result(step->op, 0)->type,
                    make_cell(code, handle.mark));

@@ -136,6 +136,9 @@ struct process {
     VECTOR(struct object *) globals; /* By the index of a symbol. */
     VECTOR(struct object *) locals;
     VECTOR(struct object *) escaped; /* Unknown code has their addresses. */
+    VECTOR(struct object *) strays;
+    bool are_strays_blurred;
+    bool has_read_from_strays; /* A pointer, so that all which they point to strays too. */
     struct object *first_dead;
     struct object *last_dead;
     size_t dead_count;

@@ -33,6 +33,7 @@ library_sources += files(
   'scalars.c',
   'search.c',
   'skipping.c',
+  'strays.c',
   'streams.c',
   'stuck.c',
   'symmetric.c',

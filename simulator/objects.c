@@ -215,7 +215,7 @@ static void note_doubt(struct process *process, const struct object *object)
         process->skips.items[i].has_changed = true;
 }
 
-static void blur_object(struct process *process, struct object *object, uint8_t mark)
+void spmd_blur_object(struct process *process, struct object *object, uint8_t mark)
 {
     if (object->is_constant || object->is_all_skipped || object->is_blurred)
         return;
@@ -223,8 +223,10 @@ static void blur_object(struct process *process, struct object *object, uint8_t 
     object->fill = mark;
     object->is_all_skipped = true;
     object->is_blurred = object->size > LARGEST_REFILLED && mark == MARK_SKIPPED;
-    if (object->is_blurred)
+    if (object->is_blurred) {
+        spmd_let_contents_stray(process, object);
         drop_contents(process->machine, object);
+    }
     if (object->bytes) {
         memset(object->bytes + object->size, mark, (size_t)object->size);
         process->machine->steps += object->size / BYTES_PER_STEP;
@@ -299,7 +301,9 @@ static struct place access_doubtfully(struct process *process, struct cell addre
     if (!is_searching(process))
         spmd_crash(process, "accesses memory at an address that is not initialised");
     else if (writes && object && address.mark == MARK_ADRIFT)
-        blur_object(process, object, MARK_SKIPPED);
+        spmd_blur_object(process, object, MARK_SKIPPED);
+    else if (writes && address.mark == MARK_SKIPPED)
+        spmd_blur_strays(process, address.bits);
     else if (writes)
         spmd_rely_on(process, address.mark);
     return (struct place){.mark = mix_marks(address.mark, MARK_PLAIN)};
@@ -340,18 +344,23 @@ struct place spmd_access(struct process *process, struct cell address, int64_t s
         write_weakly(process, object, place.marks, size);
         return (struct place){0};
     }
-    object->is_all_skipped &= !writes;
+    if (writes) {
+        object->is_all_skipped = object->have_contents_strayed = false;
+        process->are_strays_blurred &= !object->is_stray;
+    }
     return place;
 }
 
 void spmd_blur(struct process *process, struct cell address, int64_t size, uint8_t mark)
 {
     struct object *object = spmd_object_at(process, address.bits);
+    if (address.mark == MARK_SKIPPED)
+        spmd_blur_strays(process, address.bits);
     if (!object || object->is_dead)
         return;
     int64_t offset = spmd_offset_in_object(address.bits);
     if (address.mark > MARK_FOREIGN || offset < 0 || (!offset && size >= object->size)) {
-        blur_object(process, object, mark);
+        spmd_blur_object(process, object, mark);
         return;
     }
     size = size < object->size - offset ? size : object->size - offset;
@@ -393,6 +402,6 @@ void spmd_blur_escaped(struct process *process)
             continue;
         for (int64_t offset = 0; object->bytes && offset + 8 <= object->size; offset += 8)
             spmd_let_escape(process, word_at(object, offset));
-        blur_object(process, object, MARK_UNKNOWN);
+        spmd_blur_object(process, object, MARK_UNKNOWN);
     }
 }

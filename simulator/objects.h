@@ -29,6 +29,8 @@ struct object {
     bool is_blurred; /* Its contents are not kept any more. */
     bool is_all_skipped;
     bool has_escaped;
+    bool is_stray;
+    bool have_contents_strayed; /* Since it was last written. */
     bool is_behind_unset_pointer;
 };
 
@@ -75,6 +77,17 @@ void spmd_let_escape(struct process *process, int64_t address);
 void spmd_blur_escaped(struct process *process);
 /* Makes the object doubtful from the address on, for at most `size` bytes. */
 void spmd_blur(struct process *process, struct cell address, int64_t size, uint8_t mark);
+void spmd_blur_object(struct process *process, struct object *object, uint8_t mark);
+
+/* strays.c */
+/* The run loses track of these bits, which may be an address or a handle. */
+void spmd_let_stray(struct process *process, int64_t bits);
+void spmd_let_words_stray(struct process *process, const uint8_t *bytes, int64_t size);
+void spmd_let_contents_stray(struct process *process, struct object *object);
+/* A pointer is loaded from a doubtful address. */
+void spmd_note_blind_load(struct process *process, struct cell address);
+/* For a write through a skipped pointer with these bits. */
+void spmd_blur_strays(struct process *process, int64_t guess);
 
 /* values.c: typed values in memory. */
 void spmd_load_value(struct process *process, struct cell address, const struct spmd_type *type,

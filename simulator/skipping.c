@@ -52,6 +52,8 @@ bool spmd_join_value(struct process *process, struct cell *value, const struct c
         uint8_t least = !differ                                                    ? MARK_PLAIN
                         : object && object == spmd_object_at(process, other->bits) ? MARK_ADRIFT
                                                                                    : MARK_SKIPPED;
+        if (least == MARK_SKIPPED && (type_is_buffer(type) ? !i : is_held_as_bytes(type)))
+            spmd_let_stray(process, other[i].bits);
         for (size_t j = 0; j < (is_held_as_bytes(type) ? sizeof before.marks : 1); j++) {
             uint8_t mark = other[i].marks[j] > least ? other[i].marks[j] : least;
             value[i].marks[j] = mark > before.marks[j] ? mark : before.marks[j];

@@ -114,6 +114,8 @@ void spmd_encode_value(struct place place, const struct spmd_type *type, const s
 void spmd_load_value(struct process *process, struct cell address, const struct spmd_type *type,
                      struct cell *value)
 {
+    if (address.mark > MARK_FOREIGN && (type_is_buffer(type) || is_held_as_bytes(type)))
+        spmd_note_blind_load(process, address);
     spmd_decode_value(process, spmd_access(process, address, scalar_size(type), ACCESS_READ), type,
                       value);
 }
@@ -123,6 +125,8 @@ void spmd_store_value(struct process *process, struct cell address, const struct
 {
     size_t size = (size_t)scalar_size(type);
     struct place place = spmd_access(process, address, (int64_t)size, ACCESS_WRITE);
+    for (size_t i = 0; !place.bytes && type->kind != TYPE_FLOAT && 8 * i < size; i++)
+        spmd_let_stray(process, value[i].bits);
     int64_t before = 0;
     bool is_watched = process->polling.failures && place.bytes && size <= sizeof before;
     if (is_watched)
@@ -160,7 +164,12 @@ void spmd_copy_bytes(struct place to, struct place from, int64_t size)
 void spmd_move_memory(struct process *process, struct cell to, struct cell from, int64_t size)
 {
     struct place target = spmd_access(process, to, size, ACCESS_WRITE);
-    spmd_copy_bytes(target, spmd_access(process, from, size, ACCESS_READ), size);
+    struct place source = spmd_access(process, from, size, ACCESS_READ);
+    if (from.mark > MARK_FOREIGN)
+        spmd_note_blind_load(process, from);
+    if (!target.bytes)
+        spmd_let_words_stray(process, source.bytes, size);
+    spmd_copy_bytes(target, source, size);
     process->machine->steps += target.bytes ? size / 64 : 0;
     process->writes++;
 }
