@@ -190,6 +190,13 @@ static struct span span_at(const struct buffer *buffer, uint32_t index)
                          : (struct span){0, buffer->axes ? buffer->element_size : buffer->bytes};
 }
 
+/* A buffer that the conversion of a library call has added stands for the user's own. */
+static bool is_private(const struct object *object)
+{
+    return (object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP) &&
+           !(object->origin && op_attr(object->origin, "spmd.is_staging"));
+}
+
 void spmd_claim_buffer(struct request *request, struct buffer *buffer, int64_t parts)
 {
     struct process *process = request->process;
@@ -197,8 +204,7 @@ void spmd_claim_buffer(struct request *request, struct buffer *buffer, int64_t p
     const char *side = is_written ? "a receive" : "a send";
     struct object *object = check_buffer(process, buffer, parts, side, is_written);
     if (object && request->kind == REQUEST_COLLECTIVE &&
-        rules_of(process->machine, request->step) == RULES_SHMEM &&
-        (object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP))
+        rules_of(process->machine, request->step) == RULES_SHMEM && is_private(object))
         report_buffer(process, side, "is not symmetric", object);
     if (!object || request->has_stream)
         return;

@@ -7,7 +7,7 @@
 
 enum {
     TURN = 1 << 14,
-    STEPS_AFTER_ABORT = 1 << 20,
+    STEPS_AFTER_ABORT = 1 << 20, /* For the output of the others, which a search does not need. */
     PATIENT_POLLS = 1 << 10,
     MOST_SEARCHED_POLLS = 1 << 12,
     MOST_POLLS = 1 << 20,
@@ -47,6 +47,9 @@ void spmd_rely_on(struct process *process, uint8_t mark)
         return;
     machine->guess = process->current;
     machine->guess_mark = mix_marks(mark, 0);
+    if (machine->guess_mark == MARK_SKIPPED &&
+        machine->step_limit - machine->steps > machine->blind_steps)
+        machine->step_limit = machine->steps + machine->blind_steps;
 }
 
 static void stop(struct process *process, enum ending ending)
@@ -66,7 +69,7 @@ void spmd_end_job(struct process *process, int status)
     if (!machine->ending) {
         machine->exit_status = status;
         machine->aborter = process;
-        machine->step_limit = machine->steps + STEPS_AFTER_ABORT;
+        machine->step_limit = machine->steps + (is_searching(process) ? TURN : STEPS_AFTER_ABORT);
     }
     stop(process, ENDING_ABORTED);
 }

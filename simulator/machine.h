@@ -193,6 +193,7 @@ struct machine {
     bool is_whole_program; /* The entry is `main`. */
     int64_t steps;
     int64_t step_limit;
+    int64_t blind_steps; /* What a run may still take once it relies on something skipped. */
     uint64_t progress; /* Operations started or completed. */
     VECTOR(struct process *) ready;
     VECTOR(struct decision) decisions;

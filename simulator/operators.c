@@ -35,17 +35,19 @@ static const struct {
 
 static unsigned class_of(const struct spmd_type *type)
 {
-    if (type && type->kind == TYPE_ARRAY)
+    if (!type)
+        return 0;
+    if (type->kind == TYPE_ARRAY)
         return type->length == 2 && type->element->kind == TYPE_FLOAT ? COMPLEX_NUMBERS : 0;
-    if (type && type->kind == TYPE_STRUCT)
+    if (type->kind == TYPE_STRUCT)
         return type->member_count == 2 && type_is_integer(type->members[1], 32) &&
                        class_of(type->members[0]) & (INTEGERS | FLOATS)
                    ? PAIRS
                    : 0;
-    return !type                        ? 0
-           : type_is_integer_like(type) ? INTEGERS
-           : type->kind == TYPE_FLOAT   ? FLOATS
-                                        : 0;
+    /* Opaque types with a size are the small formats of floats. */
+    if (type->kind == TYPE_FLOAT || type->kind == TYPE_OPAQUE)
+        return FLOATS;
+    return type_is_integer_like(type) ? INTEGERS : 0;
 }
 
 const char *spmd_describe_reduction(struct machine *machine, const struct reduction *reduction)
@@ -150,7 +152,7 @@ static bool find_arithmetic(const struct reduction *reduction, struct arithmetic
         operators[reduction->kind].kinds[type->kind == TYPE_FLOAT ? 3
                                          : type->width == 1       ? 2
                                                                   : type->signedness == UNSIGNED];
-    return !is_held_as_bytes(type);
+    return !is_held_as_bytes(type) && type->kind != TYPE_OPAQUE;
 }
 
 static void fold_values(struct process *process, const struct arithmetic *arithmetic,

@@ -11,6 +11,8 @@ enum {
     STEPS_IF_UNPROVEN = 40000000,
     STEPS_PER_OP = 8, /* Added to each of those, so that a large program can run once. */
     STEPS_OF_A_SMALL_PROGRAM = 200000,
+    STEPS_OF_A_BLIND_RUN = 20000,
+    STEPS_FOR_ONE_PROCESS = 1000000,
     STEPS_PER_PROCESS = 200,
     MOST_SCHEDULES = 32,
 };
@@ -44,6 +46,7 @@ struct search {
     const struct spmd_op *obstacle; /* Where a run first came to what it could not do. */
     bool was_cut_short;             /* Some run met such an obstacle, or used up its steps. */
     bool has_seen_it_all;           /* Some run of several processes was not cut short. */
+    bool has_run_out_blind; /* One used up its steps after it relied on something skipped. */
     bool has_blocked;               /* The current entry has a witness that blocks. */
     bool was_finished;              /* Some run of the current entry and count came to its end. */
 };
@@ -161,6 +164,8 @@ static void note_obstacle(struct search *search, const struct machine *machine)
     bool is_cut_short = machine->ending == ENDING_UNFINISHED;
     search->was_cut_short |= is_cut_short;
     search->has_seen_it_all |= !is_cut_short && machine->process_count > 1;
+    search->has_run_out_blind |= machine->process_count > 1 && machine->guess_mark == MARK_SKIPPED &&
+                                 is_cut_short && machine->steps >= machine->step_limit;
     if (!is_cut_short || machine->steps >= machine->step_limit)
         return;
     for (uint32_t i = 0; i < machine->process_count && !search->obstacle; i++) {
@@ -181,6 +186,10 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
                               .step_limit = search->steps_left < search->steps_per_run
                                                 ? search->steps_left
                                                 : search->steps_per_run};
+    /* A run that can report nothing any more only shows which messages are reached. */
+    machine.blind_steps = count > 1 && !search->has_seen_it_all && !search->has_run_out_blind
+                              ? machine.step_limit
+                              : STEPS_OF_A_BLIND_RUN;
     for (size_t i = 0; i < schedule.count; i++)
         PUSH(machine.arena, machine.decisions, schedule.decisions[i]);
     spmd_run_machine(&machine, entry);
@@ -210,7 +219,7 @@ static void try_count(struct search *search, uint32_t count)
 {
     bool were_all_finished = true;
     /* One count leaves steps for the next. */
-    int64_t reserve = search->steps_left / 3 * 2;
+    int64_t reserve = search->steps_left - (count == 1 ? STEPS_FOR_ONE_PROCESS : search->steps_left / 3);
     for (size_t i = 0; i < search->entries.count; i++) {
         search->was_finished = false;
         search->has_blocked &= search->entries.count == 1;
