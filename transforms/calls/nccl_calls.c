@@ -73,8 +73,11 @@ static void recognise_in_place(struct call *call, enum role part, enum role whol
         spmd_make_binary(call, OP_MULI, given[ROLE_COUNT], spmd_nccl_type_size(call, type));
     struct spmd_value *own =
         spmd_make_element(call, given[whole], spmd_make_binary(call, OP_MULI, bytes, rank), 1);
-    given[part] = spmd_make_select(call, spmd_make_compare(call, CMP_EQ, given[part], own),
-                                   given[whole], given[part]);
+    struct spmd_value *is_in_place = spmd_make_compare(call, CMP_EQ, given[part], own);
+    if (given[ROLE_ROOT])
+        is_in_place = spmd_make_binary(call, OP_ANDI, is_in_place,
+                                       spmd_make_compare(call, CMP_EQ, rank, given[ROLE_ROOT]));
+    given[part] = spmd_make_select(call, is_in_place, given[whole], given[part]);
 }
 
 static struct average plan_average(struct call *call, struct spmd_value *code)

@@ -61,17 +61,27 @@ static void convert_set_broadcast(struct call *call)
     spmd_convert_row(call);
 }
 
+/* A buffer for a collective that is not the program's, and so need not be symmetric. */
+static struct spmd_value *make_staging(struct call *call, const struct spmd_type *element,
+                                       struct spmd_value *count)
+{
+    struct spmd_value *buffer = spmd_make_temporary(call, element, count);
+    spmd_set_attr(call->builder.module, buffer->op, "spmd.is_staging",
+                  spmd_unit_attr(call->context));
+    return buffer;
+}
+
 /* Each member passes its own count, so they exchange those first. */
 static void convert_collect(struct call *call)
 {
     const struct spmd_type *i32 = call_integer(call, 32);
     struct spmd_value *members = give_members_and_type(call);
     struct spmd_value *size = spmd_make_value(call, OP_SIZE, OPERANDS(members));
-    struct spmd_value *own =
-        spmd_make_local(call, spmd_make_cast(call, argument_with(call, ROLE_COUNT), i32));
-    struct spmd_value *counts = spmd_make_temporary(call, i32, size);
-    struct spmd_value *starts = spmd_make_temporary(call, i32, size);
     struct spmd_value *one = spmd_make_i64(call, 1);
+    struct spmd_value *own = make_staging(call, i32, one);
+    struct spmd_value *counts = make_staging(call, i32, size);
+    struct spmd_value *starts = spmd_make_temporary(call, i32, size);
+    spmd_write_local(call, own, argument_with(call, ROLE_COUNT));
     struct spmd_value *type = spmd_make_datatype(call, i32);
     spmd_make(call, OP_ALLGATHER, NULL, OPERANDS(members, own, one, type, counts, one, type));
     struct spmd_value *total = spmd_make_local(call, spmd_make_i32(call, 0));
@@ -95,9 +105,9 @@ static void convert_strided_alltoall(struct call *call)
     struct spmd_value *size = spmd_make_value(call, OP_SIZE, OPERANDS(give_members_and_type(call)));
     struct spmd_value *total =
         spmd_make_binary(call, OP_MULI, operand_with(call, ROLE_COUNT), size);
-    struct spmd_value *sent = call->given[ROLE_SEND] = spmd_make_temporary(call, element, total);
+    struct spmd_value *sent = call->given[ROLE_SEND] = make_staging(call, element, total);
     struct spmd_value *received = call->given[ROLE_RECV] =
-        spmd_make_temporary(call, element, total);
+        make_staging(call, element, total);
 
     struct spmd_value *index = spmd_begin_loop(call, total);
     struct spmd_value *place =

@@ -1,0 +1,70 @@
+"""A program prints its expected lines in the simulator, and with its library where there is one."""
+import argparse
+import difflib
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent / "launch"))
+from launch import SKIPPED, Launcher, add_options  # noqa: E402
+
+STAND_IN = HERE.parent / "nccl" / "stand_in"
+# Library: the compiler wrapper that it needs, and the flags for spmdc.
+LIBRARIES: dict = {
+    "none": (None, ["--no-verify"]),
+    "shmem": ("oshcc", []),
+    "shmem-1.5": (None, [f"-I{HERE / 'version_1_5'}"]),
+    "nccl": ("mpicc", [f"-I{STAND_IN}"]),
+}
+
+
+def run_natively(options, source, folder):
+    """Has spmdc compile the source in place of generated C, so that it gets the same launcher."""
+    wrapper, flags = LIBRARIES[options.library]
+    command = [wrapper, str(source), *flags]
+    if options.library == "nccl":
+        command += [f"-L{options.nccl_home}/lib64", "-lnccl", "-lcudart"]
+    compiler = Path(folder, "native-cc")
+    compiler.write_text('#!/bin/sh\nwhile [ "$1" != -o ]; do shift; done\n'
+                        f'exec {shlex.join(command)} -o "$2"\n')
+    compiler.chmod(0o755)
+    empty = Path(folder, "empty.mlir")
+    empty.write_text("func.func @main() {\n  return\n}\n")
+    launcher = Launcher(options, "shmem" if wrapper == "oshcc" else "mpi", folder)
+    launcher.environment = {**os.environ, f"SPMD_{wrapper.upper()}": str(compiler)}
+    return launcher.run(empty, options.processes, seconds=60)
+
+
+def matches(name, run, expected):
+    difference = list(difflib.unified_diff(expected, sorted(run.stdout.splitlines()), lineterm=""))
+    print(f"{name} ends with {run.returncode}", *difference, run.stderr, sep="\n")
+    return not run.returncode and not difference
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_options(parser)
+    parser.add_argument("library", choices=LIBRARIES)
+    parser.add_argument("name")
+    parser.add_argument("--processes", type=int, default=4)
+    parser.add_argument("--native", action="store_true", help="compare with the library too")
+    options = parser.parse_args()
+    wrapper, flags = LIBRARIES[options.library]
+    if wrapper and not shutil.which(wrapper):
+        return SKIPPED
+    source = HERE / "programs" / options.name
+    expected = source.with_suffix(".expected").read_text().splitlines()
+    with tempfile.TemporaryDirectory() as folder:
+        simulator = Launcher(options, "sim", folder)
+        runs = {"sim": simulator.run(source, options.processes, flags=flags)}
+        if options.native:
+            runs["native"] = run_natively(options, source, folder)
+    return 0 if all([matches(name, run, expected) for name, run in runs.items()]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
