@@ -72,14 +72,15 @@ static void add_entry(struct call *call, struct spmd_value *request, const struc
     spmd_make_store(call, spmd_make_load(call, entry->type, list, 0), entry, ENTRY_NEXT);
     spmd_make_store(call, request, entry, ENTRY_REQUEST);
     spmd_make_store(call, entry, list, 0);
-    if (average) {
-        spmd_make_store(call, average->address, entry, ENTRY_ADDRESS);
-        spmd_make_store(call, average->type, entry, ENTRY_TYPE);
-        spmd_make_store(call, average->divisor, entry, ENTRY_DIVISOR);
-    }
-    if (state->may_average)
-        spmd_make_store(call, average ? average->count : spmd_make_i64(call, 0), entry,
-                        ENTRY_COUNT);
+    if (!state->may_average)
+        return;
+    struct average none = {entry, spmd_make_i64(call, 0), NULL, NULL};
+    none.type = none.divisor = spmd_make_i32(call, 0);
+    average = average ? average : &none;
+    spmd_make_store(call, average->address, entry, ENTRY_ADDRESS);
+    spmd_make_store(call, average->count, entry, ENTRY_COUNT);
+    spmd_make_store(call, average->type, entry, ENTRY_TYPE);
+    spmd_make_store(call, average->divisor, entry, ENTRY_DIVISOR);
 }
 
 void spmd_launch_nccl(struct call *call, const struct average *average)
@@ -114,12 +115,10 @@ static void finish_average(struct call *call, struct spmd_value *entry)
 {
     struct average average;
     average.count = spmd_make_load(call, call_integer(call, 64), entry, ENTRY_COUNT);
-    spmd_begin_if(call, spmd_make_compare_with(call, CMP_NE, average.count, 0));
     average.address = spmd_make_load(call, entry->type, entry, ENTRY_ADDRESS);
     average.type = spmd_make_load(call, call_integer(call, 32), entry, ENTRY_TYPE);
     average.divisor = spmd_make_load(call, call_integer(call, 32), entry, ENTRY_DIVISOR);
     spmd_make_average(call, &average);
-    spmd_end_region(call);
 }
 
 static struct spmd_value *has_entries(struct call *call, struct spmd_value *list)

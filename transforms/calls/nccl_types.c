@@ -12,7 +12,8 @@ static const struct number_type types[] = {
 /* By ncclRedOp_t. ncclAvg follows them, and starts as the first. */
 static const enum reduce_operator operators[] = {REDUCE_SUM, REDUCE_PROD, REDUCE_MAX, REDUCE_MIN};
 enum {
-    AVERAGE = COUNT_OF(operators)
+    AVERAGE = COUNT_OF(operators),
+    CUDA_MEMCPY_DEFAULT = 4,
 };
 
 static struct spmd_value *choose(struct call *call, struct spmd_value *code, size_t number,
@@ -82,7 +83,7 @@ static struct spmd_value *divide(struct call *call, const struct number_type *ty
         call, spmd_make_binary(call, is_signed ? OP_DIVSI : OP_DIVUI, wide, divisor), sum->type);
 }
 
-void spmd_make_average(struct call *call, const struct average *average)
+static void divide_all(struct call *call, const struct average *average, struct spmd_value *sums)
 {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         /* The IR has no arithmetic on narrower floats, so their sums are unknown already. */
@@ -91,10 +92,33 @@ void spmd_make_average(struct call *call, const struct average *average)
         const struct spmd_type *element = spmd_stored_type(call, &types[i]);
         spmd_begin_if(call, spmd_make_compare_with(call, CMP_EQ, average->type, (int64_t)i));
         struct spmd_value *index = spmd_begin_loop(call, average->count);
-        struct spmd_value *place = spmd_make_element(call, average->address, index, element->size);
+        struct spmd_value *place = spmd_make_element(call, sums, index, element->size);
         struct spmd_value *sum = spmd_make_load(call, element, place, 0);
         spmd_make_store(call, divide(call, &types[i], sum, average->divisor), place, 0);
         spmd_end_region(call);
         spmd_end_region(call);
     }
+}
+
+static void copy_with_cuda(struct call *call, struct spmd_value *to, struct spmd_value *from,
+                           struct spmd_value *bytes)
+{
+    struct spmd_value *direction = spmd_make_i32(call, CUDA_MEMCPY_DEFAULT);
+    spmd_make_call_with(call, "cudaMemcpy", direction->type, OPERANDS(to, from, bytes, direction));
+}
+
+/* The host cannot touch the device's memory, so it divides a copy. */
+void spmd_make_average(struct call *call, const struct average *average)
+{
+    spmd_begin_if(call, spmd_make_compare_with(call, CMP_NE, average->count, 0));
+    struct spmd_value *bytes =
+        spmd_make_binary(call, OP_MULI, average->count, spmd_nccl_type_size(call, average->type));
+    struct spmd_value *copy = spmd_make_temporary(call, call_integer(call, 64), average->count);
+    struct spmd_value *sums = spmd_make_pointer(call, copy);
+    spmd_make_call_with(call, "cudaDeviceSynchronize", call_integer(call, 32), NULL, 0);
+    copy_with_cuda(call, sums, average->address, bytes);
+    divide_all(call, average, sums);
+    copy_with_cuda(call, average->address, sums, bytes);
+    spmd_release_temporary(call, copy);
+    spmd_end_region(call);
 }

@@ -221,8 +221,8 @@ enum {
     ROW(name, OP_ATOMIC, words, convert_atomic, FORM_TYPED | CHOICE(update))
 
 static const struct call_row rows[] = {
-    ROW("fence", OP_FENCE, "", NULL, FORM_PLAIN | FORM_CONTEXT),
-    ROW("quiet", OP_QUIET, "", NULL, FORM_PLAIN | FORM_CONTEXT),
+    ROW("fence", OP_FENCE, "", spmd_make_quiet, FORM_PLAIN | FORM_CONTEXT),
+    ROW("quiet", OP_QUIET, "", spmd_make_quiet, FORM_PLAIN | FORM_CONTEXT),
     ROW("p", OP_REMOTE_STORE, "X E p", convert_element, TYPED),
     ROW("g", OP_REMOTE_LOAD, "X p", convert_element, TYPED),
     ROW("put", OP_PUT, "X s n p", convert_transfer, ANY_DATA),

@@ -218,6 +218,11 @@ static const struct shmem_vendor *vendor_by_constants(struct call_site site)
     return NULL;
 }
 
+static bool is_put(enum op_kind kind)
+{
+    return kind == OP_PUT || kind == OP_REMOTE_STORE;
+}
+
 static void survey_calls(struct conversion *conversion, struct shmem_state *state)
 {
     const struct spmd_attr *abi = op_attr(conversion->module->op, "spmd.shmem_abi");
@@ -229,6 +234,7 @@ static void survey_calls(struct conversion *conversion, struct shmem_state *stat
         state->has_team_contexts |= !strcmp(name, "team_create_ctx");
         state->has_thread_query |= !strcmp(name, "query_thread");
         state->has_finalize |= !strcmp(name, "finalize");
+        state->has_puts |= is_put(conversion->sites.items[i].row->kind);
         if (!state->vendor)
             state->vendor = vendor_by_constants(conversion->sites.items[i]);
     }
@@ -240,9 +246,11 @@ static bool prepare(struct conversion *conversion)
 {
     struct shmem_state *state = conversion->state = NEW(conversion->arena, struct shmem_state);
     VECTOR(struct spmd_op *) addresses = {0};
-    FOR_EACH_NESTED_OP (op, conversion->module->op)
+    FOR_EACH_NESTED_OP (op, conversion->module->op) {
+        state->has_puts |= is_put(op->kind);
         if (team_named_by(conversion->module, op) && spmd_enclosing_function(op))
             PUSH(conversion->arena, addresses, op);
+    }
     for (size_t i = 0; i < addresses.count; i++) {
         const struct predefined_team *team = team_named_by(conversion->module, addresses.items[i]);
         state->vendor = &vendors[team->vendor];

@@ -51,6 +51,7 @@ struct shmem_state {
     bool has_team_contexts;
     bool has_thread_query;
     bool has_finalize;
+    bool has_puts; /* Without them there is nothing to complete or to order. */
 };
 
 #define SHARED_TEAM_GLOBAL "shmem.shared_team"
@@ -79,6 +80,7 @@ static inline struct spmd_value *argument_with(struct call *call, enum role role
 
 /* shmem_setup.c */
 struct spmd_value *spmd_make_own_pe(struct call *call);
+/* Also the conversion of shmem_fence, where the row says so. */
 void spmd_make_quiet(struct call *call);
 
 /* shmem_teams.c. Gives -1 where a team is invalid or lacks the process. */

@@ -106,8 +106,7 @@ static void convert_strided_alltoall(struct call *call)
     struct spmd_value *total =
         spmd_make_binary(call, OP_MULI, operand_with(call, ROLE_COUNT), size);
     struct spmd_value *sent = call->given[ROLE_SEND] = make_staging(call, element, total);
-    struct spmd_value *received = call->given[ROLE_RECV] =
-        make_staging(call, element, total);
+    struct spmd_value *received = call->given[ROLE_RECV] = make_staging(call, element, total);
 
     struct spmd_value *index = spmd_begin_loop(call, total);
     struct spmd_value *place =

@@ -11,7 +11,9 @@ struct spmd_value *spmd_make_own_pe(struct call *call)
 
 void spmd_make_quiet(struct call *call)
 {
-    spmd_make(call, OP_QUIET, NULL, OPERANDS(spmd_make_world(call)));
+    if (shmem_state_of(call)->has_puts)
+        spmd_make(call, call->row->kind == OP_FENCE ? OP_FENCE : OP_QUIET, NULL,
+                  OPERANDS(spmd_make_world(call)));
 }
 
 static void make_barrier(struct call *call)

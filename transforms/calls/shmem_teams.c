@@ -118,7 +118,7 @@ static const struct call_row rows[] = {
     {"ctx_create", OP_UNKNOWN, "- >c", NULL, convert_context, FORM_PLAIN, NULL},
     {"team_create_ctx", OP_UNKNOWN, "c - >c", NULL, convert_same_code, FORM_PLAIN, NULL},
     {"ctx_get_team", OP_UNKNOWN, "c >c", NULL, convert_same_code, FORM_PLAIN, NULL},
-    {"ctx_destroy", OP_QUIET, "-", NULL, NULL, FORM_PLAIN, NULL},
+    {"ctx_destroy", OP_QUIET, "-", NULL, spmd_make_quiet, FORM_PLAIN, NULL},
 };
 
 const struct shmem_family spmd_shmem_teams = {rows, COUNT_OF(rows)};
