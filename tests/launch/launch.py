@@ -1,5 +1,6 @@
 """The targets and libraries that tests run programs on, and one way to run them: `spmdc run`."""
 
+import copy
 import os
 import shutil
 import subprocess
@@ -12,6 +13,11 @@ STRICT_CC = Path(__file__).resolve().parent / "strict-cc"
 UBSAN = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all"
 # What the libraries' compiler wrappers read to find the C compiler.
 COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
+NATIVE_COMPILER = """#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+case $NATIVE_SOURCE in *.c) compiler=mpicc ;; *) compiler=mpicxx ;; esac
+exec "$compiler" "$NATIVE_SOURCE" -o "$2" -lm
+"""
 
 
 @dataclass
@@ -72,3 +78,14 @@ class Launcher:
              *map(str, arguments)],
             env=self.environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
             errors="backslashreplace", check=False)
+
+    def run_natively(self, source, processes, arguments=()):
+        """Builds MPI's source in place of the generated C, so that it gets the same launcher."""
+        compiler, empty = self.cache.parent / "native-cc", self.cache.parent / "empty.mlir"
+        compiler.write_text(NATIVE_COMPILER)
+        compiler.chmod(0o755)
+        empty.write_text("func.func @main() {\n  return\n}\n")
+        native = copy.copy(self)
+        native.environment = {**os.environ, "SPMD_MPICC": str(compiler),
+                              "NATIVE_SOURCE": str(source)}
+        return native.run(empty, processes, arguments)

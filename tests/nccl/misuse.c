@@ -97,6 +97,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     ncclUniqueId id;
     ncclGetUniqueId(&id);
+    MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, MPI_COMM_WORLD);
     ncclCommInitRank(&comm, 2, id, rank);
     cudaStreamCreate(&stream);
     cudaMalloc((void **)&device, 4 * sizeof(int));

@@ -47,3 +47,20 @@ test(
   args: [files('check_coverage.py', '../../ir/ops.def'), test_programs.keys()],
   suite: 'programs',
 )
+
+imported_programs = {
+  'collectives.c': ['mpi', 'shmem', 'nccl'],
+  'language.c': ['mpi', 'shmem'],
+  'classes.cpp': ['shmem'],
+}
+foreach source, targets : imported_programs
+  arguments = [files('compare_imported.py', 'imported' / source), targets, launch_arguments]
+  test(
+    source + ' keeps its output',
+    python,
+    args: has_importer ? arguments : report_skip,
+    depends: [launch_needs, importer],
+    suite: 'programs',
+    timeout: 900,
+  )
+endforeach
