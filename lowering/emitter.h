@@ -158,8 +158,9 @@ const char *spmd_spell_scalar(struct emitter *emitter, const struct spmd_type *t
 /* The same as a value, where a NaN keeps its payload. */
 const char *spmd_spell_exact_scalar(struct emitter *emitter, const struct spmd_type *type,
                                     int64_t bits);
-/* An f80 that is written as its bits in hexadecimal. NULL for any other attribute. */
-const char *spmd_spell_long_bits(struct emitter *emitter, const struct spmd_attr *attr);
+/* A list of the f80 constants that the parser has kept as text; NULL unless there are `count`. */
+const char *spmd_spell_long_doubles(struct emitter *emitter, const struct spmd_attr *attr,
+                                    int64_t count);
 const char *spmd_spell_string(struct emitter *emitter, const char *bytes, size_t length);
 const char *spmd_spell_zero(struct emitter *emitter, const struct spmd_type *type);
 /* Whether a constant operation gives the value, which is then encoded in `bits`. */

@@ -32,6 +32,13 @@ static const struct spmd_type *declared_type(struct emitter *emitter,
     return result;
 }
 
+/* C returns this in registers, but a struct of the same members in memory. */
+static bool is_long_complex(const struct spmd_type *type)
+{
+    return type->kind == TYPE_STRUCT && type->member_count == 2 &&
+           is_long_double(type->members[0]) && is_long_double(type->members[1]);
+}
+
 static const char *passed_type(struct emitter *emitter, const struct spmd_type *type,
                                bool is_external)
 {
@@ -62,6 +69,8 @@ static const char *spell_signature(struct emitter *emitter, const struct spmd_ty
         spmd_append_item(&parameters, type->is_variadic ? "..." : "void");
     const char *result =
         type->result_count ? passed_type(emitter, type_result(type, 0), is_external) : "void";
+    if (is_external && type->result_count && is_long_complex(type_result(type, 0)))
+        result = "spmd_f80_complex";
     return spmd_spell_declaration(emitter, result,
                                   FORMAT(emitter, "%s(%s)", name, spmd_finish_text(&parameters)));
 }
@@ -309,6 +318,10 @@ void spmd_emit_call(struct emitter *emitter, const struct spmd_op *op)
     const char *call = FORMAT(emitter, "%s(%s)", function, spmd_finish_text(&arguments));
     if (!op->result_count || !op_result(op, 0)->first_use)
         spmd_emit_line(emitter, "%s;", call);
+    else if (is_external && is_long_complex(op_result(op, 0)->type))
+        spmd_emit_variable(emitter, op_result(op, 0),
+                           FORMAT(emitter, "SPMD_LOAD(%s, &(spmd_f80_complex){%s})",
+                                  spmd_spell_c_type(emitter, op_result(op, 0)->type), call));
     else if (is_external)
         spmd_emit_from_stored(emitter, op_result(op, 0), call);
     else

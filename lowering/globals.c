@@ -72,8 +72,10 @@ static struct c_array array_of_numbers(struct emitter *emitter, const char *name
 {
     struct c_array array = {spmd_spell_stored_type(emitter, element), length, NULL};
     bool is_scalar = value->kind == ATTR_INTEGER || value->kind == ATTR_FLOAT;
-    if (is_long_double(element) && length == 1 && spmd_spell_long_bits(emitter, value)) {
-        array.initialiser = FORMAT(emitter, "{%s}", spmd_spell_long_bits(emitter, value));
+    const char *list =
+        is_long_double(element) ? spmd_spell_long_doubles(emitter, value, length) : NULL;
+    if (list) {
+        array.initialiser = FORMAT(emitter, "{%s}", list);
         return array;
     }
     if (!is_scalar && value->kind != ATTR_DENSE) {

@@ -60,7 +60,7 @@ const char *spmd_spell_exact_scalar(struct emitter *emitter, const struct spmd_t
     return FORMAT(emitter, "SPMD_LOAD(float, &(uint32_t){0x%" PRIx64 "})", narrow);
 }
 
-const char *spmd_spell_long_bits(struct emitter *emitter, const struct spmd_attr *attr)
+static const char *spell_long_bits(struct emitter *emitter, const char *digits, const char *end)
 {
     enum {
         SIGN = 0x8000,
@@ -68,12 +68,9 @@ const char *spmd_spell_long_bits(struct emitter *emitter, const struct spmd_attr
         BIAS = 16383,
         SIGNIFICAND_BITS = 64
     };
-    if (attr->kind != ATTR_OPAQUE || !attr->type || !is_long_double(attr->type) ||
-        strncmp(attr->text->text, "0x", 2) != 0)
-        return NULL;
     uint64_t head = 0;
     uint64_t significand = 0;
-    for (const char *digit = attr->text->text + 2; *digit; digit++) {
+    for (const char *digit = digits; digit < end; digit++) {
         head = head << 4 | significand >> (SIGNIFICAND_BITS - 4);
         significand = significand << 4 | strtoul((char[]){*digit, 0}, NULL, 16);
     }
@@ -83,6 +80,27 @@ const char *spmd_spell_long_bits(struct emitter *emitter, const struct spmd_attr
         return FORMAT(emitter, "(spmd_f80)%s%s", sign, significand << 1 ? "NAN" : "INFINITY");
     return FORMAT(emitter, "(spmd_f80)%s0x%" PRIx64 "p%dL", sign, significand,
                   (exponent ? exponent : 1) - BIAS - (SIGNIFICAND_BITS - 1));
+}
+
+const char *spmd_spell_long_doubles(struct emitter *emitter, const struct spmd_attr *attr,
+                                    int64_t count)
+{
+    if (attr->kind != ATTR_OPAQUE)
+        return NULL;
+    const char *at = attr->text->text;
+    at += strncmp(at, "dense<", strlen("dense<")) ? 0 : strlen("dense<");
+    struct spmd_text list = {.arena = emitter->arena};
+    for (; *(at += strspn(at, "[], >\r\n\t")); count--) {
+        bool is_bits = !strncmp(at, "0x", 2);
+        size_t length =
+            is_bits ? 2 + strspn(at + 2, "0123456789abcdefABCDEF") : strspn(at, "0123456789.eE+-");
+        if (!is_bits && !memchr(at, '.', length))
+            return NULL;
+        spmd_append_item(&list, is_bits ? spell_long_bits(emitter, at + 2, at + length)
+                                        : FORMAT(emitter, "(spmd_f80)%.*s", (int)length, at));
+        at += length;
+    }
+    return count ? NULL : spmd_finish_text(&list);
 }
 
 const char *spmd_spell_string(struct emitter *emitter, const char *bytes, size_t length)
@@ -151,8 +169,8 @@ void spmd_emit_constant(struct emitter *emitter, const struct spmd_op *op)
         known->text = spmd_spell_exact_scalar(emitter, result->type, bits);
     else if (is_zero_or_undefined(op))
         known->text = spmd_spell_zero(emitter, result->type);
-    else if (spmd_spell_long_bits(emitter, attr))
-        known->text = spmd_spell_long_bits(emitter, attr);
+    else if (is_long_double(result->type) && spmd_spell_long_doubles(emitter, attr, 1))
+        known->text = spmd_spell_long_doubles(emitter, attr, 1);
     else if (is_byte_array(result->type, attr))
         spmd_emit_variable(
             emitter, result,

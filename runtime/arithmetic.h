@@ -195,6 +195,8 @@ static inline uint64_t spmd_trips(int64_t from, int64_t to, int64_t step)
 /* Only x86 has this type. */
 typedef long double spmd_f80;
 
+typedef long double _Complex spmd_f80_complex;
+
 static inline int64_t spmd_f80_to_signed(spmd_f80 value)
 {
     return value >= -0x1p63L && value < 0x1p63L ? (int64_t)value : 0;

@@ -107,8 +107,8 @@ static inline char *spmd_shmem_take_turn(spmd_shmem_comm *comm, int64_t bytes)
 
 /* Meets, and finds out whether all members pass the same two symmetric buffers, and these hold
  * whole, aligned units. Members see the same answer. */
-static inline bool spmd_shmem_agree(spmd_shmem_comm *comm, const void *from, int64_t sent,
-                                    const void *to, int64_t received, int64_t unit)
+static inline bool spmd_shmem_agree(spmd_shmem_comm *comm, const void *from, int64_t sent, void *to,
+                                    int64_t received, int64_t unit)
 {
     int64_t source = spmd_shmem_place_of(from, sent);
     int64_t result = spmd_shmem_place_of(to, received);
