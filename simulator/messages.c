@@ -215,7 +215,7 @@ bool spmd_match_wildcard(struct machine *machine)
         uint32_t count = count_candidates(receive, is_open ? UINT32_MAX : 1, &send);
         uint32_t taken = spmd_decide(machine, count + (rival != NULL) + may_buffer);
         machine->other_matches += taken != 0;
-        if (count > 1 || rival || may_buffer)
+        if (count > 1 || (!machine->contested && (rival || may_buffer)))
             machine->contested = receive->step;
         if (taken < count) {
             count_candidates(receive, taken + 1, &send);

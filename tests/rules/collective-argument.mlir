@@ -58,3 +58,38 @@ module attributes {spmd.models = ["shmem"]} {
     return
   }
 }
+//--- one process sends more than the root of a gatherv expects | --np=2
+%counts = memref.alloca() : memref<2xi32>
+%places = memref.alloca() : memref<2xi32>
+memref.store %k1, %counts[%c0] : memref<2xi32>
+memref.store [[%k1|%k2]], %counts[%c1] : memref<2xi32>
+memref.store %k0, %places[%c0] : memref<2xi32>
+memref.store %k1, %places[%c1] : memref<2xi32>
+%count = arith.extsi %above : i32 to i64
+spmd.gatherv(%world, %wide, %count, %i32, %room, %counts, %places, %i32, %k0)  // finds: error 2
+//--- a pair of an alltoallw differs in its types | --np=1
+%sent = memref.alloca() : memref<1x!spmd.datatype>
+%received = memref.alloca() : memref<1x!spmd.datatype>
+%unsigned = spmd.constDatatype() {typeAttr = ui32}
+%one = spmd.typeVector(%n1, %n1, %n0, [[%unsigned|%i32]])
+spmd.typeCommit(%one)
+memref.store %i32, %sent[%c0] : memref<1x!spmd.datatype>
+memref.store %one, %received[%c0] : memref<1x!spmd.datatype>
+memref.store %k1, %a[%c0] : memref<1xi32>
+spmd.alltoallw(%world, %wide, %a, %b, %sent, %room, %a, %b, %received)  // finds: error 1
+spmd.typeFree(%one)
+//--- the members of a grid disagree on its periods | --np=2
+memref.store %k2, %a[%c0] : memref<1xi32>
+memref.store [[%rank|%k1]], %b[%c0] : memref<1xi32>
+%grid = spmd.cartCreate(%world, %k1, %a, %b)  // finds: error 2
+//--- a member of a group passes another | --np=2
+%all = spmd.commGroup(%world)
+memref.store [[%rank|%k0]], %room[%c0] : memref<4xi32>
+memref.store [[%right|%k1]], %room[%c1] : memref<4xi32>
+%group = spmd.groupSelect(%all, %k2, %room)
+%comm = spmd.commCreate(%world, %group)  // finds: error 2
+//--- two processes join with one rank | --np=2
+%id = memref.alloca() : memref<32xi32>
+%c32 = arith.constant 32 : index
+scf.for %i = %c0 to %c32 step %c1 { memref.store %k7, %id[%i] : memref<32xi32> }
+%comm = spmd.commJoin(%id, %size, [[%k0|%rank]])  // finds: error 2

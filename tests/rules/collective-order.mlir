@@ -84,3 +84,9 @@ barrier_if %x  // finds: warning
 scf.if %is_unused {
   spmd.free(%world, %frame)  // finds: error 2
 }
+//--- variants of a collective do not match
+scf.if %first {
+  spmd.barrier(%world) {variant = "MPI_File_sync"}  // finds: error 2
+} else {
+  spmd.barrier(%world) {variant = "[[MPI_File_close|MPI_File_sync]]"}
+}

@@ -314,3 +314,37 @@ scf.while : () -> () {
 }
 spmd.send(%world, %a, %right, %k0)
 spmd.waitAll(%k1, %requests, %statuses)
+//--- a synchronous send is never buffered
+spmd.send(%world, %a, %right, %k0) {[[isSynchronous|isBuffered]] = true}  // finds: error 1
+spmd.recv(%world, %b, %left, %k0)
+//--- a probe waits for a message that has been received
+spmd.send(%world, %a, %right, %k0) {isBuffered = true}
+[[spmd.recv(%world, %b, %left, %k0)|]]
+%status = spmd.probe(%world, %any, %k0)  // finds: error 1
+[[|spmd.recv(%world, %b, %left, %k0)]]
+//--- a loop probes for the wrong tag
+spmd.send(%world, %a, %right, %k0) {isBuffered = true}
+scf.while : () -> () {
+  %is_there, %status = spmd.testProbe(%world, %any, [[%k1|%k0]])  // finds: error 1
+  %false = arith.constant false
+  %goes_on = arith.cmpi eq, %is_there, %false : i1
+  scf.condition(%goes_on)
+} do {
+  scf.yield
+}
+spmd.recv(%world, %b, %left, %k0)
+//--- a persistent send is not started
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false, isPersistent = true}
+[[|spmd.start(%request)]]
+spmd.recv(%world, %b, %left, %k0)  // finds: error 1
+spmd.wait(%request)
+spmd.reqFree(%request)
+//--- a cancelled receive needs no message
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+[[|spmd.cancel(%request)]]
+spmd.wait(%request)  // finds: error 1
+//--- processes join with different bytes | --np=2
+%id = memref.alloca() : memref<32xi32>
+%c32 = arith.constant 32 : index
+scf.for %i = %c0 to %c32 step %c1 { memref.store [[%rank|%k7]], %id[%i] : memref<32xi32> }
+%comm = spmd.commJoin(%id, %size, %rank)  // finds: error 2

@@ -134,3 +134,123 @@ spmd.allreduce(%world, %square, %column, %sum)  // finds: error 1
 %large = arith.cmpi sge, %size, %many : i32
 %root = arith.select %large, %[[size|last]], %k0 : i32
 spmd.bcast(%world, %a, %a, %root)  // finds: error 40
+//--- a code stands for no communicator
+%code = arith.constant [[0x4c000405|0x44000000]] : i32
+%comm = spmd.fromCode(%code) : !spmd.comm
+%mine = spmd.getRankInComm(%comm)  // finds: error 1
+//--- a code in a pointer was never set
+%cell = llvm.alloca %n1 x !llvm.ptr : (i64) -> !llvm.ptr
+%code = spmd.toCode(%i32) : !llvm.ptr
+[[|llvm.store %code, %cell : !llvm.ptr, !llvm.ptr]]
+%loaded = llvm.load %cell : !llvm.ptr -> !llvm.ptr
+%type = spmd.fromCode(%loaded) : !spmd.datatype
+%bytes = spmd.typeSize(%type)  // finds: error 1
+//--- a requirement fails
+%holds = arith.cmpi [[slt|sge]], %rank, %k0 : i32
+spmd.require(%holds) {stringAttr = "the rank is negative"}  // finds: error 1
+//--- a datatype is not committed
+%pair = spmd.typeVector(%n1, %n2, %n0, %i32)
+[[|spmd.typeCommit(%pair)]]
+spmd.bcast(%world, %wide, %wide, %n2, %pair, %k0)  // finds: error 1
+spmd.typeFree(%pair)
+//--- a datatype is freed, but one made from it lives on
+%pair = spmd.typeVector(%n1, %n2, %n0, %i32)
+%quad = spmd.typeVector(%n1, %n2, %n0, %pair)
+spmd.typeFree(%pair)
+%bytes = spmd.typeSize([[%pair|%quad]])  // finds: error 1
+spmd.typeFree(%quad)
+//--- a predefined datatype is freed
+%pair = spmd.typeVector(%n1, %n2, %n0, %i32)
+spmd.typeFree([[%i32|%pair]])  // finds: error 1
+//--- a predefined operator is freed
+[[spmd.reduceOpFree(%sum)|]]  // finds: error 1
+//--- an operator does not fit its datatype
+%minloc = spmd.constReduceOp() {stringAttr = "MINLOC"}
+%pair = spmd.constDatatype() {typeAttr = !llvm.struct<(i32, i32)>}
+spmd.allreduce(%world, %wide, %room, %n2, [[%i32|%pair]], %minloc)  // finds: error 1
+//--- a predefined operator is applied to a derived datatype
+%pair = spmd.typeVector(%n1, %n2, %n0, %i32)
+spmd.typeCommit(%pair)
+spmd.reduceLocal(%wide, %room, %n2, [[%pair|%i32]], %sum)  // finds: error 1
+//--- a datatype reaches beyond the buffer
+%stride = arith.constant [[16|12]] : i64
+%ends = spmd.typeVector(%n2, %n1, %stride, %i32)
+spmd.typeCommit(%ends)
+spmd.bcast(%world, %wide, %wide, %n1, %ends, %k0)  // finds: error 1
+//--- a datatype that overlaps itself may send, but not receive
+%twice = spmd.typeVector(%n2, %n1, %n0, %i32)
+spmd.typeCommit(%twice)
+spmd.sendrecv(%world, %a, %n1, %twice, %right, %k0, %room, [[%n1, %twice|%n2, %i32]], %left, %k0)  // finds: error 1
+//--- the parts of a gatherv overlap | --np=2
+%counts = memref.alloca() : memref<2xi32>
+%places = memref.alloca() : memref<2xi32>
+memref.store %k2, %counts[%c0] : memref<2xi32>
+memref.store %k2, %counts[%c1] : memref<2xi32>
+memref.store [[%k1|%k2]], %places[%c0] : memref<2xi32>
+memref.store %k0, %places[%c1] : memref<2xi32>
+spmd.gatherv(%world, %wide, %n2, %i32, %room, %counts, %places, %i32, %k0)  // finds: error 2
+//--- a displacement lies beyond the buffer | --np=1
+memref.store %k1, %a[%c0] : memref<1xi32>
+memref.store [[%k4|%k3]], %b[%c0] : memref<1xi32>
+spmd.allgatherv(%world, %wide, %n1, %i32, %room, %a, %b, %i32)  // finds: error 1
+//--- an array of counts is too short | --np=2
+scf.for %i = %c0 to %c4 step %c1 { memref.store %k1, %wide[%i] : memref<4xi32> }
+spmd.reduceScatterv(%world, %wide, %room, [[%a|%wide]], %i32, %sum)  // finds: error 2
+//--- a group has a rank twice | --np=2
+%all = spmd.commGroup(%world)
+memref.store %k0, %room[%c0] : memref<4xi32>
+memref.store [[%k0|%k1]], %room[%c1] : memref<4xi32>
+%some = spmd.groupSelect(%all, %k2, %room)  // finds: error 2
+//--- a group is freed twice
+%all = spmd.commGroup(%world)
+spmd.groupFree(%all)
+[[spmd.groupFree(%all)|]]  // finds: error 1
+//--- a group is not within the communicator | --np=2
+%self = spmd.commSelf()
+%group = spmd.commGroup([[%world|%self]])
+%comm = spmd.commCreate(%self, %group)  // finds: error 2
+//--- a grid is larger than its communicator | --np=2
+memref.store [[%k3|%k2]], %a[%c0] : memref<1xi32>
+memref.store %k0, %b[%c0] : memref<1xi32>
+%grid = spmd.cartCreate(%world, %k1, %a, %b)  // finds: error 2
+//--- a communicator has no grid | --np=2
+memref.store %k2, %a[%c0] : memref<1xi32>
+memref.store %k0, %b[%c0] : memref<1xi32>
+%grid = spmd.cartCreate(%world, %k1, %a, %b)
+%from, %to = spmd.cartShift([[%world|%grid]], %k0, %k1)  // finds: error 2
+//--- a coordinate is beyond an edge | --np=2
+memref.store %k2, %a[%c0] : memref<1xi32>
+memref.store [[%k0|%k1]], %b[%c0] : memref<1xi32>
+%grid = spmd.cartCreate(%world, %k1, %a, %b)
+%there = spmd.cartRank(%grid, %a)  // finds: error 2
+//--- given sizes do not divide the processes
+memref.store %k0, %room[%c0] : memref<4xi32>
+memref.store [[%k4|%k3]], %room[%c1] : memref<4xi32>
+spmd.dimsCreate(%k6, %k2, %room)  // finds: error 1
+//--- a subset goes beyond its communicator | --np=3
+%subset = spmd.commSubset(%world, [[%k1|%k0]], %k2, %k2)  // finds: error 3
+//--- what is written out of bounds is still seen
+%cell = llvm.alloca %n1 x i32 : (i64) -> !llvm.ptr
+%beyond = llvm.getelementptr %cell[1] : (!llvm.ptr) -> !llvm.ptr, i32
+llvm.store [[%size|%last]], %beyond : i32, !llvm.ptr
+%peer = llvm.load %beyond : !llvm.ptr -> i32
+spmd.bcast(%world, %a, %a, %peer)  // finds: error 1
+//--- a skipped loop that writes through an array of pointers blurs only what they point to
+%rows = llvm.alloca %n1 x !llvm.ptr : (i64) -> !llvm.ptr
+%blurred = llvm.alloca %n1 x i32 : (i64) -> !llvm.ptr
+%kept = llvm.alloca %n1 x i32 : (i64) -> !llvm.ptr
+llvm.store %blurred, %rows : !llvm.ptr, !llvm.ptr
+llvm.store %size, %blurred : i32, !llvm.ptr
+llvm.store %size, %kept : i32, !llvm.ptr
+%rounds = arith.constant 100000000 : i32
+scf.for %i = %k0 to %rounds step %k1 : i32 {
+  %which = arith.divui %i, %rounds : i32
+  %slot = llvm.getelementptr %rows[%which] : (!llvm.ptr, i32) -> !llvm.ptr, !llvm.ptr
+  %row = llvm.load %slot : !llvm.ptr -> !llvm.ptr
+  %rest = arith.subi %rounds, %i : i32
+  %value = arith.subi %rest, %k1 : i32
+  llvm.store %value, %row : i32, !llvm.ptr
+}
+%peer = llvm.load [[%kept|%blurred]] : !llvm.ptr -> i32
+%is_rank = arith.cmpi slt, %peer, %size : i32
+spmd.require(%is_rank) {stringAttr = "the peer is no rank"}  // finds: error 1

@@ -68,3 +68,34 @@ func.func private @make(%comm: !spmd.comm) -> !spmd.comm {
 // main
 %made = func.call @make(%world) : (!spmd.comm) -> !spmd.comm
 spmd.barrier(%made)
+//--- groups are lost in a loop
+scf.for %i = %c0 to %c2 step %c1 {
+  %group = spmd.commGroup(%world)  // finds: warning 1
+  [[|spmd.groupFree(%group)]]
+}
+//--- the code of a datatype is overwritten
+%type = spmd.typeVector(%n1, %n2, %n0, %i32)  // finds: warning 1
+%code = spmd.toCode(%type) : i32
+memref.store %code, %room[%c1] : memref<4xi32>
+spmd.bcast(%world, %wide, [[%room|%wide]], %k0)
+//--- an operator is lost with its frame
+llvm.func @keep(%in: !llvm.ptr, %out: !llvm.ptr, %count: !llvm.ptr, %type: !llvm.ptr) {
+  llvm.return
+}
+func.func private @make() {
+  %function = llvm.mlir.addressof @keep : !llvm.ptr
+  %true = arith.constant true
+  %operator = spmd.reduceOpCreate(%function, %true)  // finds: warning 1
+  [[|spmd.reduceOpFree(%operator)]]
+  return
+}
+// main
+func.call @make() : () -> ()
+//--- NCCL needs no init
+module attributes {spmd.models = ["[[mpi|nccl]]"]} {
+  func.func @main() {
+    %world = spmd.commWorld()
+    %rank = spmd.getRankInComm(%world)  // finds: error 1
+    return
+  }
+}

@@ -130,3 +130,34 @@ spmd.finalize() {usedModel = 1 : i32}
 %from = arith.select %first, %nobody, %before : i32
 spmd.recv(%world, %b, %from, %k0)
 spmd.send(%world, %a, %to, %k0)  // finds: error 1
+//--- two of a pair are four of its element
+%pair = spmd.typeVector(%n1, %n2, %n0, %i32)
+spmd.typeCommit(%pair)
+spmd.sendrecv(%world, %wide, %n2, %pair, %right, %k0, %room, [[%n3|%n4]], %i32, %left, %k0)  // finds: error 1
+//--- the order of the members counts, also in a message that is shorter
+%mixed = spmd.constDatatype() {typeAttr = !llvm.struct<(i32, f32, i32)>}
+%start = spmd.constDatatype() {typeAttr = !llvm.struct<([[f32, i32|i32, f32]])>}
+spmd.sendrecv(%world, %wide, %n1, %start, %right, %k0, %room, %n1, %mixed, %left, %k0)  // finds: error 1
+//--- packed bytes match any data
+%bytes = spmd.constDatatype() {typeAttr = [[i8|!llvm.array<1 x i8>]]}
+spmd.sendrecv(%world, %wide, %n8, %bytes, %right, %k0, %room, %n2, %f32, %left, %k0)  // finds: error 1
+//--- a huge signature is compared without being expanded | --np=1
+%many = arith.constant 1000000000 : i64
+%bytes = arith.constant 8000000000 : index
+%sent = memref.alloc(%bytes) : memref<?xi8>
+%received = memref.alloc(%bytes) : memref<?xi8>
+%pair = spmd.constDatatype() {typeAttr = !llvm.struct<(f32, i32)>}
+%other = spmd.constDatatype() {typeAttr = !llvm.struct<([[i32, f32|f32, i32]])>}
+%huge = spmd.typeVector(%many, %n1, %n8, %pair)
+spmd.typeCommit(%huge)
+spmd.sendrecv(%world, %sent, %n1, %huge, %k0, %k0, %received, %many, %other, %k0, %k0)  // finds: error 1
+//--- the program aborts for one order of the senders | --np=3
+scf.if %first {
+  spmd.recv(%world, %b, [[%any|%k1]], %k0)  // finds: warning 3
+  spmd.recv(%world, %a, %any, %k0)
+  %sender = memref.load %b[%c0] : memref<1xi32>
+  %is_expected = arith.cmpi eq, %sender, %k1 : i32
+  cf.assert %is_expected, "rank 1 comes first"
+} else {
+  spmd.send(%world, %a, %k0, %k0)
+}

@@ -151,3 +151,67 @@ spmd.send(%world, %a, %right, %k0)
 %x = memref.load %b[%c0] : memref<1xi32>  // finds: error 1
 %y = memref.load %b[%c0] : memref<1xi32>
 printf.print_format "{} {}\n", %x : i32, %y : i32
+//--- a persistent request is started twice
+%request = spmd.send(%world, %a, %nobody, %k0) {isBlocking = false, isPersistent = true}
+spmd.start(%request)
+[[|spmd.wait(%request)]]
+spmd.start(%request)  // finds: error 1
+spmd.wait(%request)
+spmd.reqFree(%request)
+//--- a request that is not persistent is started
+%request = spmd.send(%world, %a, %nobody, %k0) {isBlocking = false[[|, isPersistent = true]]}
+spmd.start(%request)  // finds: error 1
+spmd.wait(%request)
+spmd.reqFree(%request)
+//--- a persistent request is waited for, but never started
+%request = spmd.recv(%world, %b, %nobody, %k0) {isBlocking = false, isPersistent = true}  // finds: warning 1
+spmd.wait(%request)
+[[|spmd.start(%request) spmd.wait(%request)]]
+spmd.reqFree(%request)
+//--- a persistent request is never freed
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false, isPersistent = true}  // finds: warning 1
+scf.for %i = %c0 to %c3 step %c1 {
+  spmd.start(%request)
+  spmd.send(%world, %a, %right, %k0)
+  spmd.wait(%request)
+}
+[[|spmd.reqFree(%request)]]
+//--- a persistent request is never completed
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false, isPersistent = true}  // finds: error 1
+spmd.start(%request)
+spmd.send(%world, %a, %right, %k0)
+[[|spmd.wait(%request) spmd.reqFree(%request)]]
+//--- a persistent request owns its buffer only while it is active
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false, isPersistent = true}
+memref.store %k1, %a[%c0] : memref<1xi32>
+spmd.start(%request)
+spmd.recv(%world, %b, %left, %k0)
+[[|spmd.wait(%request)]]
+memref.store %k2, %a[%c0] : memref<1xi32>  // finds: error 1
+spmd.wait(%request)
+spmd.reqFree(%request)
+//--- a freed request is used
+%request = spmd.send(%world, %a, %nobody, %k0) {isBlocking = false, isPersistent = true}
+[[spmd.reqFree(%request)|]]
+spmd.start(%request)  // finds: error 1
+[[|spmd.wait(%request) spmd.reqFree(%request)]]
+//--- the request of a collective is freed
+%request = spmd.barrier(%world) {isBlocking = false}
+spmd.[[reqFree|wait]](%request)  // finds: error 1
+//--- a receive is freed without being cancelled
+%request = spmd.recv(%world, %b, %left, %k0) {isBlocking = false}
+[[|spmd.cancel(%request)]]
+spmd.reqFree(%request)  // finds: warning 1
+//--- a freed send needs some sign that it has completed
+%request = spmd.send(%world, %a, %right, %k0) {isBlocking = false}  // finds: warning 1
+spmd.recv(%world, %b, %left, %k0)
+spmd.reqFree(%request)
+[[|spmd.barrier(%world)]]
+//--- a request owns only the bytes that its datatype covers
+%even = spmd.typeVector(%n2, %n1, %n8, %i32)
+spmd.typeCommit(%even)
+%request = spmd.recv(%world, %room, %n1, %even, %left, %k0) {isBlocking = false}
+spmd.typeFree(%even)
+memref.store %k0, [[%room[%c2] |%room[%c1] ]] : memref<4xi32>  // finds: error 1
+spmd.send(%world, %wide, %n2, %i32, %right, %k0)
+spmd.wait(%request)
