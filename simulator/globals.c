@@ -1,5 +1,6 @@
 /* The first contents of a global, which a process makes when it first touches it. */
 #include "simulator/actions.h"
+#include "simulator/libc/library.h"
 #include "support/checked.h"
 
 static const struct spmd_type *type_of_global(const struct spmd_op *global)
@@ -78,14 +79,9 @@ void spmd_initialise_global(struct process *process, struct symbol *symbol, stru
     bool may_have_changed =
         is_searching(process) && !is_constant &&
         (!process->machine->is_whole_program || (process->has_called_unknown && is_public));
-    int stream = string_is(spmd_symbol_name(op), "stdout")   ? 1
-                 : string_is(spmd_symbol_name(op), "stderr") ? 2
-                                                             : 0;
-    if (!has_region && !value && stream) {
-        spmd_store_integer(process, address, 8,
-                           plain_cell(make_handle(TAG_FILE, (uint64_t)stream)));
-        is_constant = true;
-    } else if (may_have_changed || (!has_region && !value && is_public)) {
+    if (!has_region && !value && spmd_initialise_variable(process, object, address))
+        return;
+    if (may_have_changed || (!has_region && !value && is_public)) {
         object->fill = MARK_UNKNOWN;
     } else if (has_region) {
         run_initialiser(process, symbol, address);

@@ -132,28 +132,25 @@ bool spmd_call_at_once(struct process *process, struct symbol *function,
     struct step *current = process->current;
     struct step *next = process->next;
     size_t depth = process->frames.count;
-    size_t skips = process->skips.count;
-    /* Like a call without results. It outlives this if the process stops in the function. */
-    struct step *call = spmd_take_block(machine, sizeof *call);
-    *call = (struct step){.op = function->op, .symbol = function};
     if (process->is_in_operator)
         spmd_give_up(process, "an operator applies another");
-    if (!is_running(process) || !spmd_open_frame(process, function, call))
+    if (!is_running(process) || !spmd_open_frame(process, function, current))
         return false;
     const struct spmd_block *block = op_body(function->op, 0);
     for (uint32_t i = 0; i < block->argument_count && i < count; i++)
         spmd_set_value(&process->cells[machine->program->slot_of[block->arguments[i]->id]],
                        block->arguments[i]->type, arguments[i]);
     process->is_in_operator = true;
-    while (is_running(process) && process->frames.count > depth) {
+    while (is_running(process) && process->frames.count > depth &&
+           (process->frames.count > depth + 1 || process->next->run != spmd_run_return)) {
         take_step(process);
         if (++machine->steps >= machine->step_limit)
             stop(process, ENDING_UNFINISHED);
     }
     process->is_in_operator = false;
-    if (!is_running(process) || process->next != call + 1 || process->skips.count != skips)
+    if (!is_running(process) || process->frames.count <= depth)
         return false;
-    spmd_return_block(machine, call, sizeof *call);
+    spmd_close_frame(process);
     process->current = current;
     process->next = next;
     return true;

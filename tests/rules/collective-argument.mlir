@@ -93,3 +93,22 @@ memref.store [[%right|%k1]], %room[%c1] : memref<4xi32>
 %c32 = arith.constant 32 : index
 scf.for %i = %c0 to %c32 step %c1 { memref.store %k7, %id[%i] : memref<32xi32> }
 %comm = spmd.commJoin(%id, %size, [[%k0|%rank]])  // finds: error 2
+//--- members pass different functions as their operator | --np=2
+llvm.func @keep(%in: !llvm.ptr, %out: !llvm.ptr, %count: !llvm.ptr, %type: !llvm.ptr) {
+  llvm.return
+}
+llvm.func @replace(%in: !llvm.ptr, %out: !llvm.ptr, %count: !llvm.ptr, %type: !llvm.ptr) {
+  %value = llvm.load %in : !llvm.ptr -> i32
+  llvm.store %value, %out : i32, !llvm.ptr
+  llvm.return
+}
+// main
+%keep = llvm.mlir.addressof @keep : !llvm.ptr
+%replace = llvm.mlir.addressof @replace : !llvm.ptr
+%function = [[arith.select %first, %replace, %keep|llvm.mlir.addressof @replace]] : !llvm.ptr
+%false = arith.constant false
+%operator = spmd.reduceOpCreate(%function, %false)
+spmd.allreduce(%world, %a, %b, %operator)  // finds: error 2
+%leftmost = memref.load %b[%c0] : memref<1xi32>
+%is_in_order = arith.cmpi eq, %leftmost, %k0 : i32
+spmd.require(%is_in_order) {stringAttr = "rank 0 is not the leftmost operand"}
