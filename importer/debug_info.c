@@ -49,7 +49,9 @@ static LLVMMetadataRef operand_node(struct program *program, LLVMMetadataRef nod
                                     unsigned position)
 {
     LLVMValueRef value = operand_value(program, node, position);
-    return value && LLVMIsAMDNode(value) ? LLVMValueAsMetadata(value) : NULL;
+    return value && LLVMIsAMDNode(value) && !LLVMIsAValueAsMetadata(value)
+               ? LLVMValueAsMetadata(value)
+               : NULL;
 }
 
 static const char *operand_text(struct program *program, LLVMMetadataRef node, unsigned position)
@@ -132,6 +134,27 @@ const char *function_name(struct program *program, LLVMValueRef function)
             name = spmd_format(program->arena, "%s::%s", outer, name);
     }
     return name;
+}
+
+bool is_mentioned(struct program *program, const char *name)
+{
+    LLVMValueRef wanted = LLVMMetadataAsValue(
+        program->context, LLVMMDStringInContext2(program->context, name, strlen(name)));
+    struct spmd_map seen = {0};
+    VECTOR(LLVMMetadataRef) work = {0};
+    FOR_EACH_FUNCTION (function, program)
+        PUSH(program->arena, work, LLVMGetSubprogram(function));
+    for (size_t next = 0; next < work.count; next++) {
+        LLVMMetadataRef node = work.items[next];
+        for (unsigned i = 0, count = operand_count(program, node); i < count; i++) {
+            if (operand_value(program, node, i) == wanted)
+                return true;
+            LLVMMetadataRef inner = operand_node(program, node, i);
+            if (inner && add_to(program->arena, &seen, inner))
+                PUSH(program->arena, work, inner);
+        }
+    }
+    return false;
 }
 
 const char *path_of_file(struct program *program, LLVMMetadataRef file)

@@ -16,6 +16,8 @@ LLVMMetadataRef variable_type(struct program *program, LLVMMetadataRef variable)
 /* With its classes and namespaces, as in `Domain::exchange`. */
 const char *function_name(struct program *program, LLVMValueRef function);
 
+/* Whether a type or an enumerator, say, has this name. */
+bool is_mentioned(struct program *program, const char *name);
 const char *path_of_file(struct program *program, LLVMMetadataRef file);
 bool is_system_path(const char *path);
 /* Whether a defined function comes from the compiler or from a system header. */

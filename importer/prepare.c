@@ -155,6 +155,7 @@ void prepare_program(struct program *program)
     promote_to_registers(program);
     split_vectors(program);
     expand_intrinsics(program);
+    simplify_integers(program);
     split_integers(program);
     forward_members(program);
     run_passes(program, "function(dce),globaldce");

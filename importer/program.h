@@ -146,6 +146,7 @@ void make_arguments_explicit(struct program *program);
 void promote_to_registers(struct program *program);
 void split_vectors(struct program *program);
 void expand_intrinsics(struct program *program);
+void simplify_integers(struct program *program);
 void split_integers(struct program *program);
 
 /* Replaces a function by one that is not variadic. Its first parameters keep their uses. */

@@ -73,17 +73,25 @@ static bool has_inlining(struct program *program)
     return false;
 }
 
+/* Without debug information, a variable cannot be told from one of the compiler's temporaries. */
+static void fill_variables(struct program *program, LLVMValueRef function)
+{
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+    bool has_names = false;
+    FOR_EACH_IN_BLOCK (instruction, entry)
+        has_names |= LLVMIsAAllocaInst(instruction) && spelling_end(instruction);
+    FOR_EACH_IN_BLOCK (instruction, entry)
+        if (LLVMIsAAllocaInst(instruction) && (!has_names || spelling_end(instruction)) &&
+            LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
+            fill_local(program, instruction);
+}
+
 void promote_to_registers(struct program *program)
 {
     choose_what_to_inline(program);
-    FOR_EACH_FUNCTION (function, program) {
-        if (LLVMIsDeclaration(function))
-            continue;
-        FOR_EACH_IN_BLOCK (instruction, LLVMGetEntryBasicBlock(function))
-            if (LLVMIsAAllocaInst(instruction) && spelling_end(instruction) &&
-                LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
-                fill_local(program, instruction);
-    }
+    FOR_EACH_FUNCTION (function, program)
+        if (!LLVMIsDeclaration(function) && !is_system_function(program, function))
+            fill_variables(program, function);
     run_passes(program, has_inlining(program)
                             ? "cgscc(inline,function(sroa<preserve-cfg>)),globaldce"
                             : "function(sroa<preserve-cfg>)");

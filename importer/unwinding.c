@@ -225,8 +225,7 @@ static void build_flag_test(struct unwinder *unwinder, bool is_certain, LLVMBasi
     LLVMBuildCondBr(program->builder, is_thrown, thrown, returned);
 }
 
-/* Leaves the function if the call has thrown. An invoke is here only if it has no use for its pad.
- */
+/* Leaves the function if the call has thrown. */
 static void test_after_call(struct unwinder *unwinder, LLVMValueRef call, bool returns)
 {
     struct program *program = unwinder->program;

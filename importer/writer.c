@@ -183,33 +183,15 @@ static bool is_wanted(LLVMValueRef symbol)
                                      : !starts_with(name_of(symbol), "llvm.");
 }
 
-static bool is_from_cxx_library(LLVMValueRef symbol)
-{
-    static const char *const prefixes[] = {"_Z", "__cxa_", "__dynamic_cast"};
-    return LLVMIsDeclaration(symbol) && is_wanted(symbol) &&
-           starts_with_any(name_of(symbol), prefixes, COUNT_OF(prefixes)) &&
-           strcmp(name_of(symbol), "__cxa_atexit") != 0;
-}
-
-static bool needs_cxx_library(struct program *program)
-{
-    FOR_EACH_GLOBAL (global, program)
-        if (is_from_cxx_library(global))
-            return true;
-    FOR_EACH_FUNCTION (function, program)
-        if (is_from_cxx_library(function))
-            return true;
-    return false;
-}
-
 struct spmd_text write_program(struct program *program)
 {
     struct writer writer = {.program = program,
                             .arena = program->arena,
                             .aliases = {.arena = program->arena},
                             .symbols = {.arena = program->arena}};
-    put(&writer, &writer.symbols, "module %s{\n",
-        needs_cxx_library(program) ? "attributes {spmd.link = [\"stdc++\"]} " : "");
+    append_string(&writer.symbols, "module ");
+    write_module_attributes(&writer);
+    append_string(&writer.symbols, "{\n");
     FOR_EACH_GLOBAL (global, program)
         if (is_wanted(global))
             write_global(&writer, global);

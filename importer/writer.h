@@ -83,7 +83,8 @@ void put_call(struct writer *writer, struct spmd_text *text, LLVMValueRef call);
 /* Whether calls of the function are written as an operation, so that it needs no declaration. */
 bool is_operation(LLVMValueRef function);
 
-/* functions.c, globals.c */
+/* libraries.c, functions.c, globals.c */
+void write_module_attributes(struct writer *writer);
 void write_function(struct writer *writer, LLVMValueRef function);
 void write_global(struct writer *writer, LLVMValueRef global);
 const char *linkage_of(LLVMValueRef symbol);
