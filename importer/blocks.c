@@ -59,12 +59,17 @@ static void forget_dead_predecessors(struct program *program, LLVMBasicBlockRef 
             rebuild_phi(program, instruction, live, NULL);
 }
 
-static void empty_block(LLVMBasicBlockRef block)
+/* An `unreachable` stays, to which LLVM moves the block's debug records. */
+static void empty_block(struct program *program, LLVMBasicBlockRef block)
 {
-    FOR_EACH_IN_BLOCK (instruction, block)
-        replace_instruction(instruction, LLVMGetFirstUse(instruction)
-                                             ? LLVMGetPoison(LLVMTypeOf(instruction))
-                                             : NULL);
+    LLVMPositionBuilderAtEnd(program->builder, block);
+    LLVMValueRef end = LLVMBuildUnreachable(program->builder);
+    FOR_EACH_IN_BLOCK (instruction, block) {
+        bool is_used = LLVMGetFirstUse(instruction) != NULL;
+        if (instruction != end)
+            replace_instruction(instruction,
+                                is_used ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
+    }
 }
 
 void remove_dead_blocks(struct program *program, LLVMValueRef function)
@@ -77,10 +82,10 @@ void remove_dead_blocks(struct program *program, LLVMValueRef function)
         if (is_in(&live, block))
             forget_dead_predecessors(program, block, &live);
         else
-            empty_block(block);
+            empty_block(program, block);
     }
     FOR_EACH_BASIC_BLOCK (block, function)
-        if (!LLVMGetFirstInstruction(block))
+        if (!is_in(&live, block))
             LLVMDeleteBasicBlock(block);
     spmd_destroy_arena(arena);
 }
@@ -91,12 +96,11 @@ LLVMBasicBlockRef split_after(struct program *program, LLVMValueRef instruction)
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(program->context, tail, "");
     LLVMBuilderRef builder = program->builder;
     LLVMSetCurrentDebugLocation2(builder, NULL);
-    /* Replacing a block also changes the phis of its successors, unless it has no terminator. */
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(tail);
-    LLVMInstructionRemoveFromParent(branch);
-    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
+    /* Replacing a block also changes the phis of its successors, so these are hidden meanwhile. */
     LLVMPositionBuilderAtEnd(builder, tail);
-    LLVMInsertIntoBuilderWithName(builder, branch, name_of(branch));
+    LLVMValueRef screen = LLVMBuildUnreachable(builder);
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
+    LLVMInstructionEraseFromParent(screen);
     LLVMPositionBuilderAtEnd(builder, head);
     for (LLVMValueRef moved = NULL; moved != instruction;) {
         moved = LLVMGetFirstInstruction(tail);

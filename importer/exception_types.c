@@ -237,6 +237,9 @@ static thrown_list number_throws(struct program *program)
     for (size_t i = 0; i < throws.count; i++) {
         LLVMValueRef call = throws.items[i];
         struct thrown_type type = {LLVMGetOperand(call, 1), LLVMGetOperand(call, 2)};
+        if (!LLVMIsAConstant(type.information) || !LLVMIsAConstant(type.destructor))
+            fail("the optimiser has merged throws of different types in '%s'; compile with -O0",
+                 name_of(function_of(call)));
         size_t known = 0;
         while (known < thrown.count && thrown.items[known].information != type.information)
             known++;

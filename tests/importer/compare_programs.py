@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tools import Tools
 
-# The simulator has no `long double`.
-NOT_SIMULATED = {"long_double.c"}
+# The simulator has no support library of the compiler.
+NOT_SIMULATED = {"wide_floats.c"}
 
 
 def main() -> None:

@@ -103,7 +103,7 @@ class ImporterTest(unittest.TestCase):
                 'extern "C" int puts(const char *); void f() { throw 1; }\n'
                 f'void g() noexcept {{ f(); }} int main() {{ {body} puts("went on"); }}',
             )
-            with self.assertRaisesRegex(AssertionError, "abort"):
+            with self.assertRaisesRegex(AssertionError, "ended with 134"):
                 run(TOOLS.spmdc, "run", "-n", "1", "--target=sim", self.folder / "out.mlir")
 
     def test_lost_handler_is_reported(self) -> None:
@@ -123,6 +123,11 @@ class ImporterTest(unittest.TestCase):
         found = re.findall(r'"imported\.([\w.]+)".*loc\("a.c":(\d)', text)
         wanted = [("inline_asm", "2"), ("inline_asm", "3"), ("asm_goto", "3")]
         self.assertEqual(found, wanted + [("llvm.frameaddress.p0", "4")])
+
+    def test_long_double_is_exact(self) -> None:
+        text = self.text("a.c", "long double f(long double x) { return x * 0.5L + 1.0L / 3; }")
+        self.assertIn("arith.constant 0.5 : f80", text)
+        self.assertIn("arith.constant 0x3FFDAAAAAAAAAAAAAAAB : f80", text)
 
     def test_files_are_linked(self) -> None:
         first = "int g(); static int n = 1; int main(int c, char **v, char **e) { return g(n, 2L); }"
@@ -145,7 +150,7 @@ class ImporterTest(unittest.TestCase):
             self.assertIn(f'shmem_abi = "{value}"', self.text("a.c", source.format(head), macro))
 
     def test_optimised_input_is_read_with_a_warning(self) -> None:
-        for name in ["builtins.c", "exceptions.cpp"]:
+        for name in ["builtins.c", "classes.cpp", "wide.c"]:
             self.text(name, (Path(__file__).parent / "programs" / name).read_text(), "-O2")
             self.assertIn("was optimised", self.warnings)
 
