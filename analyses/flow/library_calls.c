@@ -45,13 +45,22 @@ static bool opens_for_reading(const struct library_call *call)
     return mode[0] == 'r' && !strchr(mode, '+');
 }
 
+/* Any other descriptor may be of standard input, a pipe or a socket. */
+static bool is_opened_by_name(const struct library_call *call)
+{
+    const struct expr *descriptor = spmd_expr_of(call->flow, call_argument(call, 0));
+    if (descriptor->kind == EXPR_FUNCTION && descriptor->tag == FUNCTION_RETYPE)
+        descriptor = descriptor->operands[0];
+    return descriptor->kind == EXPR_FUNCTION && descriptor->data &&
+           (descriptor->data == symbol_named(call, "open") || descriptor->data == symbol_named(call, "open64"));
+}
+
 /* Whether the variable or file that the call asks for may be another on each process. */
 static bool is_local_input(const struct library_call *call)
 {
     const struct external *row = call->row;
     if (row->kind == EXTERNAL_INPUT && row->flags & DESCRIPTOR)
-        return spmd_expr_of(call->flow, call_argument(call, 0))->low ==
-               spmd_expr_of(call->flow, call_argument(call, 0))->high;
+        return !is_opened_by_name(call);
     if (row->kind == EXTERNAL_OPEN && !opens_for_reading(call))
         return true;
     return (row->kind == EXTERNAL_OPEN || row->flags & ENVIRONMENT) &&
@@ -289,7 +298,7 @@ static void follow_jump(const struct library_call *call)
         effects |= graph->functions.items[i]->effects;
     if (effects & MAY_COMMUNICATE)
         spmd_add_gap(call->flow, call->op,
-                     "'%s' is not followed, and may skip or repeat communication", call->row->name);
+                     "'%s' is not followed, and may skip or repeat communication", spmd_symbol_name(call->declaration)->text);
     end_job(call->flow, call->op, NULL);
 }
 

@@ -4,6 +4,7 @@
 enum variable_kind {
     VARIABLE_INTEGER,
     VARIABLE_POINTER,
+    VARIABLE_EMPTY_LIST,
     VARIABLE_FILE,
     VARIABLE_STREAM,
 };
@@ -24,6 +25,7 @@ static const struct {
     {"_ZSt4cout", VARIABLE_STREAM, FILE_OUTPUT},
     {"_ZSt4cerr", VARIABLE_STREAM, FILE_ERRORS},
     {"_ZSt4clog", VARIABLE_STREAM, FILE_ERRORS},
+    {"environ", VARIABLE_EMPTY_LIST, 0},
     {"optarg", VARIABLE_POINTER, 0},
     {"optind", VARIABLE_INTEGER, 1},
     {"opterr", VARIABLE_INTEGER, 1},
@@ -42,6 +44,8 @@ bool spmd_initialise_variable(struct process *process, struct object *object, st
                                                   : 8;
         if (kind == VARIABLE_STREAM)
             spmd_construct_standard_stream(process, address, (enum file_kind)variables[i].value);
+        else if (kind == VARIABLE_EMPTY_LIST)
+            spmd_store_integer(process, address, 8, spmd_library_state(&(struct call){.process = process}, "=environ", 8, NULL));
         else
             spmd_store_integer(process, address, object->size,
                                kind == VARIABLE_FILE

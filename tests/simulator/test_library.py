@@ -225,9 +225,24 @@ class Surroundings(ProgramTest):
         self.assertCountEqual(self.simulate(processes=2)[0].splitlines(),
                               [f"{rank} of 2, no error, kept" for rank in range(2)])
 
-    def test_a_file_is_refused(self):
-        self.program.call("fopen", POINTER, "data", "r")
-        self.assertIn("cannot run 'fopen'", self.simulate(status=2)[1])
+    def test_another_program_is_refused(self):
+        self.program.call("system", "i32", "true")
+        self.assertIn("cannot run 'system'", self.simulate(status=2)[1])
+
+    def test_a_closed_file_is_a_fault(self):
+        file = self.program.call("fopen", POINTER, "data", "w")
+        self.program.call("fclose", "i32", file)
+        self.program.call("fputs", "i32", "late", file)
+        self.assertIn("gives 'fputs' a file that is not open", self.simulate(status=1)[1])
+
+    def test_a_search_touches_no_file(self):
+        self.write("kept", "old")
+        for name in "kept", "new":
+            self.program.call("fputs", "i32", "x", self.program.call("fopen", POINTER, name, "w"))
+        self.program.call("remove", "i32", "kept")
+        self.check()
+        self.assertEqual((self.folder / "kept").read_text(), "old")
+        self.assertFalse((self.folder / "new").exists())
 
     def test_an_unknown_conversion_is_refused(self):
         for format in "%Lf", "%", "%9999999999999999999999d":
