@@ -52,7 +52,8 @@ static bool is_opened_by_name(const struct library_call *call)
     if (descriptor->kind == EXPR_FUNCTION && descriptor->tag == FUNCTION_RETYPE)
         descriptor = descriptor->operands[0];
     return descriptor->kind == EXPR_FUNCTION && descriptor->data &&
-           (descriptor->data == symbol_named(call, "open") || descriptor->data == symbol_named(call, "open64"));
+           (descriptor->data == symbol_named(call, "open") ||
+            descriptor->data == symbol_named(call, "open64"));
 }
 
 /* Whether the variable or file that the call asks for may be another on each process. */
@@ -298,7 +299,8 @@ static void follow_jump(const struct library_call *call)
         effects |= graph->functions.items[i]->effects;
     if (effects & MAY_COMMUNICATE)
         spmd_add_gap(call->flow, call->op,
-                     "'%s' is not followed, and may skip or repeat communication", spmd_symbol_name(call->declaration)->text);
+                     "'%s' is not followed, and may skip or repeat communication",
+                     spmd_symbol_name(call->declaration)->text);
     end_job(call->flow, call->op, NULL);
 }
 

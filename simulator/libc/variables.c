@@ -45,7 +45,9 @@ bool spmd_initialise_variable(struct process *process, struct object *object, st
         if (kind == VARIABLE_STREAM)
             spmd_construct_standard_stream(process, address, (enum file_kind)variables[i].value);
         else if (kind == VARIABLE_EMPTY_LIST)
-            spmd_store_integer(process, address, 8, spmd_library_state(&(struct call){.process = process}, "=environ", 8, NULL));
+            spmd_store_integer(
+                process, address, 8,
+                spmd_library_state(&(struct call){.process = process}, "=environ", 8, NULL));
         else
             spmd_store_integer(process, address, object->size,
                                kind == VARIABLE_FILE

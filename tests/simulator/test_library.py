@@ -6,7 +6,7 @@ import re
 import unittest
 from pathlib import Path
 
-from builder import POINTER, ProgramTest, main
+from builder import POINTER, VERIFY, ProgramTest, main
 
 C_TYPES = {"i32": ctypes.c_int, "i64": ctypes.c_long, "f32": ctypes.c_float,
            "f64": ctypes.c_double, POINTER: ctypes.c_char_p, None: None}
@@ -168,6 +168,9 @@ class Library(ProgramTest):
 
 
 class Surroundings(ProgramTest):
+    def check(self, status):
+        return self.call(VERIFY, "check", "-", text=self.program.text(), status=status)[0]
+
     def test_streams(self):
         program = self.program
         program.call("puts", "i32", "line")
@@ -240,9 +243,29 @@ class Surroundings(ProgramTest):
         for name in "kept", "new":
             self.program.call("fputs", "i32", "x", self.program.call("fopen", POINTER, name, "w"))
         self.program.call("remove", "i32", "kept")
-        self.check()
+        self.check(status=0)
         self.assertEqual((self.folder / "kept").read_text(), "old")
         self.assertFalse((self.folder / "new").exists())
+
+    def read_on_the_root(self, is_written):
+        """Only the root calls a barrier, if it finds no number in the file."""
+        program = self.program
+        self.write("status", "7")
+        with program.when("eq", program.rank, 0):
+            if is_written:
+                program.call("fputs", "i32", "7", program.call("fopen", POINTER, "status", "w"))
+            file = program.call("fopen", POINTER, "status", "r")
+            count = program.call("fscanf", "i32", file, "%d", program.buffer())
+            program.barrier_when("eq", count, -1)
+        return self.check(status=1)
+
+    def test_an_empty_file_is_a_witness(self):
+        report = self.read_on_the_root(is_written=False)
+        self.assertIn("error:", report)
+        self.assertIn('the size of the file "status" (-1 if it is missing) is 0', report)
+
+    def test_a_file_that_the_program_writes_is_no_input(self):
+        self.assertNotIn("error:", self.read_on_the_root(is_written=True))
 
     def test_an_unknown_conversion_is_refused(self):
         for format in "%Lf", "%", "%9999999999999999999999d":

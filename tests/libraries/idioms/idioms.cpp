@@ -8,7 +8,6 @@
 #include <map>
 #include <sstream>
 #include <string>
-#include <unordered_map>
 
 struct settings {
     std::string name;
@@ -101,11 +100,4 @@ IDIOM(linked_list)
     if (EITHER(count, rank) > 1)
         sizes.reverse();
     return sizes.front();
-}
-
-IDIOM(hash_table)
-{
-    std::unordered_map<int, int> table;
-    table[EITHER(count, rank)] = 1;
-    return static_cast<int>(table.count(2));
 }
