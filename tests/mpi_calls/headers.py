@@ -10,10 +10,6 @@ def is_installed(header):
     return shutil.which(COMPILERS[header]) is not None
 
 
-def environment_for(header):
-    return {**os.environ, "SPMD_MPICC": COMPILERS[header]}
-
-
-def import_file(spmdc, header, source, output, passes=()):
-    subprocess.run([spmdc, "opt", *(f"--pass={name}" for name in passes), source, "-o", output],
-                   env=environment_for(header), check=True)
+def import_file(spmdc, header, source, output):
+    subprocess.run([spmdc, "opt", source, "-o", output], check=True,
+                   env={**os.environ, "SPMD_MPICC": COMPILERS[header]})

@@ -171,9 +171,35 @@ struct spmd_value *spmd_mpi_decode_array(struct call *call, enum role role,
     return decoding.handles;
 }
 
-struct spmd_value *spmd_mpi_data_bytes(struct call *call)
+const struct spmd_type *spmd_mpi_simple_type(const struct spmd_value *datatype)
+{
+    if (datatype->op->kind != OP_DATATYPE)
+        return NULL;
+    const struct spmd_type *element = op_attr(datatype->op, "typeAttr")->type;
+    return element->kind == TYPE_STRUCT ? NULL : element;
+}
+
+static struct spmd_value *measure(struct call *call, enum op_kind kind, uint32_t result)
 {
     struct spmd_value *datatype = spmd_mpi_operand(call, ROLE_DATATYPE);
-    struct spmd_value *size = spmd_make_value(call, OP_TYPE_SIZE, OPERANDS(datatype));
+    const struct spmd_type *element = spmd_mpi_simple_type(datatype);
+    if (element)
+        return spmd_make_number(call, call_integer(call, 64), element->size);
+    return op_result(spmd_make(call, kind, NULL, &datatype, 1), result);
+}
+
+struct spmd_value *spmd_mpi_type_size(struct call *call)
+{
+    return measure(call, OP_TYPE_SIZE, 0);
+}
+
+struct spmd_value *spmd_mpi_type_extent(struct call *call)
+{
+    return measure(call, OP_TYPE_EXTENT, 1);
+}
+
+struct spmd_value *spmd_mpi_data_bytes(struct call *call)
+{
+    struct spmd_value *size = spmd_mpi_type_size(call);
     return spmd_make_binary(call, OP_MULI, size, spmd_mpi_operand(call, ROLE_COUNT));
 }

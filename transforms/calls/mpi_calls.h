@@ -114,6 +114,11 @@ struct spmd_value *spmd_mpi_operand(struct call *call, enum role role);
 /* A temporary with the handles of an array of codes. */
 struct spmd_value *spmd_mpi_decode_array(struct call *call, enum role role,
                                          struct spmd_value *array, struct spmd_value *count);
+/* The type of an operand that is a predefined datatype other than a pair; otherwise NULL. */
+const struct spmd_type *spmd_mpi_simple_type(const struct spmd_value *datatype);
+/* In bytes, of the call's datatype. They are constants for a simple one. */
+struct spmd_value *spmd_mpi_type_size(struct call *call);
+struct spmd_value *spmd_mpi_type_extent(struct call *call);
 /* The size of the data that the call's count and datatype describe. */
 struct spmd_value *spmd_mpi_data_bytes(struct call *call);
 

@@ -18,11 +18,6 @@ static struct spmd_value *wide_number(struct call *call, int64_t number)
     return spmd_make_number(call, call_integer(call, 64), number);
 }
 
-static struct spmd_value *extent_of(struct call *call, struct spmd_value *datatype)
-{
-    return op_result(spmd_make(call, OP_TYPE_EXTENT, NULL, &datatype, 1), 1);
-}
-
 /* ---- Constructors ---- */
 
 static struct spmd_value *make_contiguous(struct call *call, struct spmd_value *count)
@@ -51,7 +46,7 @@ static void convert_duplicate(struct call *call)
 
 static void convert_vector(struct call *call)
 {
-    struct spmd_value *extent = extent_of(call, spmd_mpi_operand(call, ROLE_DATATYPE));
+    struct spmd_value *extent = spmd_mpi_type_extent(call);
     call->given[ROLE_BYTES] =
         spmd_make_binary(call, OP_MULI, extent, spmd_mpi_operand(call, ROLE_BYTES));
     spmd_convert_row(call);
@@ -84,7 +79,7 @@ static void convert_indexed(struct call *call)
         call->given[ROLE_INTEGERS] = spmd_make_temporary(call, call_integer(call, 32), count);
     if (shape_of(call) & IN_EXTENTS) {
         call->given[ROLE_OFFSETS] = spmd_make_temporary(call, call_integer(call, 64), count);
-        extent = extent_of(call, datatype);
+        extent = spmd_mpi_type_extent(call);
     }
     call->given[ROLE_DATATYPES] = spmd_make_temporary(call, datatype->type, count);
     spmd_make_each(call, count, describe_block, &extent);
@@ -114,7 +109,7 @@ static void convert_subarray(struct call *call)
 
 static void convert_size(struct call *call)
 {
-    struct spmd_value *size = op_result(spmd_convert_row(call), 0);
+    struct spmd_value *size = spmd_mpi_type_size(call);
     struct spmd_value *fits = spmd_make_compare_with(call, CMP_SLE, size, INT32_MAX);
     size = spmd_make_select(call, fits, size, wide_number(call, MPI_UNDEFINED_VALUE));
     spmd_make_answer(call, 1, spmd_make_cast(call, size, call_integer(call, 32)));
@@ -122,7 +117,7 @@ static void convert_size(struct call *call)
 
 static void convert_extent(struct call *call)
 {
-    spmd_make_answer(call, 1, op_result(spmd_convert_row(call), 1));
+    spmd_make_answer(call, 1, spmd_mpi_type_extent(call));
 }
 
 static void convert_address(struct call *call)
@@ -193,12 +188,12 @@ static const struct call_row rows[] = {
     {"MPI_Type_commit", OP_TYPE_COMMIT, .arguments = "&d"},
     {"MPI_Type_free", OP_TYPE_FREE, .arguments = "*d"},
 
-    {"MPI_Type_size", OP_TYPE_SIZE, "d -", .convert = convert_size},
+    {"MPI_Type_size", OP_UNKNOWN, "d -", .convert = convert_size},
     {"MPI_Type_size_x", OP_TYPE_SIZE, .arguments = "d >y"},
     {"MPI_Type_size_c", OP_TYPE_SIZE, .arguments = "d >y"},
     {"MPI_Type_get_extent", OP_TYPE_EXTENT, "d >y >y", .flags = HAS_LARGE_FORM},
     {"MPI_Type_get_extent_x", OP_TYPE_EXTENT, .arguments = "d >y >y"},
-    {"MPI_Type_extent", OP_TYPE_EXTENT, "d -", .convert = convert_extent},
+    {"MPI_Type_extent", OP_UNKNOWN, "d -", .convert = convert_extent},
     {"MPI_Type_lb", OP_TYPE_EXTENT, .arguments = "d >y"},
     {"MPI_Get_address", OP_UNKNOWN, "- -", .convert = convert_address},
     {"MPI_Address", OP_UNKNOWN, "- -", .convert = convert_address},

@@ -34,6 +34,22 @@ static struct spmd_value *or_idle(struct call *call, struct spmd_value *conditio
         spmd_make_compare_with(call, CMP_EQ, spmd_mpi_operand(call, peer), NULL_PEER));
 }
 
+static void convert_sendrecv(struct call *call)
+{
+    struct spmd_value *send = spmd_mpi_operand(call, ROLE_SEND);
+    struct spmd_value *is_valid =
+        spmd_make_compare(call, CMP_NE, send, spmd_mpi_operand(call, ROLE_RECV));
+    /* Derived datatypes can pick different elements from one start. */
+    if (spmd_mpi_simple_type(spmd_mpi_operand(call, ROLE_RECV_DATATYPE)) &&
+        spmd_mpi_simple_type(spmd_mpi_operand(call, ROLE_DATATYPE))) {
+        is_valid = or_idle(call, is_valid, ROLE_COUNT, ROLE_PEER);
+        spmd_make_require(
+            call, or_idle(call, is_valid, ROLE_RECV_COUNT, ROLE_RECV_PEER),
+            "the send and receive buffers are the same, which needs MPI_Sendrecv_replace");
+    }
+    convert_with_status(call);
+}
+
 static void convert_sendrecv_replace(struct call *call)
 {
     struct spmd_value *buffer = spmd_mpi_operand(call, ROLE_SEND);
@@ -98,9 +114,7 @@ static struct spmd_value *status_count(struct call *call)
     spmd_make_require(call, spmd_mpi_wants_status(call, call->arguments[0]),
                       "the status is MPI_STATUS_IGNORE");
     struct spmd_value *bytes = spmd_mpi_load_bytes(call, call->arguments[0]);
-    struct spmd_value *datatype = spmd_mpi_operand(call, ROLE_DATATYPE);
-    struct spmd_value *size =
-        spmd_make_binary_with(call, OP_MAXSI, spmd_make_value(call, OP_TYPE_SIZE, &datatype, 1), 1);
+    struct spmd_value *size = spmd_make_binary_with(call, OP_MAXSI, spmd_mpi_type_size(call), 1);
     struct spmd_value *is_whole =
         spmd_make_compare_with(call, CMP_EQ, spmd_make_binary(call, OP_REMSI, bytes, size), 0);
     struct spmd_value *count = spmd_make_binary(call, OP_DIVSI, bytes, size);
@@ -121,8 +135,7 @@ static void convert_get_large_count(struct call *call)
 /* The IR cannot count the elements of a datatype that has several. */
 static void convert_get_elements(struct call *call)
 {
-    const struct spmd_op *datatype = spmd_mpi_operand(call, ROLE_DATATYPE)->op;
-    if (datatype->kind != OP_DATATYPE || op_attr(datatype, "typeAttr")->type->kind == TYPE_STRUCT)
+    if (!spmd_mpi_simple_type(spmd_mpi_operand(call, ROLE_DATATYPE)))
         call->is_unfit = true;
     convert_get_count(call);
 }
@@ -152,7 +165,7 @@ static const struct call_row rows[] = {
     {"MPI_Recv", OP_RECV, RECV " u", NULL, convert_recv, .flags = HAS_LARGE_FORM},
     {"MPI_Irecv", OP_RECV, RECV " >q", .flags = HAS_LARGE_FORM},
     {"MPI_Recv_init", OP_RECV, RECV " >q", "isPersistent", .flags = MAKES_PERSISTENT | HAS_LARGE_FORM},
-    {"MPI_Sendrecv", OP_SENDRECV, "s n d p t r N D P T c u", NULL, convert_with_status, .flags = HAS_LARGE_FORM},
+    {"MPI_Sendrecv", OP_SENDRECV, "s n d p t r N D P T c u", NULL, convert_sendrecv, .flags = HAS_LARGE_FORM},
     {"MPI_Sendrecv_replace", OP_SENDRECV, "sr nN d p t P T c u", NULL, convert_sendrecv_replace, .flags = HAS_LARGE_FORM},
     {"MPI_Probe", OP_PROBE, "p t c u", .convert = convert_with_status},
     {"MPI_Iprobe", OP_TEST_PROBE, "p t c >f u", .convert = convert_with_status},
