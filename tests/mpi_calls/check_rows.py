@@ -11,8 +11,7 @@ from headers import COMPILERS, import_file, is_installed
 SKIPPED = 77
 TABLES = sorted(Path(__file__).resolve().parents[2].glob("transforms/calls/mpi_*.c"))
 # These are converted only for constant arguments, or depend on calls that they are not alone with.
-CONDITIONAL = {"MPI_Attr_get", "MPI_Comm_get_attr", "MPI_Get_elements", "MPI_Pcontrol",
-               "MPI_Topo_test"}
+CONDITIONAL = {"MPI_Attr_get", "MPI_Comm_get_attr", "MPI_Get_elements", "MPI_Topo_test"}
 ODD_TYPES = ("i1", "i32", "ui32", "i128", "f64", "index", "!llvm.ptr", "!llvm.ptr<1>",
              "memref<?xi32>", "memref<*xi8>", "memref<f32>", "!spmd.comm")
 
@@ -31,10 +30,10 @@ def normalise(spmdc, text):
 
 
 def unconverted(spmdc, header, folder):
-    declared = subprocess.run([COMPILERS[header], "-E", "-xc", "-"], input="#include <mpi.h>\n",
-                              text=True, stdout=subprocess.PIPE, check=True).stdout
-    names = [name for name in row_names() if re.search(rf"\b{name} *\(", declared)]
     source, module = Path(folder, "all.c"), Path(folder, "all.mlir")
+    source.write_text("#include <mpi.h>\n")
+    declared = subprocess.check_output([COMPILERS[header], "-E", source], text=True)
+    names = [name for name in row_names() if re.search(rf"\b{name} *\(", declared)]
     source.write_text("#include <mpi.h>\nvoid *functions[] = {" + ", ".join(names) + "};\n"
                       "int main(void) { return MPI_Barrier(MPI_COMM_WORLD); }\n")
     import_file(spmdc, header, source, module)

@@ -43,11 +43,16 @@ static struct spmd_value *build_unary(struct call *call, enum op_kind kind,
     return spmd_build_value(&call->builder, kind, type, &operand, 1);
 }
 
+static bool is_plain_integer(const struct spmd_type *type)
+{
+    return type_is_integer_like(type) && type->signedness == SIGNLESS && type->width <= 64;
+}
+
 struct spmd_value *spmd_make_number(struct call *call, const struct spmd_type *type, int64_t number)
 {
-    if (type_is_integer_like(type))
+    if (is_plain_integer(type))
         return spmd_build_integer(&call->builder, type, number);
-    if (!type_is_buffer(type))
+    if (!type_is_buffer(type) || type->is_unranked)
         return spmd_misfit(call, type);
     const struct spmd_type *pointer =
         type->kind == TYPE_POINTER ? type : spmd_pointer_type(call->context);
@@ -69,11 +74,6 @@ struct spmd_value *spmd_make_pointer(struct call *call, struct spmd_value *addre
     if (source && source->kind == OP_POINTER_TO_MEMREF && op_operand(source, 0)->type == pointer)
         return op_operand(source, 0);
     return build_unary(call, OP_MEMREF_TO_POINTER, pointer, address);
-}
-
-static bool is_plain_integer(const struct spmd_type *type)
-{
-    return type_is_integer_like(type) && type->signedness == SIGNLESS && type->width <= 64;
 }
 
 struct spmd_value *spmd_make_cast(struct call *call, struct spmd_value *value,

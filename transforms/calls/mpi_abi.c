@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "transforms/calls/mpi_calls.h"
 
+#define ABI_ATTRIBUTE "spmd.mpi_abi"
 #define OPEN_MPI_PREFIX "ompi_"
 
 static const struct mpi_abi open_mpi = {
@@ -131,24 +132,19 @@ bool spmd_mpi_lacks_code(const struct spmd_value *argument)
 /* ---- Evidence ---- */
 
 struct evidence {
-    const struct mpi_abi *abi;
-    const struct spmd_type *handle_type;
+    bool has_integer_handles;
     bool has_known_code;
     const struct spmd_op *strange_call; /* Its communicator is a constant that is not MPICH's. */
 };
 
-static void weigh_call(struct evidence *evidence, struct conversion *conversion,
-                       struct call_site site)
+static void weigh_call(struct evidence *evidence, struct call_site site)
 {
     int position = spmd_find_row_argument(site.row, 0, ROLE_COMM);
     if (position < 0 || ((site.row->flags & ON_FILE) && site.row->kind != OP_COMM_DUP) ||
         site.op->operand_count != spmd_count_row_arguments(site.row))
         return;
     const struct spmd_value *comm = op_operand(site.op, (uint32_t)position);
-    if (type_is_buffer(comm->type))
-        evidence->handle_type = spmd_pointer_type(conversion->context);
-    else if (type_is_integer(comm->type, 32))
-        evidence->handle_type = spmd_integer_type(conversion->context, 32);
+    evidence->has_integer_handles |= type_is_integer(comm->type, 32);
     int64_t number = 0;
     if (!spmd_known_number(comm, &number) || !number)
         return;
@@ -160,7 +156,7 @@ static void weigh_call(struct evidence *evidence, struct conversion *conversion,
 
 static const struct mpi_abi *declared_abi(const struct spmd_module *module)
 {
-    const struct spmd_attr *named = op_attr(module->op, "spmd.mpi_abi");
+    const struct spmd_attr *named = op_attr(module->op, ABI_ATTRIBUTE);
     if (named && named->kind == ATTR_STRING && string_is(named->text, mpich.name))
         return &mpich;
     if (named && named->kind == ATTR_STRING && string_is(named->text, open_mpi.name))
@@ -190,29 +186,45 @@ static bool may_be_in_place(const struct spmd_op *op, const struct mpi_abi *abi,
     return false;
 }
 
+static bool in_place_escapes(const struct spmd_module *module, const struct mpi_abi *abi)
+{
+    FOR_EACH_NESTED_OP (op, module->op)
+        if (may_be_in_place(op, abi, module))
+            return true;
+    return false;
+}
+
+/* The module keeps the name, since the evidence goes and some calls may stay. */
+static void adopt(struct conversion *conversion, const struct mpi_abi *abi)
+{
+    struct spmd_context *context = conversion->context;
+    struct spmd_module *module = conversion->module;
+    struct mpi_state *state = conversion->state;
+    state->abi = abi;
+    state->has_only_constant_in_place = state->is_whole_program && !in_place_escapes(module, abi);
+    spmd_set_attr(module, module->op, ABI_ATTRIBUTE,
+                  spmd_string_attr(context, intern_string(context, abi->name)));
+    if (abi->has_pointer_handles)
+        replace_handles(conversion);
+    else
+        conversion->code_type = spmd_integer_type(context, 32);
+}
+
 bool spmd_prepare_mpi_abi(struct conversion *conversion)
 {
-    struct mpi_state *state = conversion->state;
-    struct evidence evidence = {.abi = declared_abi(conversion->module)};
-    for (size_t i = 0; i < conversion->sites.count; i++)
-        weigh_call(&evidence, conversion, conversion->sites.items[i]);
-    if (!evidence.abi && evidence.strange_call && !evidence.has_known_code) {
+    const struct mpi_abi *abi = declared_abi(conversion->module);
+    struct evidence evidence = {0};
+    for (size_t i = 0; !abi && i < conversion->sites.count; i++)
+        weigh_call(&evidence, conversion->sites.items[i]);
+    if (evidence.strange_call && !evidence.has_known_code) {
         spmd_error(conversion->context, evidence.strange_call->location,
                    "the communicator of '%s' is a constant of neither Open MPI nor MPICH; compile "
                    "the program with the mpi.h of one of them",
                    spmd_referenced_name(evidence.strange_call)->text);
         return false;
     }
-    if (!evidence.abi && evidence.handle_type && evidence.handle_type->kind == TYPE_INTEGER)
-        evidence.abi = &mpich;
-    state->abi = evidence.abi;
-    if (evidence.abi && !evidence.abi->has_pointer_handles)
-        conversion->code_type = spmd_integer_type(conversion->context, 32);
-    state->in_place_escapes = !state->is_whole_program || !evidence.abi;
-    FOR_EACH_NESTED_OP (op, conversion->module->op)
-        if (!state->in_place_escapes)
-            state->in_place_escapes = may_be_in_place(op, evidence.abi, conversion->module);
-    replace_handles(conversion);
+    if (abi || evidence.has_integer_handles)
+        adopt(conversion, abi ? abi : &mpich);
     return true;
 }
 

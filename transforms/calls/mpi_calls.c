@@ -47,15 +47,24 @@ static const struct call_row *find(struct conversion *conversion, const char *na
     return row && (row->flags & HAS_LARGE_FORM) ? row : NULL;
 }
 
+static bool makes_all_calls(const struct spmd_module *module)
+{
+    FOR_EACH_NESTED_OP (op, module->op)
+        if (op_is_spmd(op))
+            return false;
+    const struct spmd_op *entry = spmd_find_symbol(module, intern_string(module->context, "main"));
+    return entry && op_is_function(entry) && op_body(entry, 0);
+}
+
 static bool prepare(struct conversion *conversion)
 {
     struct mpi_state *state = NEW(conversion->arena, struct mpi_state);
     conversion->state = state;
     for (size_t i = 0; i < conversion->sites.count; i++)
         state->flags |= conversion->sites.items[i].row->flags;
-    const struct spmd_op *entry =
-        spmd_find_symbol(conversion->module, intern_string(conversion->context, "main"));
-    state->is_whole_program = entry && op_is_function(entry) && op_body(entry, 0);
+    state->is_whole_program = makes_all_calls(conversion->module);
+    if (!state->is_whole_program)
+        state->flags |= MAKES_PERSISTENT | CANCELS | MAKES_GRAPH;
     return spmd_prepare_mpi_abi(conversion);
 }
 

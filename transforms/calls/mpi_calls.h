@@ -70,10 +70,10 @@ enum mpi_variable {
 };
 
 struct mpi_state {
-    const struct mpi_abi *abi; /* NULL if nothing in the module shows it. */
-    unsigned flags;            /* Those of all rows that the module calls. */
-    bool is_whole_program;
-    bool in_place_escapes; /* MPI_IN_PLACE may be the value of a pointer that is not constant. */
+    const struct mpi_abi *abi;       /* NULL if nothing in the module shows it. */
+    unsigned flags;                  /* Those of all rows that the program may call. */
+    bool is_whole_program;           /* It has `main`, and uses MPI only through calls. */
+    bool has_only_constant_in_place; /* No variable or parameter can hold MPI_IN_PLACE. */
     const struct spmd_string *variables[VARIABLE_COUNT];
 };
 

@@ -21,7 +21,7 @@ static struct spmd_value *is_in_place(struct call *call, struct spmd_value *buff
 {
     int64_t number = 0;
     if (spmd_object_of(buffer) ||
-        (!mpi_state_of(call)->in_place_escapes && !spmd_known_number(buffer, &number)))
+        (mpi_state_of(call)->has_only_constant_in_place && !spmd_known_number(buffer, &number)))
         return spmd_make_number(call, call_integer(call, 1), false);
     return spmd_make_compare_with(call, CMP_EQ, buffer, spmd_mpi_abi(call)->in_place);
 }

@@ -31,8 +31,7 @@ static void convert_test_inter(struct call *call)
 
 static void convert_topology_test(struct call *call)
 {
-    const struct mpi_state *state = mpi_state_of(call);
-    call->is_unfit = !state->is_whole_program || (state->flags & MAKES_GRAPH);
+    call->is_unfit = mpi_state_of(call)->flags & MAKES_GRAPH;
     struct spmd_value *dimensions = op_result(spmd_convert_row(call), 0);
     struct spmd_value *grid =
         spmd_make_number(call, dimensions->type, spmd_mpi_abi(call)->cartesian);

@@ -14,8 +14,7 @@ static struct spmd_value *null_request(struct call *call)
 
 static bool may_be_persistent(const struct call *call)
 {
-    const struct mpi_state *state = mpi_state_of(call);
-    return (state->flags & MAKES_PERSISTENT) || !state->is_whole_program;
+    return mpi_state_of(call)->flags & MAKES_PERSISTENT;
 }
 
 static void convert_wait(struct call *call)
