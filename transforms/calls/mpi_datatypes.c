@@ -1,6 +1,9 @@
 /* MPI's derived datatypes, packing, and the program's own operators. */
 #include "transforms/calls/mpi_calls.h"
 
+#include "ir/handle_codes.h"
+#include "ir/query.h"
+
 /* How the arguments of a constructor differ from those of the IR's operation. */
 enum shape {
     IN_EXTENTS = 1 << 0, /* Strides and displacements count extents of the datatype, not bytes. */
@@ -163,6 +166,48 @@ static void convert_pack_size(struct call *call)
                      spmd_make_cast(call, spmd_mpi_data_bytes(call), call_integer(call, 32)));
 }
 
+/* ---- Operators ---- */
+
+static uint32_t first_code_like(const struct handle_code *code)
+{
+    for (size_t i = 0;; i++) {
+        const struct handle_code *first = spmd_handle_code_at(i);
+        if (first->meaning == code->meaning && first->detail == code->detail)
+            return first->code;
+    }
+}
+
+static void compare_by_representation(struct conversion *conversion, struct spmd_op *comparison)
+{
+    for (uint32_t i = 0; i < comparison->operand_count; i++) {
+        const struct spmd_value *operand = op_operand(comparison, i);
+        int64_t number = 0;
+        bool is_code =
+            operand->type == conversion->code_type && spmd_known_number(operand, &number);
+        const struct handle_code *code = is_code ? spmd_find_handle_code((uint32_t)number) : NULL;
+        if (!code || code->kind != HANDLE_DATATYPE || first_code_like(code) == code->code)
+            continue;
+        struct call place = spmd_start_call(conversion, comparison);
+        spmd_set_operand(comparison, i,
+                         spmd_make_number(&place, operand->type, first_code_like(code)));
+    }
+}
+
+/* The IR has one datatype for MPI_LONG and MPI_LONG_LONG, and tells an operator the first name.
+ * So where its function asks for another, it must ask for that one. */
+static void convert_operator(struct call *call)
+{
+    spmd_convert_row(call);
+    const struct spmd_op *address = spmd_object_of(call->arguments[0]);
+    const struct spmd_string *name = address ? spmd_referenced_name(address) : NULL;
+    const struct spmd_op *function = name ? spmd_find_symbol(call->builder.module, name) : NULL;
+    if (!function || call->is_unfit)
+        return;
+    FOR_EACH_NESTED_OP (op, function)
+        if (op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP)
+            compare_by_representation(call->conversion, op);
+}
+
 #define INDEXED(arguments, shape)                                                                  \
     OP_TYPE_STRUCT, arguments, NULL, convert_indexed, 0, &(const unsigned)                         \
     {                                                                                              \
@@ -204,7 +249,7 @@ static const struct call_row rows[] = {
     {"MPI_Unpack", OP_UNPACK, "B y i r n d c", .convert = convert_packing},
     {"MPI_Pack_size", OP_UNKNOWN, "n d c -", .convert = convert_pack_size},
 
-    {"MPI_Op_create", OP_REDUCE_OP_CREATE, .arguments = "F f >o"},
+    {"MPI_Op_create", OP_REDUCE_OP_CREATE, "F f >o", .convert = convert_operator},
     {"MPI_Op_free", OP_REDUCE_OP_FREE, .arguments = "*o"},
     {"MPI_Reduce_local", OP_REDUCE_LOCAL, "s r n d o", .flags = HAS_LARGE_FORM},
 };

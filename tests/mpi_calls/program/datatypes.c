@@ -121,7 +121,7 @@ static void append(void *in, void *in_out, int *count, MPI_Datatype *type)
 {
     const int *left = in;
     int *right = in_out;
-    for (int i = 0; *type == MPI_INT && i < *count; i++) {
+    for (int i = 0; *type == MPI_INT32_T && i < *count; i++) {
         int scale = 10;
         while (scale <= right[i])
             scale *= 10;
@@ -135,8 +135,8 @@ static void run_operator(void)
     int joined[2];
     MPI_Op op;
     MPI_Op_create(append, 0, &op);
-    MPI_Allreduce(digits, joined, 2, MPI_INT, op, MPI_COMM_WORLD);
-    MPI_Reduce_local(digits, joined, 2, MPI_INT, op);
+    MPI_Allreduce(digits, joined, 2, MPI_INT32_T, op, MPI_COMM_WORLD);
+    MPI_Reduce_local(digits, joined, 2, MPI_INT32_T, op);
     MPI_Reduce_local(digits, joined, 2, MPI_INT, MPI_SUM);
     MPI_Op_free(&op);
     show("own operator", joined, 2);
