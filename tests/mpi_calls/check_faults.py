@@ -13,10 +13,11 @@ SKIPPED = 77
 SOURCE = Path(__file__).resolve().parent / "faults.c"
 
 
-def read_entries():
+def read_entries() -> dict:
     """For each entry, a list of the (line, rule, part of the message) that it must give."""
     text = SOURCE.read_text()
-    entries: dict = {name: [] for name in re.findall(r"^(?:void|int) (\w+)\(void\)", text, re.MULTILINE)}
+    names = re.findall(r"^(?:void|int) (\w+)\(void\)", text, re.MULTILINE)
+    entries: dict = {name: [] for name in names}
     for number, line in enumerate(text.splitlines(), start=1):
         if found := re.search(r"/\* (\w+): ([\w-]+), (.*) \*/", line):
             entries[found[1]].append((number + 1, found[2], found[3]))

@@ -2,7 +2,6 @@
 import argparse
 import difflib
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path

@@ -5,6 +5,7 @@ foreach name : [
   'refuse-no-abi',
   'refuse-other-abi',
   'refuse-unnamed-annotation',
+  'refuse-unsized-handle',
 ]
   test(
     name,

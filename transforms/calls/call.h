@@ -27,7 +27,7 @@ struct call;
  *
  * A last word such as `=i` is no argument, but the result that the function returns. Any other
  * function returns 0, which means success. A communicator that no word gives is the world. */
-struct call_row {
+struct call_row { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of reading. */
     const char *name;
     enum op_kind
         kind; /* OP_UNKNOWN for none: the call only succeeds, unless `convert` does more. */
@@ -132,8 +132,6 @@ struct spmd_value *spmd_make_operator(struct call *call, enum reduce_operator re
 
 /* Without a row or arguments, so it also serves to build before any other operation. */
 struct call spmd_start_call(struct conversion *conversion, struct spmd_op *op);
-/* A name such as `stem.1` that the module did not have when the conversion began. */
-const struct spmd_string *spmd_unused_symbol(struct conversion *conversion, const char *stem);
 /* Erases an operation whose results are unused, and later what only it has used. */
 void spmd_discard_op(struct conversion *conversion, struct spmd_op *op);
 /* Erases those of the conversion's leftovers that have no effect and no use. */

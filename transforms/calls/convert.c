@@ -167,7 +167,7 @@ static void convert_site(struct conversion *conversion, struct call_site site)
 
 /* ---- Declarations whose address is taken ---- */
 
-const struct spmd_string *spmd_unused_symbol(struct conversion *conversion, const char *stem)
+static const struct spmd_string *unused_symbol(struct conversion *conversion, const char *stem)
 {
     for (unsigned number = 1;; number++) {
         const struct spmd_string *name = intern_string(
@@ -205,7 +205,7 @@ static const struct spmd_string *add_wrapper(struct conversion *conversion,
 {
     struct spmd_module *module = conversion->module;
     struct spmd_context *context = conversion->context;
-    const struct spmd_string *name = spmd_unused_symbol(conversion, spmd_symbol_name(callee)->text);
+    const struct spmd_string *name = unused_symbol(conversion, spmd_symbol_name(callee)->text);
     struct ir_builder builder = spmd_builder_before(module, user);
     builder.block = module_body(module);
     builder.before = NULL;

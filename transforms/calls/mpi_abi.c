@@ -111,7 +111,7 @@ static void replace_handles(struct conversion *conversion)
     for (size_t i = 0; i < addresses.count; i++) {
         struct spmd_op *op = addresses.items[i];
         uint32_t code = 0;
-        if (!find_code(handle_symbol(op)->text, &code))
+        if (!find_code(spmd_referenced_name(op)->text, &code))
             continue;
         struct call call = spmd_start_call(conversion, op);
         struct spmd_value *value = spmd_make_number(&call, op_result(op, 0)->type, code);
@@ -133,25 +133,39 @@ bool spmd_mpi_lacks_code(const struct spmd_value *argument)
 
 struct evidence {
     bool has_integer_handles;
+    bool has_pointer_handles;
     bool has_known_code;
-    const struct spmd_op *strange_call; /* Its communicator is a constant that is not MPICH's. */
+    const struct spmd_op *strange_call; /* It takes a constant handle that is not MPICH's. */
 };
 
-static void weigh_call(struct evidence *evidence, struct call_site site)
+static void weigh_constant(struct evidence *evidence, const struct spmd_op *call,
+                           const struct spmd_value *handle)
 {
-    int position = spmd_find_row_argument(site.row, 0, ROLE_COMM);
-    if (position < 0 || ((site.row->flags & ON_FILE) && site.row->kind != OP_COMM_DUP) ||
-        site.op->operand_count != spmd_count_row_arguments(site.row))
-        return;
-    const struct spmd_value *comm = op_operand(site.op, (uint32_t)position);
-    evidence->has_integer_handles |= type_is_integer(comm->type, 32);
     int64_t number = 0;
-    if (!spmd_known_number(comm, &number) || !number)
+    if (!spmd_known_number(handle, &number) || !number)
         return;
     if (spmd_find_handle_code((uint32_t)number))
         evidence->has_known_code = true;
     else if (!evidence->strange_call)
-        evidence->strange_call = site.op;
+        evidence->strange_call = call;
+}
+
+static void weigh_call(struct evidence *evidence, struct call_site site)
+{
+    static const enum role roles[] = {ROLE_COMM, ROLE_DATATYPE, ROLE_GROUP};
+    if (((site.row->flags & ON_FILE) && site.row->kind != OP_COMM_DUP) ||
+        site.op->operand_count != spmd_count_row_arguments(site.row))
+        return;
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        int position = spmd_find_row_argument(site.row, 0, roles[i]);
+        if (position < 0)
+            continue;
+        const struct spmd_value *handle = op_operand(site.op, (uint32_t)position);
+        evidence->has_integer_handles |= type_is_integer(handle->type, 32);
+        evidence->has_pointer_handles |= type_is_buffer(handle->type);
+        if (!spmd_mpi_lacks_code(handle))
+            weigh_constant(evidence, site.op, handle);
+    }
 }
 
 static const struct mpi_abi *declared_abi(const struct spmd_module *module)
@@ -218,11 +232,13 @@ bool spmd_prepare_mpi_abi(struct conversion *conversion)
         weigh_call(&evidence, conversion->sites.items[i]);
     if (evidence.strange_call && !evidence.has_known_code) {
         spmd_error(conversion->context, evidence.strange_call->location,
-                   "the communicator of '%s' is a constant of neither Open MPI nor MPICH; compile "
+                   "a handle of '%s' is a constant of neither Open MPI nor MPICH; compile "
                    "the program with the mpi.h of one of them",
                    spmd_referenced_name(evidence.strange_call)->text);
         return false;
     }
+    struct mpi_state *state = conversion->state;
+    state->has_pointer_handles = evidence.has_pointer_handles;
     if (abi || evidence.has_integer_handles)
         adopt(conversion, abi ? abi : &mpich);
     return true;

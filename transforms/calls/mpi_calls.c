@@ -9,19 +9,16 @@ static const struct row_table *const tables[] = {
     &spmd_mpi_communicators, &spmd_mpi_datatypes,   &spmd_mpi_variants,
 };
 
-static const struct {
-    const char *name;
-    int64_t initial;
-} variables[VARIABLE_COUNT] = {
-    [VARIABLE_INITIALISED] = {"mpi.initialised", 0},
-    [VARIABLE_FINALISED] = {"mpi.finalised", 0},
-    [VARIABLE_THREAD_LEVEL] = {"mpi.thread_level", 0},
-    [VARIABLE_BUFFER] = {"mpi.buffer", 0},
-    [VARIABLE_BUFFER_SIZE] = {"mpi.buffer_size", 0},
-    [VARIABLE_FIRST_KEY + KEY_TAG_UB] = {"mpi.tag_ub", 32767},
-    [VARIABLE_FIRST_KEY + KEY_HOST] = {"mpi.host", NULL_PEER},
-    [VARIABLE_FIRST_KEY + KEY_IO] = {"mpi.io", ANY_SOURCE},
-    [VARIABLE_FIRST_KEY + KEY_WTIME_IS_GLOBAL] = {"mpi.wtime_is_global", 0},
+static const char *const variable_names[] = {
+    [VARIABLE_INITIALISED] = "mpi.initialised",
+    [VARIABLE_FINALISED] = "mpi.finalised",
+    [VARIABLE_THREAD_LEVEL] = "mpi.thread_level",
+    [VARIABLE_BUFFER] = "mpi.buffer",
+    [VARIABLE_BUFFER_SIZE] = "mpi.buffer_size",
+    [VARIABLE_FIRST_KEY + KEY_TAG_UB] = "mpi.tag_ub",
+    [VARIABLE_FIRST_KEY + KEY_HOST] = "mpi.host",
+    [VARIABLE_FIRST_KEY + KEY_IO] = "mpi.io",
+    [VARIABLE_FIRST_KEY + KEY_WTIME_IS_GLOBAL] = "mpi.wtime_is_global",
 };
 
 static const struct call_row *find_named(const char *name)
@@ -83,11 +80,21 @@ static struct spmd_value *swap_peer(struct call *call, struct spmd_value *peer)
         spmd_make_replacement(call, peer, abi->null_peer, NULL_PEER, peer));
 }
 
+/* Reading or writing a code needs its size. */
+static bool is_coded(struct call *call, const struct spmd_type *type)
+{
+    if (!type || !spmd_type_has_codes(type))
+        return false;
+    if (!mpi_state_of(call)->has_pointer_handles)
+        spmd_mpi_abi(call);
+    return true;
+}
+
 static struct spmd_value *translate_operand(struct call *call, enum role role,
                                             struct spmd_value *argument)
 {
     const struct spmd_type *type = spmd_role_type(call->context, role);
-    if (type && spmd_type_has_codes(type) && spmd_mpi_lacks_code(argument))
+    if (is_coded(call, type) && spmd_mpi_lacks_code(argument))
         return spmd_misfit(call, type);
     return role == ROLE_PEER || role == ROLE_RECV_PEER ? swap_peer(call, argument) : NULL;
 }
@@ -95,6 +102,8 @@ static struct spmd_value *translate_operand(struct call *call, enum role role,
 static struct spmd_value *translate_result(struct call *call, enum role role,
                                            struct spmd_value *result)
 {
+    if (is_coded(call, result->type))
+        return NULL;
     unsigned flags = role == ROLE_INTEGER ? call->row->flags : 0;
     if (role == ROLE_PEER || (flags & GIVES_PEERS))
         return swap_peer(call, result);
@@ -112,40 +121,13 @@ struct spmd_value *spmd_mpi_position(struct call *call, struct spmd_value *posit
 
 /* ---- Help for rows with a function ---- */
 
-static const struct spmd_string *add_variable(struct call *call, enum mpi_variable variable)
-{
-    struct spmd_context *context = call->context;
-    const struct spmd_string *name = spmd_unused_symbol(call->conversion, variables[variable].name);
-    bool is_wide = variable == VARIABLE_BUFFER || variable == VARIABLE_BUFFER_SIZE;
-    const struct spmd_type *type = call_integer(call, is_wide ? 64 : 32);
-    int64_t initial = variables[variable].initial;
-    if (initial < 0)
-        initial =
-            initial == NULL_PEER ? spmd_mpi_abi(call)->null_peer : spmd_mpi_abi(call)->any_source;
-    struct spmd_attr linkage = {ATTR_OPAQUE,
-                                .text = intern_string(context, "#llvm.linkage<internal>")};
-    struct ir_builder builder = call->builder;
-    builder.block = module_body(builder.module);
-    builder.before = builder.block->first;
-    struct spmd_op *global =
-        spmd_build(&builder, OP_LLVM_GLOBAL, &(struct op_parts){.region_count = 1});
-    spmd_set_attr(builder.module, global, "sym_name", spmd_string_attr(context, name));
-    spmd_set_attr(builder.module, global, "global_type", spmd_type_attr(context, type));
-    spmd_set_attr(builder.module, global, "linkage", spmd_intern_attr(context, &linkage));
-    spmd_set_attr(builder.module, global, "value", spmd_integer_attr(context, type, initial));
-    return name;
-}
-
 struct spmd_value *spmd_mpi_variable(struct call *call, enum mpi_variable variable)
 {
-    const struct spmd_string **name = &mpi_state_of(call)->variables[variable];
-    if (!*name)
-        *name = add_variable(call, variable);
-    struct spmd_value *address = spmd_build_value(&call->builder, OP_LLVM_ADDRESSOF,
-                                                  spmd_pointer_type(call->context), NULL, 0);
-    spmd_set_attr(call->builder.module, address->op, "global_name",
-                  spmd_symbol_attr(call->context, *name));
-    return address;
+    const struct spmd_type *type =
+        variable == VARIABLE_BUFFER
+            ? spmd_pointer_type(call->context)
+            : call_integer(call, variable == VARIABLE_BUFFER_SIZE ? 64 : 32);
+    return spmd_make_private_global(call, variable_names[variable], type);
 }
 
 struct spmd_value *spmd_mpi_operand(struct call *call, enum role role)
@@ -173,7 +155,6 @@ static void decode_element(struct call *call, struct spmd_value *index, const vo
 struct spmd_value *spmd_mpi_decode_array(struct call *call, enum role role,
                                          struct spmd_value *array, struct spmd_value *count)
 {
-    spmd_mpi_abi(call); /* It says how large a code is. */
     struct decoding decoding = {
         role, array, spmd_make_temporary(call, spmd_role_type(call->context, role), count)};
     spmd_make_each(call, count, decode_element, &decoding);
@@ -193,7 +174,7 @@ static struct spmd_value *measure(struct call *call, enum op_kind kind, uint32_t
     struct spmd_value *datatype = spmd_mpi_operand(call, ROLE_DATATYPE);
     const struct spmd_type *element = spmd_mpi_simple_type(datatype);
     if (element)
-        return spmd_make_number(call, call_integer(call, 64), element->size);
+        return spmd_make_i64(call, element->size);
     return op_result(spmd_make(call, kind, NULL, &datatype, 1), result);
 }
 

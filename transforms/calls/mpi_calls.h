@@ -2,7 +2,7 @@
 #ifndef SPMD_TRANSFORMS_CALLS_MPI_CALLS_H
 #define SPMD_TRANSFORMS_CALLS_MPI_CALLS_H
 
-#include "transforms/calls/make.h"
+#include "transforms/calls/make_state.h"
 
 /* The same in every ABI that is known. */
 enum {
@@ -66,15 +66,14 @@ enum mpi_variable {
     VARIABLE_BUFFER,
     VARIABLE_BUFFER_SIZE,
     VARIABLE_FIRST_KEY,
-    VARIABLE_COUNT = VARIABLE_FIRST_KEY + KEY_COUNT,
 };
 
 struct mpi_state {
     const struct mpi_abi *abi;       /* NULL if nothing in the module shows it. */
     unsigned flags;                  /* Those of all rows that the program may call. */
+    bool has_pointer_handles;        /* Known even without the ABI, if a call takes one by value. */
     bool is_whole_program;           /* It has `main`, and uses MPI only through calls. */
     bool has_only_constant_in_place; /* No variable or parameter can hold MPI_IN_PLACE. */
-    const struct spmd_string *variables[VARIABLE_COUNT];
 };
 
 struct row_table {

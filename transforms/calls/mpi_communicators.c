@@ -26,7 +26,7 @@ static void convert_split_type(struct call *call)
 static void convert_test_inter(struct call *call)
 {
     call->is_unfit = !mpi_state_of(call)->is_whole_program;
-    spmd_make_answer(call, 1, spmd_make_number(call, call_integer(call, 32), 0));
+    spmd_make_answer(call, 1, spmd_make_i32(call, 0));
 }
 
 static void convert_topology_test(struct call *call)

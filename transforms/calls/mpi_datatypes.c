@@ -16,19 +16,14 @@ static unsigned shape_of(const struct call *call)
     return shape ? *shape : 0;
 }
 
-static struct spmd_value *wide_number(struct call *call, int64_t number)
-{
-    return spmd_make_number(call, call_integer(call, 64), number);
-}
-
 /* ---- Constructors ---- */
 
 static struct spmd_value *make_contiguous(struct call *call, struct spmd_value *count)
 {
     struct spmd_value *operands[4];
-    operands[0] = wide_number(call, 1);
+    operands[0] = spmd_make_i64(call, 1);
     operands[1] = count;
-    operands[2] = wide_number(call, 0);
+    operands[2] = spmd_make_i64(call, 0);
     operands[3] = spmd_mpi_operand(call, ROLE_DATATYPE);
     return spmd_make_value(call, OP_TYPE_VECTOR, operands, COUNT_OF(operands));
 }
@@ -42,7 +37,7 @@ static void convert_contiguous(struct call *call)
 /* The copy of a committed datatype is committed. */
 static void convert_duplicate(struct call *call)
 {
-    struct spmd_value *datatype = make_contiguous(call, wide_number(call, 1));
+    struct spmd_value *datatype = make_contiguous(call, spmd_make_i64(call, 1));
     spmd_make(call, OP_TYPE_COMMIT, NULL, &datatype, 1);
     spmd_make_answer(call, 1, spmd_encode_handle(call, datatype));
 }
@@ -114,7 +109,7 @@ static void convert_size(struct call *call)
 {
     struct spmd_value *size = spmd_mpi_type_size(call);
     struct spmd_value *fits = spmd_make_compare_with(call, CMP_SLE, size, INT32_MAX);
-    size = spmd_make_select(call, fits, size, wide_number(call, MPI_UNDEFINED_VALUE));
+    size = spmd_make_select(call, fits, size, spmd_make_i64(call, MPI_UNDEFINED_VALUE));
     spmd_make_answer(call, 1, spmd_make_cast(call, size, call_integer(call, 32)));
 }
 

@@ -4,6 +4,10 @@
 
 #include "ir/query.h"
 
+enum {
+    LEAST_TAG_BOUND = 32767
+};
+
 static void set_variable(struct call *call, enum mpi_variable variable, enum mpi_flag reader,
                          struct spmd_value *value)
 {
@@ -15,7 +19,7 @@ static void convert_phase(struct call *call)
 {
     spmd_convert_row(call);
     set_variable(call, call->row->kind == OP_INIT ? VARIABLE_INITIALISED : VARIABLE_FINALISED,
-                 ASKS_PHASE, spmd_make_number(call, call_integer(call, 32), 1));
+                 ASKS_PHASE, spmd_make_i32(call, 1));
 }
 
 static void convert_init_thread(struct call *call)
@@ -43,12 +47,21 @@ static void convert_get_attribute(struct call *call)
     int key = 0;
     while (abi && key < KEY_COUNT && !spmd_is_number(call->arguments[1], abi->keys[key]))
         key++;
-    call->is_unfit = !abi || key == KEY_COUNT;
+    if (!abi || key == KEY_COUNT) {
+        call->is_unfit = true;
+        return;
+    }
+    const int64_t values[KEY_COUNT] = {
+        [KEY_TAG_UB] = LEAST_TAG_BOUND, [KEY_HOST] = abi->null_peer, [KEY_IO] = abi->any_source};
+    struct spmd_value *variable =
+        spmd_mpi_variable(call, (enum mpi_variable)(VARIABLE_FIRST_KEY + key));
     if (call->is_unfit)
         return;
-    spmd_make_answer(call, 2,
-                     spmd_mpi_variable(call, (enum mpi_variable)(VARIABLE_FIRST_KEY + key)));
-    spmd_make_answer(call, 3, spmd_make_number(call, call_integer(call, 32), 1));
+    struct spmd_module *module = call->builder.module;
+    spmd_set_attr(module, spmd_find_symbol(module, spmd_referenced_name(variable->op)), "value",
+                  spmd_integer_attr(call->context, call_integer(call, 32), values[key]));
+    spmd_make_answer(call, 2, variable);
+    spmd_make_answer(call, 3, spmd_make_i32(call, 1));
 }
 
 static void convert_allocate(struct call *call)

@@ -19,7 +19,6 @@ static bool may_be_persistent(const struct call *call)
 
 static void convert_wait(struct call *call)
 {
-    spmd_mpi_abi(call); /* It says how large a code is. */
     spmd_require_address(call, 0);
     struct spmd_value *code = spmd_make_load(call, call->code_type, call->arguments[0], 0);
     struct spmd_value *request = spmd_to_operand(call, ROLE_REQUEST, code);
@@ -80,7 +79,7 @@ static void convert_several(struct call *call)
 {
     if (!spmd_argument_for(call, 0, ROLE_REQUEST_COUNT)) {
         spmd_require_address(call, 0);
-        call->given[ROLE_REQUEST_COUNT] = spmd_make_number(call, call_integer(call, 32), 1);
+        call->given[ROLE_REQUEST_COUNT] = spmd_make_i32(call, 1);
     }
     struct spmd_value *count = spmd_mpi_operand(call, ROLE_REQUEST_COUNT);
     struct arrays requests = {*spmd_argument_for(call, 0, ROLE_REQUESTS), NULL};
