@@ -5,6 +5,13 @@ test(
   args: [run_calls, 'none', 'remote.mlir', '--processes=2'],
   suite: 'shmem_calls',
 )
+test(
+  'names of SHMEM and NCCL calls',
+  python,
+  args: ['-B', files('test_names.py'), spmdc],
+  suite: 'shmem_calls',
+  timeout: 120,
+)
 
 # With --native the library confirms the expected lines. The others are model-labelled.
 call_tests = {

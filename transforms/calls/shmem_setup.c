@@ -110,10 +110,15 @@ static void convert_accessible(struct call *call)
 /* The standard lets any other process's memory be out of reach. */
 static void convert_pointer(struct call *call)
 {
-    struct spmd_value *is_own =
-        spmd_make_compare(call, CMP_EQ, spmd_make_own_pe(call), call->arguments[1]);
+    struct spmd_value *team = argument_with(call, ROLE_COMM);
+    struct spmd_value *pe = argument_with(call, ROLE_PEER);
+    if (team) {
+        team = spmd_decode_handle(call, HANDLE_COMM, team);
+        pe = spmd_translate_pe(call, team, pe, spmd_make_world(call));
+    }
+    struct spmd_value *is_own = spmd_make_compare(call, CMP_EQ, spmd_make_own_pe(call), pe);
     struct spmd_value *null = spmd_make_number(call, spmd_pointer_type(call->context), 0);
-    call->returned = spmd_make_select(call, is_own, call->arguments[0], null);
+    call->returned = spmd_make_select(call, is_own, argument_with(call, ROLE_BUFFER), null);
 }
 
 /* ---- The heap. Each call includes a shmem_barrier_all. ---- */
@@ -166,6 +171,7 @@ static const struct call_row rows[] = {
     ROW("pe_accessible", OP_UNKNOWN, "p", convert_accessible),
     ROW("addr_accessible", OP_UNKNOWN, "B p", convert_accessible),
     ROW("ptr", OP_UNKNOWN, "B p", convert_pointer),
+    ROW("team_ptr", OP_UNKNOWN, "c B p", convert_pointer),
     ROW("malloc", OP_MALLOC, "y", convert_allocation),
     ROW("malloc_with_hints", OP_MALLOC, "y -", convert_allocation),
     ROW("calloc", OP_MALLOC, "n y", convert_allocation),
