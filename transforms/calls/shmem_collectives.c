@@ -153,7 +153,7 @@ static const struct call_row rows[] = {
     ON_SET("barrier", OP_BARRIER, "", convert_barrier, FORM_PLAIN),
     ON_SET("sync", OP_BARRIER, "", convert_collective, FORM_PLAIN),
     ON_SET("sync_deprecated", OP_BARRIER, "", convert_collective, FORM_PLAIN),
-    ON_SET("broadcast", OP_BCAST, "r s n R", convert_set_broadcast, FORM_SIZED),
+    ON_SET("broadcast", OP_BCAST, "r s n R", convert_set_broadcast, FORM_PLAIN | FORM_SIZED),
     ON_SET("collect", OP_ALLGATHERV, "r s n", convert_collect, FORM_SIZED),
     ON_SET("fcollect", OP_ALLGATHER, "r s nN", convert_collective, FORM_SIZED),
     ON_SET("alltoall", OP_ALLTOALL, "r s nN", convert_collective, FORM_SIZED),
