@@ -34,16 +34,16 @@ def type_of(parameter):
     return next((name for key, name in patterns.items() if re.search(key, parameter)), "i32")
 
 
-def unify(functions):
+def unify(functions, attributes='spmd.shmem_abi = "openmpi"'):
     """Calls each function with unknown arguments, and returns those that are still called."""
-    lines = []
+    lines = [f"module attributes {{{attributes}}} {{"]
     for name, types in functions.items():
         values = [f"%a{i}" for i in range(len(types))]
         parameters = ", ".join(f"{value}: {kind}" for value, kind in zip(values, types))
         lines += [f"func.func private @{name}({', '.join(types)})",
                   f"func.func @use_{name}({parameters}) {{",
                   f"call @{name}({', '.join(values)}) : ({', '.join(types)}) -> ()", "return }"]
-    converted = run([SPMDC, "opt", "--pass=normalise", "-"], "\n".join(lines))
+    converted = run([SPMDC, "opt", "--pass=normalise", "-"], "\n".join(lines) + "}")
     run([SPMDC, "opt", "-"], converted)
     return set(re.findall(r"call @(\w+)", converted)) & set(functions)
 
@@ -53,6 +53,11 @@ class Names(unittest.TestCase):
         functions = declared_functions()
         self.assertGreater(len(functions), 700)
         self.assertEqual(unify(functions) - {"shmem_team_get_config"}, set())
+
+    def test_unknown_header(self):
+        left = unify(declared_functions(), attributes="")
+        self.assertIn("shmem_int_wait_until", left)
+        self.assertNotIn("shmem_int_wait", left)
 
     def test_wrong_declarations(self):
         counts = {re.sub(TYPE_IN_NAME, r"_\1int_", name): len(types)

@@ -136,6 +136,7 @@ static void convert_signal(struct call *call)
 {
     const struct shmem_vendor *vendor = shmem_state_of(call)->vendor;
     const struct spmd_type *i64 = call_integer(call, 64);
+    call->is_unfit |= shmem_state_of(call)->is_vendor_guessed;
     struct spmd_value *kind = argument_with(call, ROLE_TAG);
     struct spmd_value *sets = spmd_make_compare_with(call, CMP_EQ, kind, vendor->signal_set);
     struct spmd_value *adds = spmd_make_compare_with(call, CMP_EQ, kind, vendor->signal_add);

@@ -238,6 +238,7 @@ static void survey_calls(struct conversion *conversion, struct shmem_state *stat
         if (!state->vendor)
             state->vendor = vendor_by_constants(conversion->sites.items[i]);
     }
+    state->is_vendor_guessed = !state->vendor;
     if (!state->vendor)
         state->vendor = &vendors[OPEN_MPI];
 }

@@ -47,6 +47,7 @@ struct shmem_vendor {
 
 struct shmem_state {
     const struct shmem_vendor *vendor;
+    bool is_vendor_guessed; /* Then calls that depend on its numbers are not converted. */
     bool uses_shared_team;
     bool has_team_contexts;
     bool has_thread_query;

@@ -11,6 +11,7 @@ static struct spmd_value *make_watch(struct call *call, enum op_kind kind,
     const struct number_type *type = call->row->detail;
     const int32_t *codes = shmem_state_of(call)->vendor->comparisons;
     struct spmd_value *code = argument_with(call, ROLE_KEY);
+    call->is_unfit |= code && shmem_state_of(call)->is_vendor_guessed;
     code = code ? code : spmd_make_i32(call, codes[CMP_NE]);
     call->is_unfit |= type->kind > NUMBER_UNSIGNED;
     struct spmd_value *view = spmd_make_global_view(call, address, element_of_call(call));
