@@ -111,8 +111,10 @@ static void lay_out(struct spmd_type *type)
         lay_out_struct(type);
         break;
     case TYPE_OPAQUE:
-        if (string_is(type->text, "bf16") || !strncmp(type->text->text, "f8E", strlen("f8E")))
-            type->size = type->alignment = type->text->text[0] == 'b' ? 2 : 1;
+        if (string_is(type->text, "bf16"))
+            type->size = type->alignment = 2;
+        else if (type->text && !strncmp(type->text->text, "f8E", strlen("f8E")))
+            type->size = 1;
         break;
     case TYPE_LLVM_FUNCTION:
         break;

@@ -69,7 +69,8 @@ class Cases(unittest.TestCase):
         })
 
     def test_teams(self):
-        split = "shmem_team_t team; shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, 1, 0, 0, &team);"
+        split = ("shmem_team_t team;"
+                 "shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, 1, 0, 0, &team);")
         self.expect(SHMEM, {
             split + "shmem_team_sync(team);": "error invalid-argument: with 2 .*null comm",
             split + "if (team) shmem_team_sync(team); shmem_team_destroy(team);": None,

@@ -101,7 +101,7 @@ static void convert_element(struct call *call)
 {
     struct spmd_context *context = call->context;
     const struct spmd_type *element = element_of_call(call);
-    struct spmd_value *address = argument_with(call, ROLE_REMOTE);
+    struct spmd_value *address = call->arguments[0];
     struct spmd_value *value = argument_with(call, ROLE_ELEMENT);
     struct spmd_value *index = take_index(&address, element->size);
     struct spmd_value *operands[4] = {value ? spmd_make_cast(call, value, element) : NULL};
