@@ -65,6 +65,8 @@ class Cases(unittest.TestCase):
             "shmem_clear_lock(&lock);": "the lock is not set",
             "if (me) shmem_free(shmem_malloc(8));": "error collective-order",
             "if (me < 2 && size > 1) shmem_barrier(0, 0, 2, work);": None,
+            "shmem_barrier(me, 0, 1, work);": None,
+            "shmem_barrier(0, 0, 1, work);": "with 2 .*not in the active set",
             "shmem_broadcast32(shared, shared, 1, me, 0, 0, size, work);": "collective-argument",
         })
 

@@ -16,6 +16,11 @@ static struct spmd_value *make_members(struct call *call)
     struct spmd_value *start = operand_with(call, ROLE_START);
     struct spmd_value *logarithm = operand_with(call, ROLE_STRIDE);
     struct spmd_value *size = operand_with(call, ROLE_TEAM_SIZE);
+    if (spmd_is_number(size, 1)) {
+        spmd_make_require(call, spmd_make_compare(call, CMP_EQ, start, spmd_make_own_pe(call)),
+                          "the process is not in the active set");
+        return spmd_make_value(call, OP_COMM_SELF, NULL, 0);
+    }
     spmd_make_require(call, spmd_make_compare_with(call, CMP_ULT, logarithm, 31),
                       "the logarithm of the stride is out of range");
     struct spmd_value *stride = spmd_make_binary(call, OP_SHLI, spmd_make_i32(call, 1), logarithm);

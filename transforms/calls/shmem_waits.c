@@ -96,29 +96,43 @@ static void convert_all(struct call *call)
     call->returned = spmd_read_local(call, all);
 }
 
-/* With an array `I` for their indices, counts the variables that compare so. Without it, gives
- * the index of the first, or SIZE_MAX. A wait repeats that, unless all are excluded. */
-static void convert_search(struct call *call)
+/* Of the index found so far, or -1, and a new one: the first from `start` on, going round. */
+static struct spmd_value *make_nearer(struct call *call, struct spmd_value *start,
+                                      struct spmd_value *found, struct spmd_value *index)
 {
+    struct spmd_value *distance = spmd_make_binary(call, OP_SUBI, index, start);
+    struct spmd_value *is_nearer =
+        spmd_make_compare(call, CMP_ULT, distance, spmd_make_binary(call, OP_SUBI, found, start));
+    is_nearer =
+        spmd_make_binary(call, OP_ORI, is_nearer, spmd_make_compare_with(call, CMP_EQ, found, -1));
+    return spmd_make_select(call, is_nearer, index, found);
+}
+
+/* With a `start`, gives the index of one variable that compares so, or SIZE_MAX. Otherwise counts
+ * them all, and puts their indices in the array `I`. A wait repeats that, unless all are excluded.
+ */
+static struct spmd_value *make_search(struct call *call, struct spmd_value *start)
+{
+    const struct spmd_type *i1 = call_integer(call, 1);
     const struct spmd_type *i64 = call_integer(call, 64);
-    struct spmd_value *indices = argument_with(call, ROLE_INDICES);
     bool waits = call->row->kind == OP_WAIT_UNTIL;
-    int64_t none = indices ? 0 : -1;
+    int64_t none = start ? -1 : 0;
     struct spmd_value *found = spmd_make_local(call, spmd_make_i64(call, none));
-    struct spmd_value *has_any =
-        spmd_make_local(call, spmd_make_number(call, call_integer(call, 1), 0));
+    struct spmd_value *has_any = spmd_make_local(call, spmd_make_number(call, i1, 0));
     if (waits)
         spmd_begin_repeat(call);
     struct spmd_value *index = begin_included(call);
-    spmd_write_local(call, has_any, spmd_make_number(call, call_integer(call, 1), 1));
+    spmd_write_local(call, has_any, spmd_make_number(call, i1, 1));
     spmd_begin_if(call, make_watch_at(call, OP_TEST_UNTIL, index));
     struct spmd_value *so_far = spmd_read_local(call, found);
     index = spmd_make_cast(call, index, i64);
-    if (indices)
-        spmd_make_store(call, index, spmd_make_element(call, indices, so_far, i64->size), 0);
+    if (!start)
+        spmd_make_store(
+            call, index,
+            spmd_make_element(call, argument_with(call, ROLE_INDICES), so_far, i64->size), 0);
     spmd_write_local(call, found,
-                     indices ? spmd_make_binary_with(call, OP_ADDI, so_far, 1)
-                             : spmd_make_binary(call, OP_MINUI, so_far, index));
+                     start ? make_nearer(call, start, so_far, index)
+                           : spmd_make_binary_with(call, OP_ADDI, so_far, 1));
     spmd_end_region(call);
     end_included(call);
     if (waits) {
@@ -127,7 +141,22 @@ static void convert_search(struct call *call)
         spmd_end_repeat(call,
                         spmd_make_binary(call, OP_ANDI, has_none, spmd_read_local(call, has_any)));
     }
-    call->returned = spmd_read_local(call, found);
+    return spmd_read_local(call, found);
+}
+
+static void convert_some(struct call *call)
+{
+    call->returned = make_search(call, NULL);
+}
+
+/* A series of calls must give every index in the end, so each starts behind the last answer. */
+static void convert_any(struct call *call)
+{
+    const struct spmd_type *i64 = call_integer(call, 64);
+    struct spmd_value *next = spmd_make_private_global(
+        call, spmd_format(call->conversion->arena, "shmem.next_index.%u", call->op->id), i64);
+    call->returned = make_search(call, spmd_make_load(call, i64, next, 0));
+    spmd_make_store(call, spmd_make_binary_with(call, OP_ADDI, call->returned, 1), next, 0);
 }
 
 /* ---- Locks ----
@@ -217,11 +246,11 @@ static const struct call_row rows[] = {
     ROW("test", OP_TEST_UNTIL, "X K E", convert_one, FORM_TYPED),
     ROW("signal_wait_until", OP_WAIT_UNTIL, "X K E", convert_signal_wait, FORM_PLAIN),
     ON_ARRAY("wait_until_all", OP_WAIT_UNTIL, "A", convert_all),
-    ON_ARRAY("wait_until_any", OP_WAIT_UNTIL, "A", convert_search),
-    ON_ARRAY("wait_until_some", OP_WAIT_UNTIL, "I A", convert_search),
+    ON_ARRAY("wait_until_any", OP_WAIT_UNTIL, "A", convert_any),
+    ON_ARRAY("wait_until_some", OP_WAIT_UNTIL, "I A", convert_some),
     ON_ARRAY("test_all", OP_TEST_UNTIL, "A", convert_all),
-    ON_ARRAY("test_any", OP_TEST_UNTIL, "A", convert_search),
-    ON_ARRAY("test_some", OP_TEST_UNTIL, "I A", convert_search),
+    ON_ARRAY("test_any", OP_TEST_UNTIL, "A", convert_any),
+    ON_ARRAY("test_some", OP_TEST_UNTIL, "I A", convert_some),
     ROW("set_lock", OP_ATOMIC, "X", convert_set_lock, FORM_PLAIN),
     ROW("test_lock", OP_COMPARE_SWAP, "X", convert_test_lock, FORM_PLAIN),
     ROW("clear_lock", OP_COMPARE_SWAP, "X", convert_clear_lock, FORM_PLAIN),

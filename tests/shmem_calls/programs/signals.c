@@ -40,6 +40,10 @@ static void watch_arrays(void)
     SHOW(me, "after", any, some, (int)found[0], (int)found[1],
          shmem_int_test_all(flags, 4, others, SHMEM_CMP_NE, 0),
          (int)shmem_int_test_some(flags, 4, found, NULL, SHMEM_CMP_LT, 3));
+    int turns[4];
+    for (int i = 0; i < 4; i++)
+        turns[i] = (int)shmem_int_test_any(flags, 4, NULL, SHMEM_CMP_NE, 0);
+    show(me, "turns", turns, 4);
 }
 
 int main(void)
