@@ -189,10 +189,35 @@ bool spmd_check_allocation(struct process *process)
     return !flaw || reject_memory(process, "memory", flaw, object);
 }
 
+/* NULL if C has no plain name for it. */
+static const char *name_in_c(const struct spmd_type *type)
+{
+    static const struct {
+        enum type_kind kind;
+        uint32_t width;
+        const char *names[2]; /* Signed and unsigned. */
+    } scalars[] = {
+        {TYPE_INTEGER, 1, {"bool", "bool"}},
+        {TYPE_INTEGER, 8, {"char", "unsigned char"}},
+        {TYPE_INTEGER, 16, {"short", "unsigned short"}},
+        {TYPE_INTEGER, 32, {"int", "unsigned"}},
+        {TYPE_INTEGER, 64, {"long", "unsigned long"}},
+        {TYPE_FLOAT, 32, {"float"}},
+        {TYPE_FLOAT, 64, {"double"}},
+        {TYPE_FLOAT, 80, {"long double"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+        if (scalars[i].kind == type->kind && scalars[i].width == type->width)
+            return scalars[i].names[type->signedness == UNSIGNED];
+    return NULL;
+}
+
 const char *spmd_describe_datatype(struct machine *machine, const struct datatype *datatype)
 {
     if (datatype->name)
         return datatype->name;
+    if (machine->program->is_from_c && name_in_c(datatype->type))
+        return name_in_c(datatype->type);
     struct spmd_text text = {.arena = machine->arena};
     spmd_append_type(&text, datatype->type);
     return spmd_finish_text(&text);

@@ -110,6 +110,20 @@ static void deliver(const struct request *call, int64_t start, int64_t size, str
         spmd_transfer(call->process, &call->recv, start, size, data, ACCESS_DELIVER);
 }
 
+/* A norm or a flag that all members get is a guess that they share, even if it comes from skipped
+ * code. They go the same way on it, so what they do after a test of convergence is still checked.
+ */
+static void share_guess(const struct reduction *reduction, struct parcel total)
+{
+    const struct spmd_type *type = reduction->datatype->type;
+    bool is_logical = reduction->kind >= REDUCE_LAND && reduction->kind <= REDUCE_LXOR;
+    if (!total.place.bytes || !(is_logical || (type && type->kind == TYPE_FLOAT)))
+        return;
+    for (int64_t i = 0; i < total.size; i++)
+        if (total.place.marks[i] == MARK_SKIPPED)
+            total.place.marks[i] = MARK_UNKNOWN;
+}
+
 static void reduce(const struct request *host, struct request **calls, uint32_t size)
 {
     struct machine *machine = host->process->machine;
@@ -127,6 +141,8 @@ static void reduce(const struct request *host, struct request **calls, uint32_t 
         if (kind == OP_SCAN)
             deliver(calls[i], 0, bytes, total.place);
     }
+    if (kind == OP_ALLREDUCE)
+        share_guess(&host->reduction, total);
     for (uint32_t i = 0; i < size && kind != OP_SCAN && kind != OP_EXSCAN; i++)
         deliver(calls[i], 0, calls[i]->recv.bytes,
                 place_after(total.place, spmd_part_of(&host->send, i).start));

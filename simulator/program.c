@@ -1,4 +1,5 @@
 /* Decodes functions into steps. */
+#include "analyses/findings.h"
 #include "simulator/actions.h"
 #include "simulator/libc/library.h"
 
@@ -139,6 +140,8 @@ struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_
     FOR_EACH_NESTED_OP (op, module->op) {
         if (op->kind == OP_INIT)
             program->models_with_init |= 1U << spmd_model_of(op);
+        /* The names of operations have a dot. */
+        program->is_from_c |= op_is_spmd(op) && !strchr(spmd_display_name(op), '.');
     }
     program->has_communicated = NEW_ARRAY(arena, bool, module->op_count);
     return program;

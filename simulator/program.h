@@ -106,6 +106,7 @@ struct program {
     struct call_graph *graph; /* Built when first needed. */
     enum model_rules rules[MAX_MODELS];
     uint32_t models_with_init; /* One bit for each. */
+    bool is_from_c;            /* Its communication was calls of a library. */
     bool *has_communicated;    /* By the id of an operation: in any run. */
 };
 

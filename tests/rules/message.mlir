@@ -161,3 +161,17 @@ scf.if %first {
 } else {
   spmd.send(%world, %a, %k0, %k0)
 }
+//--- a fault lies behind a test of convergence on what was skipped
+%rounds = arith.constant 100000000 : i32
+%one = arith.constant 1.0 : f32
+%norm = memref.alloca() : memref<1xf32>
+%own = scf.for %i = %k0 to %rounds step %k1 iter_args(%partial = %one) -> f32 : i32 {
+  %next = arith.addf %partial, %one : f32
+  scf.yield %next : f32
+}
+memref.store %own, %norm[%c0] : memref<1xf32>
+spmd.allreduce(%world, %norm, %norm, %sum)
+%total = memref.load %norm[%c0] : memref<1xf32>
+%is_rough = arith.cmpf oge, %total, %one : f32
+scf.if %is_rough { spmd.barrier(%world) }
+spmd.sendrecv(%world, %wide, %n2, %i32, %right, %k0, %room, [[%n1|%n2]], %i32, %left, %k0)  // finds: warning 1
