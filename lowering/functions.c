@@ -204,7 +204,10 @@ void spmd_emit_function(struct emitter *emitter, const struct spmd_op *op)
     const char *signature =
         spell_signature(emitter, declared_type(emitter, op), symbol->name, NULL, !is_defined);
     const char *declaration = spmd_spell_linkage(emitter, op, signature);
-    spmd_append_format(&emitter->declarations, "%s;\n", declaration);
+    /* An odd pointer to a member function of C++ stands for a virtual one. */
+    bool may_be_member = is_defined && !strncmp(spmd_symbol_name(op)->text, "_Z", 2);
+    spmd_append_format(&emitter->declarations, "%s%s;\n", declaration,
+                       may_be_member ? " __attribute__((aligned(2)))" : "");
     if (is_defined && emitter->last_refused != op)
         emit_definition(emitter, op, symbol->name);
 }

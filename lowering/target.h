@@ -1,8 +1,8 @@
 /* What the emitter knows about a communication library.
  *
  * An `spmd` operation becomes one call of `spmd_<target>_<function>`, which the target's run-time
- * parts define. The functions have the same parameters on every target; communication.c says how
- * they follow from an operation's roles. Each model has its own target. */
+ * parts define, or of a function that is composed over its spmd_library. arguments.c says how the
+ * parameters follow from an operation's roles. Each model has its own target. */
 #ifndef SPMD_LOWERING_TARGET_H
 #define SPMD_LOWERING_TARGET_H
 

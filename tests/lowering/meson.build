@@ -1,4 +1,4 @@
-foreach cases : ['shape', 'refusals', 'semantics', 'mpi', 'models']
+foreach cases : ['shape', 'refusals', 'semantics', 'mpi', 'models', 'composed']
   test(
     'lowering: ' + cases,
     python,

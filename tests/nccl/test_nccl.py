@@ -202,7 +202,7 @@ class RealLibrary(NcclTest):
     def test_links_and_finds_no_gpu(self):
         """Between them, the programs have every operation."""
         programs = [RING.read_text(encoding="utf-8"), HERE / "device.mlir"]
-        for name in ("collectives", "communicators", "messages"):
+        for name in ("collectives", "communicators", "messages", "more_messages", "vectors"):
             text = subprocess.run(
                 [sys.executable, HERE.parent / "programs" / "run_program.py", name, "--print"],
                 capture_output=True, encoding="utf-8", check=True).stdout
