@@ -64,7 +64,8 @@ struct external {
      *   r w u  memory that it reads, overwrites in part or in whole, or both
      *   R W U  the same for 'n' bytes
      *   c      where a conversion of the format before it stores
-     *   d D    memory that it reads, or also writes, with all that can be reached from there
+     *   d D    memory that it reads, or also writes, with all that can be reached from there; its
+     *          number is the most loads in a chain
      *   e      where it stores a pointer into its first argument
      *   p      where it stores the address of a new object
      *   f      memory that it frees

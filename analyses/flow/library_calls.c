@@ -90,7 +90,8 @@ static struct expr *input_of(const struct library_call *call, uint32_t index)
     if (strchr("ruRU", letter))
         return spmd_load(&call->flow->memory, spmd_argument_access(call, index));
     if (strchr("dD", letter))
-        return spmd_read_reachable(call, argument_address(call, index));
+        return spmd_read_reachable(call, argument_address(call, index),
+                                   spmd_external_argument(call->row, index).size);
     if (strchr("stm", letter))
         return spmd_read_cxx_object(call, index);
     return strchr("vng", letter) ? spmd_expr_of(call->flow, call_argument(call, index)) : NULL;

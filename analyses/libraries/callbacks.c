@@ -34,6 +34,8 @@ static bool only_computes(const struct spmd_op *op)
 {
     if (op->kind == OP_LLVM_STORE)
         return is_local_variable(op_operand(op, 1));
+    if (op_has_trait(op, ENDS_PATH))
+        return true;
     if (op->kind == OP_LLVM_LOAD)
         return !op_attr(op, "volatile_");
     if (op_has_trait(op, CALLS))
@@ -60,7 +62,7 @@ static bool consult_function(struct library_call *call, const struct spmd_op *fu
             while (at < count && helpers[at] != symbol)
                 at++;
             if (symbol && !op_is_function(symbol))
-                depend_on(call, spmd_read_reachable(call, spmd_address_of_symbol(flow, symbol)));
+                depend_on(call, spmd_read_reachable(call, spmd_address_of_symbol(flow, symbol), 0));
             else if (symbol && at == count)
                 helpers[count++] = symbol;
         }
@@ -80,14 +82,15 @@ bool spmd_consult_callback(struct library_call *call, uint32_t index)
     }
     uint32_t array = spmd_find_lettered(call->row, "RU");
     if (array < call->count)
-        depend_on(call, spmd_read_reachable(call, spmd_load(&call->flow->memory,
-                                                            spmd_argument_access(call, array))));
+        depend_on(call,
+                  spmd_read_reachable(
+                      call, spmd_load(&call->flow->memory, spmd_argument_access(call, array)), 0));
     return pointer->targets != NULL;
 }
 
 void spmd_register_callback(const struct library_call *call, uint32_t index)
 {
-    struct expr *all = spmd_read_reachable(call, argument_address(call, index));
+    struct expr *all = spmd_read_reachable(call, argument_address(call, index), 2);
     for (uint32_t i = 0; i < target_count(all->targets); i++) {
         const struct function_node *function = function_at(call->flow, all, i);
         if (function && function->effects & MAY_COMMUNICATE)

@@ -35,8 +35,10 @@ struct access spmd_argument_access(const struct library_call *call, uint32_t ind
 const char *spmd_constant_text(const struct library_call *call, uint32_t index);
 
 /* reach.c */
-/* A value that depends on all that can be reached from a pointer. */
-struct expr *spmd_read_reachable(const struct library_call *call, const struct expr *pointer);
+/* A value that depends on all that can be reached from a pointer, by `depth` loads unless that is
+ * 0. */
+struct expr *spmd_read_reachable(const struct library_call *call, struct expr *pointer,
+                                 int64_t depth);
 void spmd_write_reachable(const struct library_call *call, uint32_t index);
 /* A pointer to any node that the call's 'l' and 'L' arguments lead to. */
 struct expr *spmd_follow_links(const struct library_call *call);

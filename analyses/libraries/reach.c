@@ -1,9 +1,10 @@
 /* Library functions that follow pointers: through everything, or along the links of nodes. */
 #include "analyses/libraries/calls.h"
 
-/* Where loads of `size` bytes lead from the targets, and a value that depends on all of them. */
+/* Where loads of `size` bytes lead from the targets, and a value that depends on all of them.
+ * A depth other than 0 limits the loads in a chain. */
 static struct expr *close_over(const struct library_call *call, struct expr *seen,
-                               const struct targets *targets, int64_t size)
+                               const struct targets *targets, int64_t size, int64_t depth)
 {
     struct flow *flow = call->flow;
     for (;;) {
@@ -16,15 +17,16 @@ static struct expr *close_over(const struct library_call *call, struct expr *see
         struct expr *held = spmd_load(
             &flow->memory, (struct access){pointer, size, flow->pool->undefined, call->op});
         const struct targets *wider = spmd_join_targets(flow->arena, targets, held->targets);
-        if (spmd_same_targets(wider, targets))
+        if (!--depth || spmd_same_targets(wider, targets))
             return function_of(call, 3, seen, held, targets);
         targets = wider;
     }
 }
 
-struct expr *spmd_read_reachable(const struct library_call *call, const struct expr *pointer)
+struct expr *spmd_read_reachable(const struct library_call *call, struct expr *pointer,
+                                 int64_t depth)
 {
-    return close_over(call, (struct expr *)pointer, pointer->targets, UNBOUNDED);
+    return close_over(call, pointer, pointer->targets, UNBOUNDED, depth);
 }
 
 void spmd_write_reachable(const struct library_call *call, uint32_t index)
@@ -35,7 +37,7 @@ void spmd_write_reachable(const struct library_call *call, uint32_t index)
         spmd_load(&flow->memory, (struct access){flow->pool->undefined, 1, NULL, call->op});
     struct expr *start = argument_address(call, index);
     struct expr *all = close_over(
-        call, start, spmd_join_targets(flow->arena, start->targets, kept->targets), UNBOUNDED);
+        call, start, spmd_join_targets(flow->arena, start->targets, kept->targets), UNBOUNDED, 0);
     spmd_store(&flow->memory, (struct access){all, 1, flow->pool->undefined, call->op},
                call_output(call, index + 1));
 }
@@ -54,7 +56,7 @@ struct expr *spmd_follow_links(const struct library_call *call)
         seen = function_of(call, 0, seen, node, NULL);
         targets = spmd_join_targets(call->flow->arena, targets, node->targets);
     }
-    return close_over(call, seen, targets, size_of_links(call));
+    return close_over(call, seen, targets, size_of_links(call), 0);
 }
 
 void spmd_change_links(const struct library_call *call)

@@ -1,5 +1,6 @@
 #include "idioms.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -163,6 +164,7 @@ static int pivot;
 
 static int compare_distances(const void *left, const void *right)
 {
+    assert(left != right);
     return abs(*(const int *)left - pivot) - abs(*(const int *)right - pivot);
 }
 
