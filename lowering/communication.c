@@ -232,11 +232,11 @@ static void emit_requirement(struct emitter *emitter, const struct spmd_op *op)
     spmd_emit_line(emitter, "}");
 }
 
-static bool has_no_effect(const struct emitter *emitter, const struct spmd_op *op)
+/* Fences have nothing to order, since the other operations on global memory are refused. */
+static bool has_no_effect(const struct spmd_op *op)
 {
-    if (op->kind == OP_FENCE || op->kind == OP_QUIET)
-        return !emitter->needs.remote_memory;
-    return op->kind == OP_ASSUME_SAME || op->kind == OP_TYPE_COMMIT ||
+    return op->kind == OP_FENCE || op->kind == OP_QUIET || op->kind == OP_ASSUME_SAME ||
+           op->kind == OP_TYPE_COMMIT ||
            (op->kind == OP_BARRIER && spmd_is_blocking(op) && op_attr(op, "spmd.is_annotation"));
 }
 
@@ -245,7 +245,7 @@ void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
     const struct spmd_value *error = spmd_result_for(op, ROLE_ERROR);
     if (error)
         c_value_of(emitter, error)->text = "0";
-    if (has_no_effect(emitter, op))
+    if (has_no_effect(op))
         return;
     if (op->kind == OP_REQUIRE) {
         emit_requirement(emitter, op);

@@ -54,7 +54,6 @@ struct runtime_needs {
     bool wrappers; /* A request may be one of runtime/requests.h. */
     bool grids;
     bool subsets;
-    bool remote_memory;
     uint32_t implicit_models; /* Those that are used and have no init, one bit each. */
 };
 

@@ -44,8 +44,6 @@ void spmd_find_runtime_needs(struct emitter *emitter)
         needs->any_data |= has_any_data(op);
         needs->grids |= op->kind == OP_CART_CREATE;
         needs->subsets |= op->kind == OP_COMM_SUBSET;
-        needs->remote_memory |=
-            op_has_trait(op, REMOTE) && op->kind != OP_FENCE && op->kind != OP_QUIET;
         started |= op->kind == OP_INIT ? 1U << spmd_model_of(op) : 0;
     }
     FOR_EACH_NESTED_OP (op, emitter->module->op)

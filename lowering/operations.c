@@ -94,7 +94,7 @@ void spmd_emit_operations(struct emitter *emitter, const struct spmd_block *bloc
             continue;
         emitter->op = op;
         op_emitter *emit = op_emitters[op->kind];
-        if (op_is_spmd(op))
+        if (op_is_spmd(op) || op_has_trait(op, REMOTE))
             emit = spmd_emit_communication;
         else if (op_has_trait(op, SCALAR))
             emit = spmd_emit_scalar;

@@ -41,7 +41,6 @@ func.func @remote(%comm: !spmd.comm, %to: memref<4xi32, #spmd.pgas>, %from: memr
                   %peer: i32) {
   // refused: 'spmd.put' can be verified, but not yet compiled
   spmd.put(%to, %from, %peer)
-  // refused: 'spmd.quiet' can be verified, but not yet compiled
   spmd.quiet(%comm)
   return
 }

@@ -20,6 +20,7 @@ def main():
     (home / "lib64").mkdir()
     for header in ("cuda_runtime_api.h", "nccl.h"):
         shutil.copy(SOURCES / header, home / "include")
+    (home / "include" / "cuda_runtime.h").write_text("#include <cuda_runtime_api.h>\n")
     for source, library in (("cuda.c", "libcudart.a"), ("nccl.c", "libnccl.a")):
         compiled = home / "compiled.o"
         subprocess.run([compiler, *FLAGS, "-c", SOURCES / source, "-o", compiled], check=True)

@@ -33,7 +33,11 @@ typedef enum {
     ncclUint64,
     ncclFloat32 = 7,
     ncclFloat64,
-    ncclNumTypes
+    ncclNumTypes,
+    ncclChar = ncclInt8,
+    ncclInt = ncclInt32,
+    ncclFloat = ncclFloat32,
+    ncclDouble = ncclFloat64
 } ncclDataType_t;
 
 typedef struct {
