@@ -89,7 +89,8 @@ class Function:
     def text(self, name: str) -> str:
         body = self.block(0, False)
         while self.unplaced:
-            body += f"\nlabel{self.unplaced.pop()}: if (--fuel < 0) return b; {self.block(2, False)}"
+            body += f"\nlabel{self.unplaced.pop()}: if (--fuel < 0) return b;"
+            body += self.block(2, False)
         return (
             f"static unsigned {name}(unsigned a, unsigned b) {{\n"
             "int fuel = 60; unsigned c = a ^ b, row[3] = {1, 2, 3};\n"
@@ -105,7 +106,8 @@ def make_program(seed: int) -> str:
         f'note({name}(i, i * i / 3)); printf("{name} %u\\n", trace);\n' for name in names
     )
     functions = "".join(Function(dice).text(name) for name in names)
-    return f"{HEAD}{functions}int main(void) {{ for (unsigned i = 0; i < 12; i++) {{\n{calls}}} }}\n"
+    loop = f"for (unsigned i = 0; i < 12; i++) {{\n{calls}}}"
+    return f"{HEAD}{functions}int main(void) {{ {loop} }}\n"
 
 
 def main() -> None:

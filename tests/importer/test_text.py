@@ -130,7 +130,8 @@ class ImporterTest(unittest.TestCase):
         self.assertIn("arith.constant 0x3FFDAAAAAAAAAAAAAAAB : f80", text)
 
     def test_files_are_linked(self) -> None:
-        first = "int g(); static int n = 1; int main(int c, char **v, char **e) { return g(n, 2L); }"
+        first = "int g(); static int n = 1;\n"
+        first += "int main(int c, char **v, char **e) { return g(n, 2L); }"
         second = "static int n = 20; int g(int i) { return n + i - 21; }"
         text = self.link(self.compile("a.c", first), self.compile("b.c", second))
         self.assertRegex(text, r"llvm.call @g\(%\w+\) : \(i32\)")
