@@ -72,8 +72,10 @@ unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *o
     if (op->kind == OP_UNKNOWN)
         return effects_of_unknown(op);
     if (op_has_trait(op, COLLECTIVE) && spmd_result_for(op, ROLE_COMM))
-        return MAY_COMMUNICATE | MAY_MAKE_COMM;
-    return op_has_trait(op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
+        return MAY_COMMUNICATE | MAY_JOIN | MAY_MAKE_COMM;
+    if (op_has_trait(op, COLLECTIVE))
+        return MAY_COMMUNICATE | MAY_JOIN;
+    return op_has_trait(op, MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
 }
 
 static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const struct spmd_op *top)

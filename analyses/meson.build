@@ -38,11 +38,16 @@ library_sources += files(
   'values/communicator.c',
   'values/condition.c',
   'values/contents.c',
+  'values/escape.c',
   'values/expression.c',
+  'values/loads.c',
   'values/memory.c',
+  'values/merging.c',
   'values/range.c',
+  'values/recent.c',
   'values/targets.c',
   'values/uniformity.c',
+  'values/varying.c',
 )
 
 subdir('libraries')

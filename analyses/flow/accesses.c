@@ -190,6 +190,8 @@ void spmd_fill_buffer(struct flow *flow, const struct spmd_value *buffer, struct
         if (bytes && access.extent == bytes && bytes->low > 0 && bytes->low < UNBOUNDED)
             spmd_store(&flow->memory, (struct access){access.address, bytes->low, NULL, op},
                        spmd_slice(flow->pool, value, 0, bytes->low));
+        if (bytes && access.extent == bytes)
+            spmd_note_filling(&flow->memory, access, value);
         return;
     }
     struct view view;

@@ -9,7 +9,8 @@
 enum {
     STEPS_BEFORE_SUMMARIES = 400000,
     COST_OF_A_HOT_FUNCTION = 4000,
-    COST_OF_A_HOT_MAKER = 100000,
+    COST_OF_A_HOT_COLLECTIVE = 1000000,
+    COST_OF_A_TRIVIAL_CALL = 60,
     COST_OF_A_HOPELESS_RECURSION = 1000000,
     STEPS_BEFORE_SKIPPING = 8000000,
     STEPS_FOR_EACH_OP = 16,
@@ -63,12 +64,17 @@ static struct expr *after_recursion(void *flow, struct expr *present, struct exp
 static void apply_returns(struct flow *flow, const struct spmd_op *call,
                           const struct widening *returns)
 {
+    flow->memory.round++;
     for (size_t i = 0; i < returns->objects.count; i++) {
         const struct change *head = returns->objects.items[i];
         const struct contents *present = spmd_contents_of(&flow->memory, head->object);
-        struct contents *merged = spmd_merge_contents(
-            flow->pool, present ? present : spmd_filled_contents(flow->pool, flow->pool->undefined),
-            head->after, after_recursion, flow);
+        struct contents *merged = spmd_copy_contents(
+            flow->pool,
+            spmd_merge_contents(flow->pool,
+                                present ? present
+                                        : spmd_filled_contents(flow->pool, flow->pool->undefined),
+                                head->after, after_recursion, flow));
+        merged->recent = NULL;
         merged->is_many |= present && !head->before;
         spmd_set_contents(&flow->memory, head->object, merged);
     }
@@ -96,6 +102,8 @@ static void call_recursively(struct flow *flow, const struct spmd_op *call,
     active->has_recursed = true;
     spmd_gate_by_path(flow, active->gate, active->start.path.facts);
     spmd_widen_with(active->entries, arguments, &changes);
+    for (size_t i = 0; i < active->entries->objects.count; i++)
+        spmd_forget_recent(&flow->memory, active->entries->objects.items[i]->object);
     if (active->groups) {
         struct item *item = new_recursion_item(flow, call, active);
         item->groups = active->groups;
@@ -235,13 +243,13 @@ static bool is_too_costly(const struct flow *flow, const struct function_node *f
             flow->functions[function->index].cost > COST_OF_A_HOPELESS_RECURSION);
 }
 
-static bool is_worth_a_summary(const struct flow *flow, const struct function_node *function)
+bool spmd_is_hot(const struct flow *flow, const struct function_node *function)
 {
     const struct function_state *state = &flow->functions[function->index];
-    /* A communicator that leaves a summary has lost its colour, so that is the last resort. */
-    uint64_t hot = function->effects & MAY_MAKE_COMM ? COST_OF_A_HOT_MAKER : COST_OF_A_HOT_FUNCTION;
+    /* What leaves or enters a summary loses its ties to communicators, so that comes last. */
+    uint64_t hot = function->effects & MAY_JOIN ? COST_OF_A_HOT_COLLECTIVE : COST_OF_A_HOT_FUNCTION;
     return flow->steps > STEPS_BEFORE_SUMMARIES && state->calls > 1 && state->cost > hot &&
-           !function->is_recursive;
+           state->cost > (uint64_t)COST_OF_A_TRIVIAL_CALL * state->calls;
 }
 
 static void call_function(struct flow *flow, const struct spmd_op *call, const void *callee)
@@ -249,7 +257,13 @@ static void call_function(struct flow *flow, const struct spmd_op *call, const v
     const struct function_node *function = callee;
 
     if (!op_body(function->op, 0)) {
+        size_t frames = flow->frames.count;
         spmd_call_external(flow, call, function->op);
+        for (uint32_t i = 0;
+             i < call->result_count && frames == flow->frames.count && !flow->has_ended; i++)
+            if (type_is_buffer(op_result(call, i)->type))
+                spmd_bind(flow, op_result(call, i),
+                          spmd_or_outside(flow, spmd_expr_of(flow, op_result(call, i))));
         return;
     }
     bool is_variadic = function_type(function->op)->is_variadic;
@@ -266,7 +280,7 @@ static void call_function(struct flow *flow, const struct spmd_op *call, const v
     struct activation *active = flow->functions[function->index].active;
     if (active)
         call_recursively(flow, call, active, arguments);
-    else if (is_worth_a_summary(flow, function))
+    else if (spmd_is_hot(flow, function) && !function->is_recursive)
         spmd_call_summarised(flow, call, function, arguments);
     else
         spmd_follow_function(flow, call, function, arguments);
@@ -285,6 +299,12 @@ static void call_unknown_target(struct flow *flow, const struct spmd_op *call, c
     spmd_assume_the_worst(flow, call, true);
 }
 
+static void crash(struct flow *flow, const struct spmd_op *call, const void *unused)
+{
+    (void)unused;
+    spmd_end_path(flow, ITEM_ABORT, call);
+}
+
 static bool fits(const struct spmd_op *call, const struct spmd_op *function)
 {
     const struct spmd_type *type = function_type(function);
@@ -298,12 +318,15 @@ static void call_through_pointer(struct flow *flow, const struct spmd_op *call)
     struct expr *pointer = spmd_expr_of(flow, op_operand(call, 0));
     struct arm *arms = NEW_ARRAY(flow->arena, struct arm, target_count(pointer->targets) + 1U);
     uint32_t count = 0;
-    bool may_be_unknown = false;
+    bool may_be_unknown =
+        !pointer->targets && (pointer->kind == EXPR_SEED || !flow->is_whole_program);
+    bool has_misfit = false;
     for (uint32_t i = 0; i < target_count(pointer->targets); i++) {
         const struct object *object = pointer->targets->items[i].object;
         const struct function_node *function = spmd_function_node(flow->graph, object->op);
         may_be_unknown |= object == flow->memory.outside;
-        if (!function || !fits(call, function->op))
+        has_misfit |= function || !flow->is_whole_program;
+        if (!function || !fits(call, function->op) || (count && arms[count - 1].data == function))
             continue;
         struct expr *address = spmd_address_of_symbol(flow, function->op);
         arms[count++] = (struct arm){.condition = spmd_same_address(flow->pool, pointer, address),
@@ -311,7 +334,8 @@ static void call_through_pointer(struct flow *flow, const struct spmd_op *call)
                                      .data = function};
     }
     if (may_be_unknown || !count)
-        arms[count++] = (struct arm){.follow = call_unknown_target};
+        arms[count++] =
+            (struct arm){.follow = may_be_unknown || has_misfit ? call_unknown_target : crash};
     spmd_follow_arms(flow, call, arms, count);
 }
 

@@ -74,24 +74,31 @@ static struct expr *sole_candidate(const struct flow *flow, const struct expr *c
     struct expr *found = NULL;
     for (uint32_t i = 0; i < target_count(code->targets); i++) {
         const struct object *object = code->targets->items[i].object;
-        if (object == flow->memory.outside || object->comm == flow->pool->undefined || (found && object->comm))
+        if (object == flow->memory.outside || object->comm == flow->pool->undefined ||
+            (found && object->comm))
             return NULL;
         found = object->comm ? object->comm : found;
     }
     return flow->is_whole_program ? found : NULL;
 }
 
-static struct expr *code_of(struct flow *flow, const struct spmd_op *op, struct expr *handle) {
+static struct expr *code_of(struct flow *flow, const struct spmd_op *op, struct expr *handle)
+{
     bool is_comm = type_is_handle(op_operand(op, 0)->type, HANDLE_COMM);
-    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                                            .tag = FUNCTION_CODE,
-                                                            .width = tracked_width(op_result(op, 0)->type), .targets = is_comm ? targets_of(flow, handle) : NULL, .is_handle = true,
-                                                            OPERANDS(handle)});
+    return spmd_intern_expr(
+        flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                        .tag = FUNCTION_CODE,
+                                        .width = tracked_width(op_result(op, 0)->type),
+                                        .targets = is_comm ? targets_of(flow, handle) : NULL,
+                                        .is_handle = true,
+                                        OPERANDS(handle)});
 }
 
 /* The code of a handle that is known not to be predefined. A communicator may still be null on some
  * processes, which spmd_compare_codes() sees to. */
-static struct expr *made_code(struct flow *flow, const struct spmd_op *op, struct expr *handle) { struct expr *code = code_of(flow, op, handle);
+static struct expr *made_code(struct flow *flow, const struct spmd_op *op, struct expr *handle)
+{
+    struct expr *code = code_of(flow, op, handle);
     code->leaves = 1;
     code->low = FIRST_MADE_CODE;
     code->high = LAST_MADE_CODE;
@@ -153,7 +160,9 @@ static struct expr *select_handle(struct flow *flow, struct expr *condition, str
 
 static struct expr *unknown_handle(struct flow *flow, struct expr *code)
 {
-    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION, .data = flow, .is_handle = true, OPERANDS(code)});
+    return spmd_intern_expr(
+        flow->pool, (struct expr_parts){
+                        .kind = EXPR_FUNCTION, .data = flow, .is_handle = true, OPERANDS(code)});
 }
 
 static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct expr *code,
@@ -170,8 +179,10 @@ static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct e
         return code->operands[0];
     if (code->kind == EXPR_CONSTANT && !code->data)
         return decode_constant(flow, op, code);
-    if (code->kind == EXPR_UNDEFINED) return code;
-    struct expr *sole = type_is_handle(op_result(op, 0)->type, HANDLE_COMM) ? sole_candidate(flow, code) : NULL;
+    if (code->kind == EXPR_UNDEFINED)
+        return code;
+    struct expr *sole =
+        type_is_handle(op_result(op, 0)->type, HANDLE_COMM) ? sole_candidate(flow, code) : NULL;
     if (sole)
         return sole->kind == EXPR_CONSTANT ? decode_constant(flow, op, sole) : sole;
     return unknown_handle(flow, code);
@@ -180,7 +191,8 @@ static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct e
 static bool may_be_made_comm(const struct expr *value)
 {
     for (uint32_t i = 0; i < target_count(value->targets); i++)
-        if (value->targets->items[i].object->comm && value->targets->items[i].object->comm->kind != EXPR_CONSTANT)
+        if (value->targets->items[i].object->comm &&
+            value->targets->items[i].object->comm->kind != EXPR_CONSTANT)
             return true;
     return false;
 }
@@ -190,23 +202,29 @@ static struct expr *stands_for_null(struct flow *flow, struct expr *code)
 {
     if (!may_be_made_comm(code))
         return spmd_truth_expr(flow->pool, false);
-    struct expr *name = expr_is_function(code, FUNCTION_CODE) ? code->operands[0] : sole_candidate(flow, code);
-    return spmd_comm_is_null(flow, spmd_comm_of(&flow->result->comms, name ? name : unknown_handle(flow, code)));
+    struct expr *name =
+        expr_is_function(code, FUNCTION_CODE) ? code->operands[0] : sole_candidate(flow, code);
+    return spmd_comm_is_null(
+        flow, spmd_comm_of(&flow->result->comms, name ? name : unknown_handle(flow, code)));
 }
 
-static struct expr *compare_codes(struct flow *flow, struct expr *first, struct expr *second, unsigned depth)
+static struct expr *compare_codes(struct flow *flow, struct expr *first, struct expr *second,
+                                  unsigned depth)
 {
     struct expr_pool *pool = flow->pool;
     first = spmd_refine(pool, first);
     if (first->kind == EXPR_SELECT && depth)
-        return spmd_select(pool, first->operands[0], compare_codes(flow, first->operands[1], second, depth - 1),
+        return spmd_select(pool, first->operands[0],
+                           compare_codes(flow, first->operands[1], second, depth - 1),
                            compare_codes(flow, first->operands[2], second, depth - 1));
-    struct expr *same = first->width ? spmd_compare(pool, CMP_EQ, first, second) : spmd_same_address(pool, first, second);
+    struct expr *same = first->width ? spmd_compare(pool, CMP_EQ, first, second)
+                                     : spmd_same_address(pool, first, second);
     if (expr_is_function(first, FUNCTION_RETYPE))
         first = first->operands[0];
     struct expr *is_null = stands_for_null(flow, first);
     if (second->kind != EXPR_CONSTANT)
-        return spmd_derive(flow, flow, 1, same, spmd_both(pool, is_null, stands_for_null(flow, second)));
+        return spmd_derive(flow, flow, 1, same,
+                           spmd_both(pool, is_null, stands_for_null(flow, second)));
     return spmd_select(pool, same, spmd_truth_expr(pool, true), is_null);
 }
 
@@ -214,7 +232,8 @@ struct expr *spmd_compare_codes(struct flow *flow, struct expr *first, struct ex
 {
     if (!may_be_made_comm(first))
         return may_be_made_comm(second) ? spmd_compare_codes(flow, second, first) : NULL;
-    const struct handle_code *code = second->kind == EXPR_CONSTANT ? spmd_find_handle_code((uint32_t)second->number) : NULL;
+    const struct handle_code *code =
+        second->kind == EXPR_CONSTANT ? spmd_find_handle_code((uint32_t)second->number) : NULL;
     bool is_null = code && code->meaning == CODE_NULL && code->kind == HANDLE_COMM;
     if (first == second || (second->kind == EXPR_CONSTANT && !is_null))
         return NULL;

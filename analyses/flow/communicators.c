@@ -149,7 +149,7 @@ struct expr *spmd_make_comm(struct flow *flow, const struct spmd_op *op,
         return part_of_special(flow, parent, colour);
     struct comm *comm = spmd_child_comm(&flow->result->comms, parent, flow->history, colour);
     comm->dimensions = spmd_grid_dimensions(flow, op, parent);
- comm->is_many |= spmd_is_in_cycle(flow);
+    comm->is_many |= spmd_is_in_cycle(flow);
     return comm->name;
 }
 
@@ -160,7 +160,7 @@ static const struct comm *chosen_part(struct flow *flow, const struct comm *comm
 {
     struct comm *part = spmd_child_comm(&flow->result->comms, comm, choice, colour);
     part->group->picked = choice;
- part->is_many |= spmd_is_in_cycle(flow);
+    part->is_many |= spmd_is_in_cycle(flow);
     return part;
 }
 

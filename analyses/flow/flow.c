@@ -12,14 +12,17 @@ struct expr *spmd_constant_expr(struct flow *flow, const struct spmd_type *type,
 }
 
 /* A comparison of pointers or of codes, or NULL if it is one of plain numbers. */
-static struct expr *compare_specially(struct flow *flow, const struct scalar_op *test, struct expr *first, struct expr *second)
+static struct expr *compare_specially(struct flow *flow, const struct scalar_op *test,
+                                      struct expr *first, struct expr *second)
 {
     struct expr_pool *pool = flow->pool;
     bool are_pointers = test->operand_type->kind == TYPE_POINTER;
     if (test->predicate > CMP_NE) {
         struct expr *distance = are_pointers ? spmd_pointer_difference(pool, first, second) : NULL;
         int predicate = test->predicate - (test->predicate >= CMP_ULT ? CMP_ULT - CMP_SLT : 0);
-        return distance ? spmd_compare(pool, (enum integer_predicate)predicate, distance, spmd_integer_expr(pool, 64, 0)) : NULL;
+        return distance ? spmd_compare(pool, (enum integer_predicate)predicate, distance,
+                                       spmd_integer_expr(pool, 64, 0))
+                        : NULL;
     }
     struct expr *same = spmd_compare_codes(flow, first, second);
     if (!same && are_pointers)
@@ -33,7 +36,9 @@ static void follow_scalar(struct flow *flow, const struct spmd_op *op)
     struct expr *operands[3] = {NULL};
     for (uint32_t i = 0; i < op->operand_count; i++)
         operands[i] = spmd_number_of(flow, op_operand(op, i), op);
-    struct expr *truth = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP ? compare_specially(flow, &scalar, operands[0], operands[1]) : NULL;
+    struct expr *truth = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP
+                             ? compare_specially(flow, &scalar, operands[0], operands[1])
+                             : NULL;
     if (truth) {
         spmd_bind(flow, op_result(op, 0), truth);
         return;
@@ -85,7 +90,8 @@ static struct expr *computed_value(struct flow *flow, const struct spmd_op *op)
         return spmd_address_as_number(flow->pool, spmd_expr_of(flow, op_operand(op, 0)),
                                       tracked_width(op_result(op, 0)->type), op);
     case OP_LLVM_INTTOPTR:
-        return spmd_number_as_address(flow->pool, spmd_expr_of(flow, op_operand(op, 0)));
+        return spmd_or_outside(
+            flow, spmd_number_as_address(flow->pool, spmd_expr_of(flow, op_operand(op, 0))));
     default:
         return NULL;
     }
@@ -206,7 +212,9 @@ static struct trace *follow_entry(struct flow *flow, const struct function_node 
 static void follow_entries(struct flow *flow, const struct spmd_op *entry)
 {
     bool is_program = entry && string_is(spmd_symbol_name(entry), "main");
-    flow->is_whole_program = is_program; if (!is_program) forget_globals(flow);
+    flow->is_whole_program = is_program;
+    if (!is_program)
+        forget_globals(flow);
     for (size_t i = 0; i < flow->graph->functions.count; i++) {
         const struct function_node *function = flow->graph->functions.items[i];
         if (entry ? function->op != entry
@@ -222,7 +230,8 @@ static void follow_entries(struct flow *flow, const struct spmd_op *entry)
             spmd_add_gap(
                 flow, flow->graph->functions.items[i]->op,
                 "nothing is checked: there is no 'main' and no public function to start from");
-    flow->is_whole_program = false; if (is_program && flow->result->values)
+    flow->is_whole_program = false;
+    if (is_program && flow->result->values)
         forget_globals(flow);
     for (size_t i = 0; flow->result->values && i < flow->graph->functions.count; i++)
         if (!flow->functions[i].calls && op_body(flow->graph->functions.items[i]->op, 0))
@@ -285,7 +294,10 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
     for (;;) {
         struct flow *flow = start_flow(arena, graph, options, records);
         flow->memory.exposed = &exposed;
-        spmd_prepare_codes(flow); spmd_create_globals(flow);
+        flow->memory.targets =
+            spmd_copy(arena, &(struct target_table){.arena = arena}, sizeof(struct target_table));
+        spmd_prepare_codes(flow);
+        spmd_create_globals(flow);
         report_hidden_code(flow);
         follow_entries(flow, entry);
         if (!flow->must_repeat)

@@ -41,17 +41,16 @@ static struct loop *new_loop(struct flow *flow, const struct spmd_op *op, uint32
     return loop;
 }
 
-static void open_head(struct flow *flow, struct loop *loop, uint32_t carried) { loop->frame.repeats = true; loop->start = spmd_checkpoint(flow);
+static void open_head(struct flow *flow, struct loop *loop, uint32_t carried)
+{
+    loop->frame.repeats = true;
+    loop->start = spmd_checkpoint(flow);
     loop->head = spmd_new_widening(&flow->memory, loop->arguments + loop->induction_count, carried);
     uint64_t key = (uint64_t)loop->frame.op->id << 32 | (flow->site ? flow->site->id : 0);
     const struct widening *earlier = spmd_map_get(&flow->loop_hints, key);
     spmd_map_put(flow->arena, &flow->loop_hints, key, loop->head);
-    if (!earlier)
-        return;
-    spmd_widen_like(loop->head, earlier);
-    for (uint32_t i = 0; i < carried; i++)
-        if (earlier->values[i]->kind == EXPR_CARRIED && earlier->values[i]->data == &earlier->cycle)
-            loop->head->values[i] = spmd_carried_expr(loop->head, loop->head->values[i]);
+    if (earlier)
+        spmd_widen_like(loop->head, earlier);
 }
 
 static void start_pass(struct flow *flow, struct loop *loop)
@@ -82,6 +81,7 @@ static void add_loop_item(struct flow *flow, const struct loop *loop, struct tra
                           struct trace *second)
 {
     flow->frames.count--;
+    flow->memory.round++;
     if (!first && !second)
         return;
     struct item *item = spmd_new_item(flow, ITEM_LOOP, loop->frame.op);

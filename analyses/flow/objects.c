@@ -1,6 +1,7 @@
 /* Where objects come from: globals, allocations, and what an entry is given. */
 #include "analyses/externals.h"
 #include "analyses/flow/state.h"
+#include "analyses/values/varying.h"
 
 enum {
     MOST_INITIAL_CELLS = 64,
@@ -91,9 +92,8 @@ void spmd_create_globals(struct flow *flow)
     struct memory *memory = &flow->memory;
     memory->outside = spmd_new_object(memory, 1);
     memory->outside->start = spmd_shift_targets(flow->arena, memory->outside->start, ANY_OFFSET);
-    memory->outside->contents =
-        spmd_filled_contents(flow->pool, spmd_seed_expr(flow->pool, SEED_UNKNOWN, flow->module->op,
-                                                        0, memory->outside->start));
+    memory->outside->contents = spmd_filled_contents(
+        flow->pool, spmd_give_up_on(flow->pool, flow->pool->blur, memory->outside->start));
     memory->outside->contents->is_many = true;
 
     struct object *libc = spmd_new_object(memory, 2);
@@ -109,14 +109,23 @@ void spmd_create_globals(struct flow *flow)
     }
 }
 
+/* What a hot function allocates and does not return is one object for all of its callers. */
+static bool tells_objects_apart(const struct flow *flow, const struct call_site *site)
+{
+    return (site->op->result_count && type_is_buffer(op_result(site->op, 0)->type)) ||
+           !spmd_is_hot(flow, spmd_function_node(flow->graph, site->callee));
+}
+
 static struct object *object_for(struct flow *flow, const struct spmd_op *op, bool is_local)
 {
     uint64_t key = hash_word(1, op->id);
     const struct call_site *site = flow->site;
-    for (unsigned i = 0; !is_local && site && i < ALLOCATION_CALLS; i++, site = site->caller)
+    uint32_t calls = 0;
+    for (; !is_local && site && calls < ALLOCATION_CALLS && tells_objects_apart(flow, site);
+         calls++, site = site->caller)
         key = hash_word(key, site->op->id);
-    if (!is_local)
-        flow->named_calls = ALLOCATION_CALLS + 1;
+    if (!is_local && flow->named_calls <= calls)
+        flow->named_calls = calls + 1;
     struct object *object = spmd_map_get(&flow->objects, key);
     if (!object) {
         object = spmd_new_object(&flow->memory, key);

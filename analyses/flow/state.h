@@ -23,7 +23,7 @@ struct frame {
     const struct spmd_block *block;
     const struct spmd_op *next;
     void (*resume)(struct flow *flow, struct frame *frame);
- bool repeats; /* What is followed inside it stands for several executions. */
+    bool repeats; /* What is followed inside it stands for several executions. */
 };
 
 /* A point to go back to. */
@@ -68,7 +68,7 @@ struct flow {
     const struct call_graph *graph;
     enum model_rules rules[MAX_MODELS];
     bool strict;
- bool is_whole_program; /* The entry is `main`. */
+    bool is_whole_program; /* The entry is `main`. */
     struct flow_result *result;
     struct expr_pool *pool;
     struct solver solver; /* For questions about one process. */
@@ -100,8 +100,8 @@ struct flow {
     VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
     struct spmd_map comm_targets; /* What the code of a communicator points to, by its name. */
- const struct targets *any_comm;
- uint32_t given_objects;
+    const struct targets *any_comm;
+    uint32_t given_objects;
     bool must_repeat; /* Memory was exposed that may have been read before. */
 };
 
@@ -172,6 +172,8 @@ void spmd_follow_parallel(struct flow *flow, const struct spmd_op *op);
 
 /* calls.c */
 void spmd_follow_call(struct flow *flow, const struct spmd_op *op);
+/* Whether following each call of the function has become too costly. */
+bool spmd_is_hot(const struct flow *flow, const struct function_node *function);
 /* Follows a function with a body. `call` is NULL for an entry. */
 void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
                           const struct function_node *function, struct expr **arguments);
@@ -216,6 +218,8 @@ void spmd_call_external(struct flow *flow, const struct spmd_op *op,
 /* unknown.c */
 /* The operation gives multi-values and writes all that it can reach. */
 void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool reaches_all_globals);
+/* The pointer, taken to point outside the program if it is no constant and has no targets. */
+struct expr *spmd_or_outside(struct flow *flow, struct expr *pointer);
 void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
 
 /* communication.c */

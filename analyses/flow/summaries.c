@@ -5,6 +5,7 @@
  * cells and pointer targets. What such a call gets back depends on just those of its own values
  * that the summary's outputs depend on. Inside, a parameter depends on the values of all calls. */
 #include "analyses/flow/state.h"
+#include "analyses/values/varying.h"
 #include "ir/handle_codes.h"
 
 enum {
@@ -54,7 +55,7 @@ static bool is_parameter(const struct summary *summary, const struct expr *expr)
 static struct expr *generalise(struct flow *flow, struct summary *summary, struct expr *value)
 {
     if (value->kind == EXPR_UNDEFINED || value->kind == EXPR_RANK || value->kind == EXPR_SIZE ||
-        value->is_handle ||
+        value->is_handle || is_given_up(value) ||
         (value->kind == EXPR_CONSTANT && (summary->keeps_constants || !value->width ||
                                           spmd_find_handle_code((uint32_t)value->number))))
         return value;
@@ -78,6 +79,8 @@ void spmd_import_object(void *user, struct object *object)
             object->contents ? spmd_copy_contents(flow->pool, object->contents) : NULL;
         for (size_t i = 0; i < part_count(general); i++)
             part_at(general, i)->value = generalise(flow, summary, part_at(general, i)->value);
+        if (general)
+            general->recent = NULL;
         PUSH(flow->arena, summary->inputs, (struct change){object, object->contents, general});
         object->contents = general;
     }
@@ -86,10 +89,13 @@ void spmd_import_object(void *user, struct object *object)
 static bool match_value(const struct summary *summary, const struct expr *general,
                         struct expr *actual, struct expr **bound)
 {
+    if (is_given_up(general))
+        return is_given_up(actual) && general->targets == actual->targets;
     if (!is_parameter(summary, general))
         return general == actual;
     bound[general->number] = actual;
-    return general->width == actual->width && spmd_same_targets(general->targets, actual->targets);
+    return general->width == actual->width && (actual->is_varying || !general->is_varying) &&
+           !is_given_up(actual) && general->targets == actual->targets;
 }
 
 static bool match_contents(const struct summary *summary, const struct contents *general,
@@ -174,10 +180,12 @@ static const struct sources *sources_of(struct flow *flow, struct summary *summa
 static struct expr *instantiate(struct flow *flow, struct summary *summary, struct expr *output,
                                 struct expr **bound)
 {
-    if (output->newest < summary->inside.first_id)
+    if (output->newest < summary->inside.first_id || is_given_up(output))
         return output;
     if (is_parameter(summary, output))
         return bound[output->number];
+    if (output->is_varying && !output->is_handle && !summary->outcome.trace)
+        return spmd_some_value(flow->pool, spmd_give_up_on(flow->pool, output, output->targets));
     const struct sources *sources = sources_of(flow, summary, output);
     struct expr_parts parts = spmd_merged_parts(flow->pool, output, output);
     parts.kind = EXPR_SYMBOL;
@@ -211,6 +219,7 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
                    struct expr **bound)
 {
     const struct outcome *outcome = &summary->outcome;
+    flow->memory.round++;
     for (size_t i = 0; (outcome->trace || flow->result->values) && i < summary->parameters.count;
          i++) {
         struct expr **all = &summary->parameters.items[i]->operands[0];
@@ -229,6 +238,8 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
         return;
     if (outcome->stays)
         spmd_assume(flow->pool, FACT_NO_EXIT, instantiate(flow, summary, outcome->stays, bound));
+    for (size_t i = 0; i < summary->inputs.count; i++)
+        spmd_forget_recent(&flow->memory, summary->inputs.items[i].object);
     for (size_t i = 0; i < outcome->changes.count; i++) {
         const struct change *change = &outcome->changes.items[i];
         struct contents *contents =
@@ -237,6 +248,8 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
             struct cell *cell = part_at(contents, part);
             cell->value = instantiate(flow, summary, cell->value, bound);
         }
+        if (contents)
+            contents->recent = NULL;
         spmd_set_contents(&flow->memory, change->object, contents);
     }
     for (uint32_t i = 0; i < call->result_count; i++)
@@ -284,6 +297,7 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
                                     .outer_scope = flow->pool->scope,
                                     .outer_named_calls = flow->named_calls};
     summary->inside.first_id = flow->pool->count;
+    flow->memory.round++;
     summary->keeps_constants = state->summary_count++ < SUMMARIES_WITH_CONSTANTS;
     summary->site = spmd_copy(flow->arena, &(struct call_site){.op = call, .caller = flow->site},
                               sizeof(struct call_site));

@@ -4,24 +4,14 @@
 struct reach {
     struct flow *flow;
     const struct spmd_op *op;
-    uint32_t mark;
     bool reaches_all_globals;
-    VECTOR(struct target) found;
+    VECTOR(const struct targets *) found;
 };
-
-static void add_object(struct reach *reach, struct object *object)
-{
-    if (object->mark == reach->mark)
-        return;
-    object->mark = reach->mark;
-    PUSH(reach->flow->arena, reach->found,
-         (struct target){.object = object, .object_id = object->id, .at = ANY_OFFSET});
-}
 
 static void add_targets(struct reach *reach, const struct expr *value)
 {
-    for (uint32_t i = 0; value && i < target_count(value->targets); i++)
-        add_object(reach, value->targets->items[i].object);
+    if (value && value->targets)
+        PUSH(reach->flow->arena, reach->found, value->targets);
 }
 
 static void add_operands(struct reach *reach, const struct spmd_op *op)
@@ -36,7 +26,7 @@ static void add_globals(struct reach *reach, bool private_too)
     for (size_t i = 0; i < flow->globals.count; i++) {
         struct object *global = flow->globals.items[i];
         if (private_too || (!global->is_constant && spmd_symbol_is_public(global->op)))
-            add_object(reach, global);
+            PUSH(flow->arena, reach->found, global->start);
     }
     reach->reaches_all_globals = private_too;
 }
@@ -58,55 +48,53 @@ static void add_callback(struct reach *reach, const struct function_node *functi
 static void overwrite_reachable(struct reach *reach)
 {
     struct flow *flow = reach->flow;
-    add_object(reach, flow->memory.outside);
-    for (size_t i = 0; i < reach->found.count; i++) {
-        struct object *object = reach->found.items[i].object;
-        const struct function_node *function = spmd_function_node(flow->graph, object->op);
-        if (function)
-            add_callback(reach, function);
-        const struct contents *contents = spmd_contents_of(&flow->memory, object);
-        /* Objects that an earlier call overwrote all point to the same ones. */
-        for (size_t part = 0; part < part_count(contents); part++)
-            if (object == flow->memory.outside ||
-                part_at(contents, part)->value->targets !=
-                    spmd_contents_of(&flow->memory, flow->memory.outside)
-                        ->layers.items[0]
-                        .value->targets)
-                add_targets(reach, part_at(contents, part)->value);
-    }
-    flow->steps += reach->found.count;
-    const struct targets *targets =
-        spmd_make_targets(flow->arena, reach->found.items, reach->found.count);
-    for (uint32_t i = 0; i < targets->count; i++) {
-        struct object *object = targets->items[i].object;
-        const struct contents *old = spmd_contents_of(&flow->memory, object);
-        if (!old || object->is_constant)
-            continue;
-        struct contents *contents = spmd_filled_contents(
-            flow->pool, spmd_seed_expr(flow->pool, SEED_UNKNOWN, reach->op, 0, targets));
-        contents->is_many = old->is_many;
-        spmd_set_contents(&flow->memory, object, contents);
-    }
+
+    do {
+        const struct targets *escaped =
+            spmd_escape(&flow->memory, reach->found.items, reach->found.count, reach->op);
+        flow->steps += escaped->count;
+        reach->found.count = 0;
+        for (uint32_t i = 0; i < escaped->count; i++) {
+            const struct function_node *function =
+                spmd_function_node(flow->graph, escaped->items[i].object->op);
+            if (function)
+                add_callback(reach, function);
+        }
+    } while (reach->found.count);
+    spmd_overwrite_escaped(&flow->memory, reach->op);
+    const struct targets *targets = flow->memory.outside->start;
     for (uint32_t i = 0; i < reach->op->result_count; i++) {
         const struct spmd_value *result = op_result(reach->op, i);
         bool may_point = result->type->size < 0 || result->type->size >= (int64_t)sizeof(int64_t);
         spmd_bind(flow, result,
                   spmd_seed_expr(flow->pool, SEED_UNKNOWN, reach->op, tracked_width(result->type),
-                                 result->type->kind == TYPE_FLOAT ? NULL : may_point ? targets : type_is_integer(result->type, 32) ? flow->any_comm : NULL));
+                                 result->type->kind == TYPE_FLOAT    ? NULL
+                                 : may_point                         ? targets
+                                 : type_is_integer(result->type, 32) ? flow->any_comm
+                                                                     : NULL));
     }
 }
 
 void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool reaches_all_globals)
 {
-    struct reach reach = {.flow = flow, .op = op, .mark = spmd_new_mark(flow->pool)};
+    struct reach reach = {.flow = flow, .op = op};
     add_operands(&reach, op);
     add_globals(&reach, reaches_all_globals);
     overwrite_reachable(&reach);
 }
 
+struct expr *spmd_or_outside(struct flow *flow, struct expr *pointer)
+{
+    if (pointer->targets || pointer->leaves)
+        return pointer;
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .targets = flow->memory.outside->start,
+                                                            OPERANDS(pointer)});
+}
+
 void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op)
 {
-    struct reach reach = {.flow = flow, .op = op, .mark = spmd_new_mark(flow->pool)};
+    struct reach reach = {.flow = flow, .op = op};
     add_operands(&reach, op);
     bool names_symbols = false;
     if (spmd_effects_of(flow->graph, op))

@@ -1,5 +1,8 @@
 #include "analyses/flow/widening.h"
 
+#include "analyses/values/recent.h"
+#include "analyses/values/varying.h"
+
 struct widening *spmd_new_widening(struct memory *memory, struct expr *const *values,
                                    uint32_t count)
 {
@@ -47,6 +50,7 @@ static struct expr *widen_value(void *user, struct expr *head, struct expr *next
     if (head == next && is_invariant(widening, head))
         return head;
     struct expr_parts parts = spmd_merged_parts(pool, head, next);
+    parts.targets = spmd_widen_targets(pool->arena, head->targets, next->targets);
     if (!is_carried_by(widening, head)) {
         widening->is_stable = false;
         return new_carried(widening, parts, head, next);
@@ -59,6 +63,7 @@ static struct expr *widen_value(void *user, struct expr *head, struct expr *next
         return new_carried(widening, parts, head->operands[0], next);
     }
     head->operands[1] = next;
+    head->is_varying |= next->is_varying;
     head->number = widening->pass;
     return head;
 }
@@ -85,28 +90,40 @@ static struct expr *guess_value(void *user, struct expr *present, struct expr *e
     if (!is_carried_by(guess->earlier, earlier) || earlier->operands[1] == earlier)
         return present;
     struct expr_parts parts = spmd_merged_parts(guess->widening->memory->pool, present, earlier);
-    parts.targets = present->targets;
+    parts.targets = spmd_widen_targets(guess->widening->memory->pool->arena, present->targets,
+                                       earlier->targets);
     return new_carried(guess->widening, parts, present, present);
 }
 
 void spmd_widen_like(struct widening *widening, const struct widening *earlier)
 {
     struct guess guess = {widening, earlier};
+    for (uint32_t i = 0; i < widening->count; i++)
+        widening->values[i] = guess_value(&guess, widening->values[i], earlier->values[i]);
     for (size_t i = 0; i < earlier->objects.count; i++) {
         const struct change *head = earlier->objects.items[i];
-        struct contents *present = spmd_contents_of(widening->memory, head->object);
-        if (!present)
+        struct contents *before = spmd_contents_of(widening->memory, head->object);
+        /* An object that the cycle itself allocates is there from its second round on. */
+        if (!before && head->before)
             continue;
+        struct contents *present = before ? before
+                                          : spmd_filled_contents(widening->memory->pool,
+                                                                 widening->memory->pool->undefined);
+        bool is_stable = true;
         struct contents *guessed =
-            spmd_merge_contents(widening->memory->pool, present, head->after, guess_value, &guess);
-        guessed->is_many = present->is_many;
-        add_object(widening, head->object, present)->after = guessed;
+            spmd_copy_contents(widening->memory->pool,
+                               spmd_widen_contents(widening->memory->pool, present, head->after,
+                                                   guess_value, &guess, &is_stable));
+        guessed->is_many =
+            present->is_many || (head->after->is_many && !(head->before && head->before->is_many));
+        add_object(widening, head->object, before)->after = guessed;
     }
 }
 
 void spmd_start_pass(struct widening *widening)
 {
     widening->pass++;
+    widening->memory->round++;
     widening->is_stable = true;
     for (size_t i = 0; i < widening->objects.count; i++)
         spmd_set_contents(widening->memory, widening->objects.items[i]->object,
@@ -135,9 +152,8 @@ void spmd_widen_with(struct widening *widening, struct expr *const *values,
             head->after = spmd_filled_contents(pool, pool->undefined);
             widening->is_stable = false;
         }
-        if (change->after->is_many && !head->after->is_many)
-            widening->is_stable = false;
-        head->after = spmd_merge_contents(pool, head->after, change->after, widen_value, widening);
+        head->after = spmd_widen_contents(pool, head->after, change->after, widen_value, widening,
+                                          &widening->is_stable);
     }
 }
 
@@ -147,7 +163,7 @@ struct expr *spmd_value_after(struct widening *widening, struct expr *value, str
     value = spmd_refine(pool, value);
     if (is_carried_by(widening, value) && value->operands[1] == value)
         value = value->operands[0];
-    if (is_invariant(widening, value))
+    if (is_invariant(widening, value) || is_given_up(value))
         return value;
     struct expr_parts parts = spmd_merged_parts(pool, value, value);
     struct expr *operands[] = {value, control};
@@ -161,10 +177,17 @@ struct expr *spmd_value_after(struct widening *widening, struct expr *value, str
 void spmd_set_contents_after(struct widening *widening, const struct change *change,
                              struct expr *control)
 {
-    struct contents *contents =
-        change->after ? spmd_copy_contents(widening->memory->pool, change->after) : NULL;
-    for (size_t i = 0; i < part_count(contents); i++)
-        part_at(contents, i)->value =
-            spmd_value_after(widening, part_at(contents, i)->value, control);
+    struct expr_pool *pool = widening->memory->pool;
+    struct contents *contents = change->after ? spmd_copy_contents(pool, change->after) : NULL;
+    for (size_t i = 0; i < part_count(contents); i++) {
+        struct cell *part = part_at(contents, i);
+        struct expr *after = spmd_value_after(widening, part->value, control);
+        bool is_weak = contents->is_many || i > contents->cells.count;
+        part->value = is_weak && after != part->value && after->is_varying
+                          ? spmd_give_up_on(pool, after, after->targets)
+                          : after;
+    }
+    if (contents)
+        contents->recent = spmd_writes_before(pool, contents->recent, widening->cycle.first_id);
     spmd_set_contents(widening->memory, change->object, contents);
 }

@@ -19,6 +19,11 @@ static void explain_seed(struct spmd_diagnostic *finding, const struct expr *see
                          const char *subject)
 {
     const struct spmd_op *op = seed->data;
+    if (seed->tag == SEED_BLUR) {
+        spmd_add_note(finding, finding->location,
+                      "%s is kept in memory among values that differ between processes", subject);
+        return;
+    }
     const char *name = spmd_symbol_name(op) && !op_attr(op, SOURCE_NAME)
                            ? spmd_symbol_name(op)->text
                            : spmd_display_name(op);

@@ -1,6 +1,7 @@
 /* Pointers: their arithmetic, their comparison, and addresses as numbers. */
 #include "analyses/values/memory.h"
 #include "analyses/values/range.h"
+#include "support/checked.h"
 
 enum {
     SELECTION_DEPTH = 4,
@@ -58,7 +59,7 @@ struct expr *spmd_same_address(struct expr_pool *pool, struct expr *first, struc
 static struct expr *pointer_to(struct expr_pool *pool, struct expr *base, struct expr *offset,
                                const struct targets *targets)
 {
-    if (expr_is_zero(offset) && spmd_same_targets(targets, base->targets))
+    if (expr_is_zero(offset) && targets == base->targets)
         return base;
     return spmd_intern_expr(
         pool,
@@ -93,14 +94,41 @@ struct expr *spmd_confine_pointer(struct expr_pool *pool, struct expr *pointer, 
                       spmd_enclose_targets(pool->arena, pointer->targets, bytes));
 }
 
-static bool have_same_objects(const struct targets *first, const struct targets *second)
+bool spmd_is_constant_distance(const struct expr *first, const struct expr *second, int64_t *bytes)
 {
-    if (target_count(first) != target_count(second))
-        return false;
-    for (uint32_t i = 0; i < target_count(first); i++)
-        if (first->items[i].object != second->items[i].object)
-            return false;
-    return first != NULL;
+    const struct expr *pointers[] = {first, second};
+    const struct expr *rests[2] = {NULL};
+    uint64_t offsets[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        if (pointers[i]->kind != EXPR_POINTER)
+            continue;
+        const struct expr *offset = pointers[i]->operands[1];
+        bool adds = expr_is_scalar(offset, OP_ADDI) && expr_is_integer(offset->operands[1]);
+        rests[i] = adds ? offset->operands[0] : expr_is_integer(offset) ? NULL : offset;
+        offsets[i] = (uint64_t)(adds ? offset->operands[1]->number : rests[i] ? 0 : offset->number);
+        pointers[i] = pointers[i]->operands[0];
+    }
+    *bytes = (int64_t)(offsets[0] - offsets[1]);
+    return pointers[0] == pointers[1] && rests[0] == rests[1] && magnitude(*bytes) <= INT32_MAX;
+}
+
+struct expr *spmd_split_pointer(struct expr_pool *pool, struct expr *pointer, struct expr **arms)
+{
+    struct expr *base = base_of(pointer);
+    if (base->kind != EXPR_SELECT)
+        return NULL;
+    for (size_t i = 0; i < 2; i++) {
+        struct expr *arm = spmd_refine(pool, base->operands[i + 1]);
+        if (base == pointer || arm->kind == EXPR_UNDEFINED || expr_is_zero(arm)) {
+            arms[i] = arm;
+            continue;
+        }
+        arms[i] = spmd_offset_pointer(pool, arm, pointer->operands[1]);
+        if (is_confined(pointer))
+            arms[i] = pointer_to(pool, base_of(arms[i]), offset_of(pool, arms[i]),
+                                 spmd_enclose_like(arms[i]->targets, pointer->targets));
+    }
+    return base->operands[0];
 }
 
 struct expr *spmd_pointer_difference(struct expr_pool *pool, struct expr *first,
@@ -108,7 +136,7 @@ struct expr *spmd_pointer_difference(struct expr_pool *pool, struct expr *first,
 {
     if (base_of(first) == base_of(second))
         return spmd_binary(pool, OP_SUBI, offset_of(pool, first), offset_of(pool, second));
-    if (!have_same_objects(first->targets, second->targets))
+    if (!spmd_share_object(first->targets, second->targets))
         return NULL;
     return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                       .tag = FUNCTION_DIFFERENCE,

@@ -35,6 +35,10 @@ struct expr *spmd_confine_pointer(struct expr_pool *pool, struct expr *pointer, 
 /* The bytes from `second` to `first`; NULL if they are not known to lie in one object. */
 struct expr *spmd_pointer_difference(struct expr_pool *pool, struct expr *first,
                                      struct expr *second);
+/* Whether `first` is known to lie a constant number of bytes after `second`. */
+bool spmd_is_constant_distance(const struct expr *first, const struct expr *second, int64_t *bytes);
+/* If a condition chose the pointer's base, returns that, with the pointer in either case. */
+struct expr *spmd_split_pointer(struct expr_pool *pool, struct expr *pointer, struct expr **arms);
 /* `ptrtoint` and `inttoptr`. */
 struct expr *spmd_address_as_number(struct expr_pool *pool, struct expr *pointer, uint32_t width,
                                     const struct spmd_op *op);

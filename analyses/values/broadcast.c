@@ -9,11 +9,26 @@ struct broadcast {
     struct expr *sent;
 };
 
-void spmd_note_broadcast(struct expr_pool *pool, const struct expr *shared, struct expr *is_root,
+/* In the root's own branch, what it sent is called as the others will call it. */
+static void rename_sent(struct expr_pool *pool, struct expr *sent, struct expr *shared)
+{
+    for (; sent->kind == EXPR_INSERT; sent = sent->operands[0])
+        if (sent->operands[1]->kind != EXPR_INSERT)
+            rename_sent(pool, sent->operands[1],
+                        spmd_slice(pool, shared, sent->number, sent->operands[2]->number));
+    sent = spmd_refine(pool, sent);
+    if (sent->kind != EXPR_CONSTANT && sent->kind != EXPR_UNDEFINED && !sent->is_about_ranks &&
+        !sent->targets && sent->kind != EXPR_SHARED && sent->width)
+        spmd_assume_equal(pool, sent, spmd_retype(pool, shared, sent->width));
+}
+
+void spmd_note_broadcast(struct expr_pool *pool, struct expr *shared, struct expr *is_root,
                          struct expr *sent)
 {
     if (spmd_truth_of(pool, is_root) == KNOWN_FALSE)
         return;
+    if (spmd_truth_of(pool, is_root) == KNOWN_TRUE && is_root->kind != EXPR_CONSTANT)
+        rename_sent(pool, sent, shared);
     struct broadcast *broadcast = spmd_map_get(&pool->broadcasts, shared->id);
     if (broadcast) {
         broadcast->is_root = NULL;

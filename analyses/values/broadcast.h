@@ -5,7 +5,7 @@
 #include "analyses/values/algebra.h"
 
 /* Records that `shared` is `sent` on the process where `is_root` holds. */
-void spmd_note_broadcast(struct expr_pool *pool, const struct expr *shared, struct expr *is_root,
+void spmd_note_broadcast(struct expr_pool *pool, struct expr *shared, struct expr *is_root,
                          struct expr *sent);
 /* Like spmd_select(), but gives the other processes' value if the root's is the same. */
 struct expr *spmd_merge_values(struct expr_pool *pool, struct expr *condition, struct expr *then,

@@ -56,12 +56,24 @@ static void add_colour(struct expr_pool *pool, struct group *group, struct expr 
     group->colour = fact ? NULL : spmd_select(pool, path, colour, group->colour);
 }
 
+/* Members agree on a colour and on what it is plainly made of, so memory should keep those. */
+static void mark_as_colour(struct expr *colour, unsigned depth)
+{
+    colour->is_varying &= colour->kind == EXPR_RANK;
+    bool is_plain = colour->kind == EXPR_SELECT || expr_is_function(colour, FUNCTION_TUPLE) ||
+                    expr_is_scalar(colour, OP_ADDI);
+    for (uint32_t i = 0; depth && is_plain && i < colour->count; i++)
+        mark_as_colour(colour->operands[i], depth - 1);
+}
+
 struct comm *spmd_child_comm(struct comm_table *table, const struct comm *parent,
                              struct expr *history, struct expr *colour)
 {
     struct expr_parts key = {
         .kind = EXPR_HISTORY, .tag = colour != NULL, .data = parent, OPERANDS(history)};
     struct comm *comm = comm_for(table, spmd_intern_expr(table->pool, key));
+    if (colour)
+        mark_as_colour(colour, 2);
     if (!colour) {
         comm->group = parent->group;
     } else if (comm->group) {

@@ -29,8 +29,9 @@ struct comm {
     enum comm_kind kind;
     struct expr *name;
     struct group *group;
-    bool is_many; /* It was made in a loop, a recursion or a summary, so it names one in each round. */
- uint32_t dimensions; /* Of its Cartesian grid, where that is known; otherwise 0. */
+    bool is_many; /* It was made in a loop, a recursion or a summary, so it names one in each round.
+                   */
+    uint32_t dimensions; /* Of its Cartesian grid, where that is known; otherwise 0. */
 };
 
 struct comm_table {

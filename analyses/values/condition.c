@@ -93,13 +93,15 @@ struct expr *spmd_refine(struct expr_pool *pool, struct expr *expr)
         if (truth != NOT_KNOWN)
             return spmd_truth_expr(pool, truth == KNOWN_TRUE);
     }
-    while (expr->kind == EXPR_SELECT) {
+    while (expr->kind == EXPR_SELECT && expr->assumed_in != pool->scope) {
         enum truth truth = spmd_truth_of(pool, expr->operands[0]);
         if (truth == NOT_KNOWN)
             break;
         expr = expr->operands[truth == KNOWN_TRUE ? 1 : 2];
     }
-    return expr;
+    return expr->assumed_in == pool->scope && expr->assumed_equal
+               ? spmd_map_get(&pool->equals, expr->id)
+               : expr;
 }
 
 static void assume_at(struct expr_pool *pool, struct expr *condition, bool value, unsigned depth)
@@ -140,6 +142,16 @@ void spmd_assume(struct expr_pool *pool, enum fact_kind kind, struct expr *condi
     pool->facts = fact;
 }
 
+void spmd_assume_equal(struct expr_pool *pool, struct expr *value, struct expr *equal)
+{
+    if (value->assumed_in || value->width == 1 || value == equal)
+        return;
+    PUSH(pool->arena, pool->assumptions, (struct assumption){.condition = value});
+    value->assumed_in = pool->scope;
+    value->assumed_equal = true;
+    spmd_map_put(pool->arena, &pool->equals, value->id, equal);
+}
+
 struct path_mark spmd_mark_path(const struct expr_pool *pool)
 {
     return (struct path_mark){pool->assumptions.count, pool->facts};
@@ -151,6 +163,7 @@ void spmd_retract(struct expr_pool *pool, struct path_mark mark)
         struct assumption undone = POP(pool->assumptions);
         undone.condition->assumed_in = undone.was_in;
         undone.condition->assumed_true = undone.was_true;
+        undone.condition->assumed_equal = false;
     }
     pool->facts = mark.facts;
 }

@@ -1,9 +1,12 @@
 #include "analyses/values/contents.h"
 
+#include "analyses/values/varying.h"
+
 /* Past these, an object is described more coarsely. They bound the cost of one access. */
 enum {
     MOST_CELLS = 512,
     MOST_LAYERS = 32,
+    AGGREGATE_DEPTH = 8,
 };
 
 static const struct span everywhere = {.at = {0, 1}, .size = 1};
@@ -61,11 +64,11 @@ struct contents *spmd_copy_contents(struct expr_pool *pool, const struct content
     copy->cells = copy_list(pool->arena, contents->cells);
     copy->layers = copy_list(pool->arena, contents->layers);
     copy->is_many = contents->is_many;
+    copy->recent = contents->recent;
     return copy;
 }
 
-/* The first cell that ends after the offset. */
-static size_t cell_from(const struct cell_list *cells, int64_t offset)
+size_t spmd_find_cell(const struct cell_list *cells, int64_t offset)
 {
     size_t low = 0;
     for (size_t high = cells->count; low < high;) {
@@ -78,12 +81,27 @@ static size_t cell_from(const struct cell_list *cells, int64_t offset)
     return low;
 }
 
+/* A part of the list that holds all cells which the span may overlap. */
+static struct cell_list cells_near(const struct cell_list *cells, struct span span)
+{
+    if (span.at.stride && (!span.within.length || span.within.stride))
+        return *cells;
+    struct span range = span.at.stride ? array_around(span) : span;
+    size_t first = spmd_find_cell(cells, range.at.offset);
+    size_t last = first;
+    while (last < cells->count && cells->items[last].span.at.offset < end_of(range))
+        last++;
+    return (struct cell_list){last > first ? cells->items + first : NULL, last - first, 0};
+}
+
 /* A function of several parts. Their places go into `shape`, which tells such functions apart. */
 struct blend {
     struct expr *operands[MOST_CELLS + MOST_LAYERS + 2];
     uint32_t count;
     uint64_t shape;
     const struct targets *targets;
+    struct expr *given_up; /* The first such part. */
+    bool is_varying;
 };
 
 static uint64_t hash_span(uint64_t hash, struct span span)
@@ -97,6 +115,8 @@ static void start_blend(struct blend *blend, struct span span, struct expr *choi
     blend->count = 0;
     blend->shape = hash_span(choice != NULL, span);
     blend->targets = NULL;
+    blend->given_up = NULL;
+    blend->is_varying = choice && choice->is_varying;
     if (choice)
         blend->operands[blend->count++] = choice;
 }
@@ -106,6 +126,9 @@ static void add_part(struct expr_pool *pool, struct blend *blend, const struct c
     if (part->value->kind == EXPR_UNDEFINED)
         return;
     struct expr *value = part->value;
+    blend->is_varying |= value->is_varying;
+    if (is_given_up(value) && !blend->given_up)
+        blend->given_up = value;
     /* Merging may have made more parts than one write can. */
     if (blend->count == COUNT_OF(blend->operands))
         value = spmd_both(pool, blend->operands[--blend->count], value);
@@ -125,6 +148,8 @@ static void add_overlapping(struct expr_pool *pool, struct blend *blend,
 static struct expr *finish_blend(struct expr_pool *pool, const struct blend *blend,
                                  enum function_tag tag)
 {
+    if (blend->given_up)
+        return spmd_give_up_on(pool, blend->given_up, blend->targets);
     return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                       .tag = tag,
                                                       .number = (int64_t)(blend->shape >> 1),
@@ -151,18 +176,31 @@ static struct cell cut(struct expr_pool *pool, struct cell cell, int64_t start, 
 {
     start = start > cell.span.at.offset ? start : cell.span.at.offset;
     end = end < end_of(cell.span) ? end : end_of(cell.span);
-    if (end - start == cell.span.size)
-        return cell;
+    if (end - start == cell.span.size || is_given_up(cell.value))
+        return (struct cell){exact_span(start, end), cell.value};
     return (struct cell){exact_span(start, end),
                          spmd_slice(pool, cell.value, start - cell.span.at.offset, end - start)};
 }
 
+static struct expr *wrap(struct expr_pool *pool, struct cell part, struct expr *choice,
+                         struct expr *stamp)
+{
+    if (!stamp || !is_given_up(part.value))
+        return part.value;
+    return spmd_intern_expr(
+        pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                  .tag = FUNCTION_READ,
+                                  .number = (int64_t)(hash_span(0, part.span) >> 1),
+                                  .targets = part.value->targets,
+                                  OPERANDS(part.value, stamp, choice ? choice : stamp)});
+}
+
 static struct expr *read_exactly(struct expr_pool *pool, const struct contents *contents,
-                                 struct span span)
+                                 struct span span, struct expr *stamp)
 {
     const struct cell_list *cells = &contents->cells;
     struct expr *whole = pool->undefined;
-    size_t at = cell_from(cells, span.at.offset);
+    size_t at = spmd_find_cell(cells, span.at.offset);
     for (int64_t next = span.at.offset; next < end_of(span);) {
         int64_t start = at < cells->count ? cells->items[at].span.at.offset : end_of(span);
         struct cell piece;
@@ -172,33 +210,45 @@ static struct expr *read_exactly(struct expr_pool *pool, const struct contents *
             piece.span = exact_span(next, start < end_of(span) ? start : end_of(span));
             piece.value = read_layers(pool, contents, piece.span);
         }
+        piece.value = wrap(pool, piece, NULL, stamp);
         if (piece.span.size == span.size)
             return piece.value;
-        whole = spmd_insert(pool, whole, piece.value, next - span.at.offset, piece.span.size);
+        if (is_given_up(whole) || is_given_up(piece.value))
+            whole = spmd_absorb(pool, whole, piece.value);
+        else
+            whole = spmd_insert(pool, whole, piece.value, next - span.at.offset, piece.span.size);
         next = end_of(piece.span);
     }
     return whole;
 }
 
 struct expr *spmd_read_contents(struct expr_pool *pool, const struct contents *contents,
-                                struct span span, struct expr *choice)
+                                struct span span, struct expr *choice, struct expr *stamp)
 {
     if (!choice)
-        return read_exactly(pool, contents, span);
+        return read_exactly(pool, contents, span, stamp);
     struct blend blend;
     start_blend(&blend, span, choice);
     if (span_is_exact(span)) {
-        add_part(pool, &blend, &(struct cell){span, read_exactly(pool, contents, span)});
+        struct expr *value = read_exactly(pool, contents, span, NULL);
+        /* Whichever object is read, it holds this. */
+        if (value->kind == EXPR_CONSTANT)
+            return value;
+        add_part(pool, &blend, &(struct cell){span, value});
     } else {
-        add_overlapping(pool, &blend, &contents->cells, span);
+        struct cell_list near = cells_near(&contents->cells, span);
+        add_overlapping(pool, &blend, &near, span);
         add_overlapping(pool, &blend, &contents->layers, span);
     }
-    return blend.count == 1 ? pool->undefined : finish_blend(pool, &blend, FUNCTION_READ);
+    if (blend.count == 1)
+        return pool->undefined;
+    return wrap(pool, (struct cell){span, finish_blend(pool, &blend, FUNCTION_READ)}, choice,
+                stamp);
 }
 
 static void replace_bytes(struct expr_pool *pool, struct cell_list *cells, struct cell cell)
 {
-    size_t first = cell_from(cells, cell.span.at.offset);
+    size_t first = spmd_find_cell(cells, cell.span.at.offset);
     size_t last = first;
     while (last < cells->count && cells->items[last].span.at.offset < end_of(cell.span))
         last++;
@@ -218,7 +268,7 @@ static void replace_bytes(struct expr_pool *pool, struct cell_list *cells, struc
 
 static bool has_room_for(const struct cell_list *cells, struct span span)
 {
-    size_t at = cell_from(cells, span.at.offset);
+    size_t at = spmd_find_cell(cells, span.at.offset);
     return cells->count < MOST_CELLS ||
            (at < cells->count && same_span(cells->items[at].span, span));
 }
@@ -242,17 +292,26 @@ static void write_exactly(struct expr_pool *pool, struct cell_list *cells, struc
         write_exactly(pool, cells, POP(parts), depth - 1);
 }
 
+static struct expr *finish_update(struct expr_pool *pool, const struct blend *blend)
+{
+    struct expr *value = finish_blend(pool, blend, FUNCTION_UPDATE);
+    return blend->is_varying ? spmd_give_up_on(pool, value, value->targets) : value;
+}
+
 static struct expr *updated(struct expr_pool *pool, struct cell old, struct cell written,
                             struct expr *choice)
 {
+    if ((old.value == written.value && same_span(old.span, written.span)) ||
+        (expr_is_zero(old.value) && expr_is_zero(written.value)))
+        return old.value;
     struct blend blend;
     start_blend(&blend, old.span, choice);
     add_part(pool, &blend, &old);
     add_part(pool, &blend, &written);
-    return finish_blend(pool, &blend, FUNCTION_UPDATE);
+    return finish_update(pool, &blend);
 }
 
-static struct cell *find_layer(const struct cell_list *layers, struct span span)
+struct cell *spmd_find_layer(const struct cell_list *layers, struct span span)
 {
     for (size_t i = 0; i < layers->count; i++)
         if (same_span(layers->items[i].span, span))
@@ -263,12 +322,11 @@ static struct cell *find_layer(const struct cell_list *layers, struct span span)
 static void write_layer(struct expr_pool *pool, struct contents *contents, struct cell written,
                         struct expr *choice)
 {
-    for (size_t i = 0; i < contents->cells.count; i++) {
-        struct cell *cell = &contents->cells.items[i];
-        if (spmd_spans_overlap(cell->span, written.span))
-            cell->value = updated(pool, *cell, written, choice);
-    }
-    struct cell *layer = find_layer(&contents->layers, written.span);
+    struct cell_list near = cells_near(&contents->cells, written.span);
+    for (size_t i = 0; i < near.count; i++)
+        if (spmd_spans_overlap(near.items[i].span, written.span))
+            near.items[i].value = updated(pool, near.items[i], written, choice);
+    struct cell *layer = spmd_find_layer(&contents->layers, written.span);
     if (!layer && contents->layers.count < MOST_LAYERS) {
         PUSH(pool->arena, contents->layers, (struct cell){written.span, pool->undefined});
         layer = &LAST(contents->layers);
@@ -278,17 +336,54 @@ static void write_layer(struct expr_pool *pool, struct contents *contents, struc
     /* The layers under it are operands too, so that writes in another order give another value. */
     struct blend blend;
     start_blend(&blend, layer->span, choice);
-    add_overlapping(pool, &blend, &contents->layers, layer->span);
+    for (size_t i = 0; i < contents->layers.count; i++) {
+        const struct cell *other = &contents->layers.items[i];
+        /* A varying one must not spread beyond its own bytes. */
+        if (other == layer ||
+            (!other->value->is_varying && spmd_spans_overlap(other->span, layer->span)))
+            add_part(pool, &blend, other);
+    }
     add_part(pool, &blend, &written);
-    layer->value = finish_blend(pool, &blend, FUNCTION_UPDATE);
+    layer->value = finish_update(pool, &blend);
+}
+
+/* Writes with a choice, and keeps the edges of the cells so that neighbours do not mix. */
+static void update_cells(struct expr_pool *pool, struct contents *contents, struct cell written,
+                         struct expr *choice)
+{
+    for (int64_t start = written.span.at.offset; start < end_of(written.span);) {
+        size_t at = spmd_find_cell(&contents->cells, start);
+        int64_t end = end_of(written.span);
+        if (at < contents->cells.count) {
+            struct span next = contents->cells.items[at].span;
+            int64_t edge = next.at.offset <= start ? end_of(next) : next.at.offset;
+            end = edge < end ? edge : end;
+        }
+        struct cell part = cut(pool, written, start, end);
+        struct cell old = {part.span, read_exactly(pool, contents, part.span, NULL)};
+        replace_bytes(pool, &contents->cells,
+                      (struct cell){part.span, updated(pool, old, part, choice)});
+        start = end;
+    }
+}
+
+/* The same for each part of an aggregate. */
+static void update_exactly(struct expr_pool *pool, struct contents *contents, struct cell cell,
+                           struct expr *choice)
+{
+    struct cell_list parts = {0};
+    if (cell.value->kind == EXPR_INSERT)
+        write_exactly(pool, &parts, cell, AGGREGATE_DEPTH);
+    else
+        update_cells(pool, contents, cell, choice);
+    for (size_t i = 0; i < parts.count; i++)
+        if (parts.items[i].value->kind != EXPR_UNDEFINED)
+            update_cells(pool, contents, parts.items[i], choice);
 }
 
 void spmd_write_contents(struct expr_pool *pool, struct contents *contents, struct span span,
                          struct expr *value, struct expr *choice)
 {
-    enum {
-        AGGREGATE_DEPTH = 8,
-    };
     struct cell cell = {span, value};
     if (span.size <= 0)
         return;
@@ -297,49 +392,32 @@ void spmd_write_contents(struct expr_pool *pool, struct contents *contents, stru
         return;
     }
     if (choice)
-        cell.value =
-            updated(pool, (struct cell){span, read_exactly(pool, contents, span)}, cell, choice);
-    write_exactly(pool, &contents->cells, cell, AGGREGATE_DEPTH);
+        update_exactly(pool, contents, cell, choice);
+    else
+        write_exactly(pool, &contents->cells, cell, AGGREGATE_DEPTH);
 }
 
-/* The nearest edge of a cell after `offset`, and whether a cell covers the bytes up to it. */
-static int64_t next_edge(const struct cell_list *cells, int64_t offset, bool *is_covered)
+static bool takes_in(struct expr_pool *pool, const struct expr *part, const struct expr *value)
 {
-    size_t at = cell_from(cells, offset);
-    if (at == cells->count)
-        return INT64_MAX;
-    struct span span = cells->items[at].span;
-    *is_covered |= span.at.offset <= offset;
-    return span.at.offset <= offset ? end_of(span) : span.at.offset;
+    return is_given_up(part) &&
+           spmd_join_targets(pool->arena, part->targets, value->targets) == part->targets;
 }
 
-struct contents *spmd_merge_contents(struct expr_pool *pool, const struct contents *first,
-                                     const struct contents *second, value_merger *merge, void *user)
+bool spmd_absorbs(struct expr_pool *pool, const struct contents *contents, struct span span,
+                  const struct expr *value)
 {
-    struct contents *merged = NEW(pool->arena, struct contents);
-    merged->is_many = first->is_many || second->is_many;
-    for (int64_t start = INT64_MIN; start != INT64_MAX;) {
-        bool is_covered = false;
-        int64_t end = next_edge(&first->cells, start, &is_covered);
-        int64_t other_end = next_edge(&second->cells, start, &is_covered);
-        end = other_end < end ? other_end : end;
-        if (is_covered) {
-            struct span span = exact_span(start, end);
-            struct expr *left = read_exactly(pool, first, span);
-            struct cell cell = {span, merge(user, left, read_exactly(pool, second, span))};
-            PUSH(pool->arena, merged->cells, cell);
-        }
-        start = end;
+    struct expr *base = contents->layers.items[0].value;
+    const struct cell *layer = spmd_find_layer(&contents->layers, span);
+    bool is_covered = takes_in(pool, base, value) || (layer && takes_in(pool, layer->value, value));
+    struct cell_list near = cells_near(&contents->cells, span);
+    for (size_t i = 0; i < near.count; i++) {
+        if (!spmd_spans_overlap(near.items[i].span, span))
+            continue;
+        bool is_whole = same_span(near.items[i].span, span);
+        if (!takes_in(pool, near.items[i].value, value) &&
+            !(is_whole && near.items[i].value == value))
+            return false;
+        is_covered |= is_whole;
     }
-    merged->layers = copy_list(pool->arena, first->layers);
-    for (size_t i = 0; i < second->layers.count; i++)
-        if (!find_layer(&first->layers, second->layers.items[i].span))
-            PUSH(pool->arena, merged->layers,
-                 (struct cell){second->layers.items[i].span, pool->undefined});
-    for (size_t i = 0; i < merged->layers.count; i++) {
-        struct cell *layer = &merged->layers.items[i];
-        const struct cell *other = find_layer(&second->layers, layer->span);
-        layer->value = merge(user, layer->value, other ? other->value : pool->undefined);
-    }
-    return merged;
+    return is_covered;
 }

@@ -28,9 +28,12 @@ struct cell_list {
     size_t capacity;
 };
 
+struct recent_write;
+
 struct contents {
     struct cell_list cells;
     struct cell_list layers;
+    const struct recent_write *recent; /* See analyses/values/recent.h. */
     bool is_many;   /* It stands for several allocations, so that no write replaces anything. */
     uint64_t epoch; /* It may be changed in place only in the epoch that made it. */
 };
@@ -63,17 +66,31 @@ struct contents *spmd_filled_contents(struct expr_pool *pool, struct expr *fill)
 struct contents *spmd_copy_contents(struct expr_pool *pool, const struct contents *contents);
 
 /* `choice` is NULL if the span is exactly what is accessed. Otherwise it is what decides the place
- * and the amount, and a write may leave any byte of the span as it was. */
+ * and the amount, and a write may leave any byte of the span as it was. Reads of parts that are
+ * given up on are equal only if their `stamp` is; with NULL, the part itself is returned. */
 struct expr *spmd_read_contents(struct expr_pool *pool, const struct contents *contents,
-                                struct span span, struct expr *choice);
+                                struct span span, struct expr *choice, struct expr *stamp);
 void spmd_write_contents(struct expr_pool *pool, struct contents *contents, struct span span,
                          struct expr *value, struct expr *choice);
+/* Whether a write with a choice would leave every part as it is. */
+bool spmd_absorbs(struct expr_pool *pool, const struct contents *contents, struct span span,
+                  const struct expr *value);
+/* The first cell that ends after the offset. */
+size_t spmd_find_cell(const struct cell_list *cells, int64_t offset);
+struct cell *spmd_find_layer(const struct cell_list *layers, struct span span);
 
+/* merging.c */
 typedef struct expr *value_merger(void *user, struct expr *first, struct expr *second);
 
-/* Cuts both into the same parts, and merges each pair of values. */
+/* Cuts both into the same parts, and merges each pair of values. Both functions return `first`
+ * itself if that changes nothing. */
 struct contents *spmd_merge_contents(struct expr_pool *pool, const struct contents *first,
                                      const struct contents *second, value_merger *merge,
                                      void *user);
+/* The same for the head of a cycle and what returns to it. Clears `is_stable` where it makes the
+ * head more general by itself. */
+struct contents *spmd_widen_contents(struct expr_pool *pool, const struct contents *head,
+                                     const struct contents *next, value_merger *merge, void *user,
+                                     bool *is_stable);
 
 #endif

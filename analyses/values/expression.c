@@ -10,6 +10,7 @@ void spmd_open_pool(struct expr_pool *pool, struct spmd_arena *arena, struct spm
 {
     *pool = (struct expr_pool){.arena = arena, .context = context, .scope = 1};
     pool->undefined = spmd_fresh_expr(pool, (struct expr_parts){.kind = EXPR_UNDEFINED});
+    pool->blur = spmd_seed_expr(pool, SEED_BLUR, NULL, 0, NULL);
 }
 
 static uint8_t leaves_of(const struct expr *expr)
@@ -44,6 +45,10 @@ struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
                                              parts.kind == EXPR_SELECT);
          i++)
         expr->is_about_ranks |= parts.operands[i]->is_about_ranks;
+    expr->is_varying = parts.kind == EXPR_SEED || parts.kind == EXPR_RANK;
+    for (uint32_t i = 0; i < parts.count && parts.kind != EXPR_SHARED && parts.kind != EXPR_HISTORY;
+         i++)
+        expr->is_varying |= parts.operands[i]->is_varying;
     expr->leaves = leaves_of(expr);
     struct range range = spmd_range_of(expr);
     expr->low = range.low;
@@ -61,7 +66,7 @@ static bool has_parts(const void *item, const void *wanted)
     for (uint32_t i = 0; i < parts->count; i++)
         if (expr->operands[i] != parts->operands[i])
             return false;
-    return spmd_same_targets(expr->targets, parts->targets);
+    return expr->targets == parts->targets;
 }
 
 struct expr *spmd_intern_expr(struct expr_pool *pool, struct expr_parts parts)
@@ -69,6 +74,7 @@ struct expr *spmd_intern_expr(struct expr_pool *pool, struct expr_parts parts)
     uint64_t hash = (uint64_t)parts.kind << 32 | parts.tag << 8 | parts.width;
     hash =
         hash_word(hash_word(hash_word(0, hash), (uint64_t)parts.number), address_key(parts.data));
+    hash += parts.targets ? parts.targets->id : 0;
     for (uint32_t i = 0; i < parts.count; i++)
         hash = hash_word(hash, parts.operands[i]->id);
     struct expr *expr = spmd_set_find(&pool->interned, hash, has_parts, &parts);
@@ -95,7 +101,8 @@ struct expr *spmd_integer_expr(struct expr_pool *pool, uint32_t width, int64_t v
 
 struct expr *spmd_bits_expr(struct expr_pool *pool, uint32_t width, int64_t value)
 {
-    struct expr_parts parts = {.kind = EXPR_CONSTANT, .width = width, .number = width ? sign_extend(value, width) : value};
+    struct expr_parts parts = {
+        .kind = EXPR_CONSTANT, .width = width, .number = width ? sign_extend(value, width) : value};
     for (size_t i = 0; i < COUNT_OF(pool->pointing); i++)
         if (value == pool->pointing[i].number)
             parts.targets = pool->pointing[i].targets;

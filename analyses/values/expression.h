@@ -47,6 +47,7 @@ enum seed {
     SEED_UNINITIALISED,
     SEED_REMOTE,
     SEED_EXPOSED,
+    SEED_BLUR,
 };
 
 enum function_tag {
@@ -65,6 +66,7 @@ enum function_tag {
     FUNCTION_CODE,       /* Of the handle that is its operand. */
     FUNCTION_MEMBERS,    /* The group of the communicator whose size is its operand. */
     FUNCTION_DATATYPE,
+    FUNCTION_VARYING, /* See analyses/values/varying.h. */
 };
 
 /* The `number` of an EXPR_SCALAR holds the predicate in its low byte, and these. */
@@ -85,8 +87,11 @@ struct expr {
     uint8_t leaves;      /* How many constants it selects among, if it does nothing else; or 0. */
     bool is_handle;      /* A communicator, datatype or operator. */
     bool is_about_ranks; /* Arithmetic on a rank or a size. */
+    /* Made from a seed or a rank, and from no colour: hardly any group will agree on it. */
+    bool is_varying;
     uint16_t tag;
-    bool assumed_true;  /* See analyses/values/condition.h. */
+    bool assumed_true; /* See analyses/values/condition.h. */
+    bool assumed_equal;
     bool is_misaligned; /* A shared result that members may get from different collectives. */
     uint32_t assumed_in;
     uint32_t id; /* In order of creation. */
@@ -108,8 +113,14 @@ struct fact;
 
 /* A constant that has targets. */
 struct pointing_number {
- int64_t number;
- const struct targets *targets;
+    int64_t number;
+    const struct targets *targets;
+};
+
+/* Room that is used over and over. */
+struct spare_list {
+    void *items;
+    size_t capacity;
 };
 
 struct expr_pool {
@@ -119,11 +130,14 @@ struct expr_pool {
     uint32_t count;
     uint32_t marks;
     struct expr *undefined;
+    struct expr *blur;                  /* The seed of all memory that is given up on. */
     struct pointing_number pointing[2]; /* The codes of the world and of one process. */
- struct spmd_map broadcasts; /* By the id of the data, and of the test for the root. */
+    struct spare_list spare[2];         /* For the cells and layers of a merge. */
+    struct spmd_map broadcasts;         /* By the id of the data, and of the test for the root. */
     /* What holds on the path being followed. */
     uint32_t scope;
     VECTOR(struct assumption) assumptions;
+    struct spmd_map equals;
     struct fact *facts;
 };
 

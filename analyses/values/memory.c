@@ -14,7 +14,7 @@ struct object *spmd_new_object(struct memory *memory, uint64_t key)
     object->key = key;
     object->exposures = spmd_map_get(memory->exposed, key);
     object->start = spmd_make_targets(
-        memory->pool->arena, &(struct target){.object = object, .object_id = object->id}, 1);
+        memory->targets, &(struct target){.object = object, .object_id = object->id}, 1);
     return object;
 }
 
@@ -67,142 +67,17 @@ void spmd_set_contents(struct memory *memory, struct object *object, struct cont
         return;
     PUSH(memory->pool->arena, memory->trail, change);
     object->contents = contents;
+    object->stamp = NULL;
 }
 
-/* What decides the bytes that an access touches in one target, or NULL if nothing is open. */
-static struct expr *choice_of(struct memory *memory, struct access access,
-                              const struct target *target, const struct contents *contents)
+void spmd_forget_recent(struct memory *memory, struct object *object)
 {
-    bool is_exact = access.address->targets->count == 1 && !target->at.stride && !contents->is_many;
-    return is_exact ? access.extent : spmd_both(memory->pool, access.address, access.extent);
-}
-
-static struct span span_of(struct access access, const struct target *target)
-{
-    bool is_exact = !target->at.stride && access.size < UNBOUNDED;
-    /* Without an extent, an unbounded access is one of the whole object. */
-    bool is_whole_object = access.size == UNBOUNDED && !access.extent;
-    bool fits = access.size == UNBOUNDED || access.size <= target->within.length;
-    return (struct span){target->at, access.size,
-                         is_exact || is_whole_object || !fits ? (struct enclosure){0}
-                                                              : target->within};
-}
-
-static const struct targets *outside_targets(struct memory *memory)
-{
-    return spmd_contents_of(memory, memory->outside)->layers.items[0].value->targets;
-}
-
-struct expr *spmd_load(struct memory *memory, struct access access)
-{
-    struct expr_pool *pool = memory->pool;
-    const struct targets *targets = access.address->targets;
-    if (!targets)
-        return spmd_seed_expr(pool, SEED_UNKNOWN, access.op, 0, outside_targets(memory));
-    struct expr *loaded = pool->undefined;
-    for (uint32_t i = 0; i < targets->count; i++) {
-        const struct target *target = &targets->items[i];
-        const struct contents *contents = spmd_contents_of(memory, target->object);
-        if (!contents)
-            continue;
-        struct expr *choice = choice_of(memory, access, target, contents);
-        if (!choice && access.size == UNBOUNDED)
-            choice = pool->undefined;
-        struct expr *value = spmd_read_contents(pool, contents, span_of(access, target), choice);
-        for (const struct exposure *exposure = target->object->exposures; exposure;
-             exposure = exposure->next)
-            if (spmd_spans_overlap(exposure->span, span_of(access, target)))
-                value = spmd_seed_expr(pool, SEED_EXPOSED, exposure->op, 0, value->targets);
-        /* What lies outside may change at any time, so no two loads are known to be equal. */
-        if (target->object == memory->outside)
-            value = spmd_seed_expr(pool, SEED_UNKNOWN, access.op, 0, value->targets);
-        if (loaded == pool->undefined || value == pool->undefined) {
-            loaded = loaded == pool->undefined ? value : loaded;
-            continue;
-        }
-        loaded = spmd_intern_expr(
-            pool, (struct expr_parts){
-                      .kind = EXPR_FUNCTION,
-                      .tag = FUNCTION_READ,
-                      .targets = spmd_join_targets(pool->arena, loaded->targets, value->targets),
-                      OPERANDS(loaded, value)});
-    }
-    return loaded;
-}
-
-static void escape(struct memory *memory, const struct expr *value, const struct spmd_op *op)
-{
-    struct expr_pool *pool = memory->pool;
-    const struct targets *known = outside_targets(memory);
-    const struct targets *targets = spmd_join_targets(
-        pool->arena, known, spmd_shift_targets(pool->arena, value->targets, ANY_OFFSET));
-    if (targets == known)
+    const struct contents *present = spmd_contents_of(memory, object);
+    if (!present || !present->recent)
         return;
-    struct contents *contents =
-        spmd_filled_contents(pool, spmd_seed_expr(pool, SEED_UNKNOWN, op, 0, targets));
-    contents->is_many = true;
-    spmd_set_contents(memory, memory->outside, contents);
-}
-
-static void store_in(struct memory *memory, struct access access, const struct target *target,
-                     struct expr *value)
-{
-    struct contents *contents = spmd_contents_of(memory, target->object);
-    if (!contents || target->object->is_constant)
-        return;
-    struct expr *choice = choice_of(memory, access, target, contents);
-    if (!choice && access.size == UNBOUNDED) {
-        spmd_set_contents(memory, target->object, spmd_filled_contents(memory->pool, value));
-        return;
-    }
-    if (contents->epoch != memory->epoch) {
-        contents = spmd_copy_contents(memory->pool, contents);
-        contents->epoch = memory->epoch;
-        spmd_set_contents(memory, target->object, contents);
-    }
-    spmd_write_contents(memory->pool, contents, span_of(access, target), value, choice);
-}
-
-void spmd_store(struct memory *memory, struct access access, struct expr *value)
-{
-    const struct targets *targets = access.address->targets;
-    if (!targets)
-        escape(memory, value, access.op);
-    for (uint32_t i = 0; i < target_count(targets); i++) {
-        if (targets->items[i].object == memory->outside)
-            escape(memory, value, access.op);
-        else
-            store_in(memory, access, &targets->items[i], value);
-    }
-}
-
-void spmd_promise(struct memory *memory, struct access access, struct expr *value)
-{
-    const struct targets *targets = access.address->targets;
-    bool is_one = target_count(targets) == 1 && !targets->items[0].at.stride;
-    struct contents *contents = is_one ? spmd_contents_of(memory, targets->items[0].object) : NULL;
-    if (contents && !contents->is_many && !targets->items[0].at.offset && access.size == UNBOUNDED)
-        access.extent = NULL;
-    spmd_store(memory, access, value);
-}
-
-bool spmd_expose_memory(struct memory *memory, struct access access)
-{
-    bool is_new = false;
-    for (uint32_t i = 0; i < target_count(access.address->targets); i++) {
-        const struct target *target = &access.address->targets->items[i];
-        struct exposure added = {span_of(access, target), access.op, target->object->exposures};
-        const struct exposure *known = added.next;
-        while (known && !same_span(known->span, added.span))
-            known = known->next;
-        if (known)
-            continue;
-        is_new = true;
-        target->object->exposures = spmd_copy(memory->pool->arena, &added, sizeof added);
-        spmd_map_put(memory->pool->arena, memory->exposed, target->object->key,
-                     target->object->exposures);
-    }
-    return is_new;
+    struct contents *contents = spmd_copy_contents(memory->pool, present);
+    contents->recent = NULL;
+    spmd_set_contents(memory, object, contents);
 }
 
 size_t spmd_mark_memory(struct memory *memory)

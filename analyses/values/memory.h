@@ -15,8 +15,12 @@ struct exposure {
 struct object {
     uint64_t key; /* The same each time that the program is followed. */
     const struct exposure *exposures;
- /* If it is no memory but stands for a communicator: its name or code, or undefined for any. */
- struct expr *comm;
+    /* If it is no memory but stands for a communicator: its name or code, or undefined for any. */
+    struct expr *comm;
+    /* Tells reads of parts that are given up on from those before a write. It holds for one round.
+     */
+    struct expr *stamp;
+    uint64_t stamp_round;
     uint32_t id;
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
@@ -40,10 +44,13 @@ struct changes {
 
 struct memory {
     struct expr_pool *pool;
+    struct target_table *targets;
     struct changes trail;
     uint64_t epoch;
+    uint64_t round; /* Goes up wherever memory may have been written without a trace of it. */
     uint32_t object_count;
-    /* All that the module did not allocate. It points to whatever has escaped from the module. */
+    /* All that the module did not allocate; as a target, also all that has escaped from it. Its
+     * contents point to the latter. */
     struct object *outside;
     struct spmd_map *exposed; /* By the key of an object, from all earlier followings too. */
     /* While summaries are being made, `import` is told of the first use of an object in each. */
@@ -71,13 +78,9 @@ struct object *spmd_sole_object(struct memory *memory, const struct expr *pointe
 
 struct contents *spmd_contents_of(struct memory *memory, struct object *object);
 void spmd_set_contents(struct memory *memory, struct object *object, struct contents *contents);
-struct expr *spmd_load(struct memory *memory, struct access access);
-void spmd_store(struct memory *memory, struct access access, struct expr *value);
 
-/* Stores as if the access were certain to cover all that it may. */
-void spmd_promise(struct memory *memory, struct access access, struct expr *value);
-/* Makes every later load of these bytes a multi-value. Returns whether any of them is new. */
-bool spmd_expose_memory(struct memory *memory, struct access access);
+/* For code that was followed without the object's recent writes, and may have undone them. */
+void spmd_forget_recent(struct memory *memory, struct object *object);
 
 size_t spmd_mark_memory(struct memory *memory);
 /* One entry for each object that differs from what it was at the mark. */
@@ -87,5 +90,22 @@ void spmd_apply_changes(struct memory *memory, const struct changes *changes);
 /* Marks, with a new mark that it returns, what the values and the changed objects point to. */
 uint32_t spmd_mark_referenced(struct memory *memory, const struct changes *changes,
                               struct expr *const *values, size_t count);
+
+/* escape.c */
+/* Lets the targets escape, with all that they or what escaped before point to now. Returns all that
+ * has escaped. */
+const struct targets *spmd_escape(struct memory *memory, const struct targets *const *added,
+                                  size_t count, const struct spmd_op *op);
+void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op);
+
+/* loads.c */
+struct expr *spmd_load(struct memory *memory, struct access access);
+void spmd_store(struct memory *memory, struct access access, struct expr *value);
+/* Notes that the store just made has filled all of its `extent` bytes, from an object's start. */
+void spmd_note_filling(struct memory *memory, struct access access, struct expr *value);
+/* Stores as if the access were certain to cover all that it may. */
+void spmd_promise(struct memory *memory, struct access access, struct expr *value);
+/* Makes every later load of these bytes a multi-value. Returns whether any of them is new. */
+bool spmd_expose_memory(struct memory *memory, struct access access);
 
 #endif

@@ -3,6 +3,21 @@
 #include "support/checked.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_PLACES = 128, /* In one object. */
+    /* Moves by less are remembered. */
+    OFFSET_BITS = 16,
+    STRIDE_BITS = 13,
+};
+
+enum computation {
+    JOIN,
+    WIDENING,
+    SHIFT,
+    ENCLOSING,
+};
 
 /* No object is this large, so sums and differences of offsets cannot overflow. */
 static const int64_t largest_offset = INT64_C(1) << 56;
@@ -46,28 +61,11 @@ struct progression spmd_scale_progression(struct progression progression, int64_
     return reduced(offset, stride < 0 ? -stride : stride);
 }
 
-static struct targets *room_for(struct spmd_arena *arena, size_t count)
-{
-    return spmd_allocate(arena, sizeof(struct targets) + count * sizeof(struct target));
-}
-
 static int compare_targets(const void *first, const void *second)
 {
     uint32_t left = ((const struct target *)first)->object_id;
     uint32_t right = ((const struct target *)second)->object_id;
     return (left > right) - (left < right);
-}
-
-const struct targets *spmd_make_targets(struct spmd_arena *arena, struct target *items,
-                                        size_t count)
-{
-    if (!count)
-        return NULL;
-    qsort(items, count, sizeof *items, compare_targets);
-    struct targets *targets = room_for(arena, count);
-    for (; targets->count < count; targets->count++)
-        targets->items[targets->count] = items[targets->count];
-    return targets;
 }
 
 static bool same_progression(struct progression first, struct progression second)
@@ -104,73 +102,228 @@ static struct target join_places(struct target first, const struct target *secon
     return first;
 }
 
-bool spmd_same_targets(const struct targets *first, const struct targets *second)
+static bool is_draft(const void *item, const void *wanted)
 {
-    if (first == second)
-        return true;
-    if (!first || !second || first->count != second->count)
-        return false;
-    for (uint32_t i = 0; i < first->count; i++)
-        if (first->items[i].object != second->items[i].object ||
-            !same_place(&first->items[i], &second->items[i]))
+    const struct targets *targets = item;
+    const struct target_table *table = wanted;
+    for (uint32_t i = 0; targets->count == table->draft.count && i < targets->count; i++)
+        if (targets->items[i].object != table->draft.items[i].object ||
+            !same_place(&targets->items[i], &table->draft.items[i]))
             return false;
-    return true;
+    return targets->count == table->draft.count;
 }
 
-static bool includes(const struct targets *whole, const struct targets *part)
+/* Returns the set that is in the draft, and empties that. */
+static const struct targets *finish_draft(struct target_table *table)
 {
-    uint32_t at = 0;
-    for (uint32_t i = 0; i < part->count; i++) {
-        while (at < whole->count && whole->items[at].object_id < part->items[i].object_id)
-            at++;
-        if (at == whole->count || whole->items[at].object != part->items[i].object)
-            return false;
-        if (same_place(&whole->items[at], &part->items[i]))
-            continue;
-        struct target joined = join_places(whole->items[at], &part->items[i]);
-        if (!same_place(&whole->items[at], &joined))
+    uint64_t hash = 0;
+    for (size_t i = 0; i < table->draft.count; i++) {
+        const struct target *target = &table->draft.items[i];
+        hash = hash_word(hash, (uint64_t)target->at.offset + ((uint64_t)target->object_id << 32));
+        hash =
+            hash_word(hash, (uint64_t)target->at.stride + ((uint64_t)target->within.length << 32) +
+                                (uint64_t)target->within.offset);
+    }
+    struct targets *targets = spmd_set_find(&table->sets, hash, is_draft, table);
+    if (!targets) {
+        size_t bytes = table->draft.count * sizeof(struct target);
+        targets = spmd_allocate(table->arena, sizeof *targets + bytes);
+        targets->table = table;
+        targets->id = (uint32_t)table->sets.by_hash.count + 1;
+        targets->count = (uint32_t)table->draft.count;
+        memcpy(targets->items, table->draft.items, bytes);
+        spmd_set_add(table->arena, &table->sets, hash, targets);
+    }
+    table->draft.count = 0;
+    return targets;
+}
+
+static void draft(struct target_table *table, struct target target)
+{
+    PUSH(table->arena, table->draft, target);
+}
+
+const struct targets *spmd_make_targets(struct target_table *table, struct target *items,
+                                        size_t count)
+{
+    if (!count)
+        return NULL;
+    qsort(items, count, sizeof *items, compare_targets);
+    for (size_t i = 0; i < count; i++)
+        draft(table, items[i]);
+    return finish_draft(table);
+}
+
+/* The places of one object. */
+struct run {
+    const struct target *first;
+    const struct target *end;
+};
+
+/* Takes the places of the object from the front of a run over several. */
+static struct run take_object(struct run *all, uint32_t object_id)
+{
+    while (all->first < all->end && all->first->object_id < object_id)
+        all->first++;
+    struct run taken = {all->first, all->first};
+    while (taken.end < all->end && taken.end->object_id == object_id)
+        taken.end++;
+    all->first = taken.end;
+    return taken;
+}
+
+static struct run run_over(const struct targets *targets)
+{
+    return (struct run){targets->items, targets->items + targets->count};
+}
+
+static bool covers(const struct target *whole, const struct target *part)
+{
+    if (same_place(whole, part))
+        return true;
+    if (!whole->at.stride && whole->at.offset != part->at.offset)
+        return false;
+    struct target joined = join_places(*whole, part);
+    return same_place(whole, &joined);
+}
+
+static bool run_covers(struct run whole, struct run part)
+{
+    for (; part.first < part.end; part.first++) {
+        while (whole.first < whole.end && !covers(whole.first, part.first))
+            whole.first++;
+        if (whole.first == whole.end)
             return false;
     }
     return true;
+}
+
+/* Makes one place of those from `start` on. */
+static void collapse(struct target_table *table, size_t start)
+{
+    while (table->draft.count > start + 1) {
+        struct target last = POP(table->draft);
+        table->draft.items[start] = join_places(table->draft.items[start], &last);
+    }
+}
+
+static void draft_runs(struct target_table *table, struct run first, struct run second, bool widens)
+{
+    size_t start = table->draft.count;
+    bool collapses = widens && first.first < first.end && !run_covers(first, second);
+    while (first.first < first.end || second.first < second.end) {
+        bool takes_first =
+            second.first == second.end ||
+            (first.first < first.end && first.first->at.offset <= second.first->at.offset);
+        const struct target *next = takes_first ? first.first++ : second.first++;
+        collapses |= next->at.stride != 0;
+        if (table->draft.count > start && LAST(table->draft).at.offset == next->at.offset)
+            LAST(table->draft) = join_places(LAST(table->draft), next);
+        else
+            draft(table, *next);
+    }
+    if (collapses || table->draft.count - start > MOST_PLACES)
+        collapse(table, start);
+}
+
+/* Names a computation on a set. Its detail must fit 29 bits. */
+static uint64_t result_key(enum computation computation, const struct targets *targets,
+                           uint32_t detail)
+{
+    return (uint64_t)targets->id << 32 | detail << 3 | computation;
+}
+
+static const struct targets *unite(struct spmd_arena *arena, const struct targets *first,
+                                   const struct targets *second, bool widens)
+{
+    if (!first || !second || first == second)
+        return first ? first : second;
+    struct target_table *table = first->table;
+    uint64_t key = result_key(widens ? WIDENING : JOIN, first, second->id);
+    const struct targets *joined = spmd_map_get(&table->results, key);
+    if (joined)
+        return joined;
+    struct run left = run_over(first);
+    struct run right = run_over(second);
+    while (left.first < left.end || right.first < right.end) {
+        bool takes_left = right.first == right.end ||
+                          (left.first < left.end && left.first->object_id < right.first->object_id);
+        uint32_t object_id = takes_left ? left.first->object_id : right.first->object_id;
+        draft_runs(table, take_object(&left, object_id), take_object(&right, object_id), widens);
+    }
+    joined = finish_draft(table);
+    spmd_map_put(arena, &table->results, key, joined);
+    return joined;
 }
 
 const struct targets *spmd_join_targets(struct spmd_arena *arena, const struct targets *first,
                                         const struct targets *second)
 {
-    if (!second || first == second || (first && includes(first, second)))
-        return first;
-    if (!first || includes(second, first))
-        return second;
-    struct targets *joined = room_for(arena, (size_t)first->count + second->count);
-    for (uint32_t i = 0, j = 0; i < first->count || j < second->count;) {
-        int order = i == first->count    ? 1
-                    : j == second->count ? -1
-                                         : compare_targets(&first->items[i], &second->items[j]);
-        struct target target = order <= 0 ? first->items[i++] : second->items[j++];
-        if (order == 0)
-            target = join_places(target, &second->items[j++]);
-        joined->items[joined->count++] = target;
-    }
-    return joined;
+    return unite(arena, first, second, false);
 }
 
-/* The targets with each place changed by `move`. They are copied only if that changes one. */
+const struct targets *spmd_widen_targets(struct spmd_arena *arena, const struct targets *first,
+                                         const struct targets *second)
+{
+    return unite(arena, first, second, true);
+}
+
+bool spmd_share_object(const struct targets *first, const struct targets *second)
+{
+    for (uint32_t i = 0, j = 0; i < target_count(first) && j < target_count(second);) {
+        if (first->items[i].object_id == second->items[j].object_id)
+            return true;
+        if (first->items[i].object_id < second->items[j].object_id)
+            i++;
+        else
+            j++;
+    }
+    return false;
+}
+
+const struct targets *spmd_enclose_like(const struct targets *targets, const struct targets *model)
+{
+    if (!targets)
+        return NULL;
+    struct run rest = run_over(model);
+    for (uint32_t i = 0; i < targets->count; i++) {
+        struct run places = take_object(&rest, targets->items[i].object_id);
+        draft(targets->table, targets->items[i]);
+        if (places.end - places.first == 1)
+            LAST(targets->table->draft).within = places.first->within;
+    }
+    return finish_draft(targets->table);
+}
+
+/* The targets with each place changed by `move`. */
 static const struct targets *move_targets(struct spmd_arena *arena, const struct targets *targets,
+                                          enum computation computation,
                                           void (*move)(struct target *, struct progression),
                                           struct progression by)
 {
-    struct targets *moved = NULL;
-    for (uint32_t i = 0; targets && i < targets->count; i++) {
+    if (!targets)
+        return NULL;
+    struct target_table *table = targets->table;
+    bool is_small = by.offset >= 0 && by.offset < 1 << OFFSET_BITS && by.stride < 1 << STRIDE_BITS;
+    uint64_t key = result_key(computation, targets,
+                              (uint32_t)(is_small ? by.offset << STRIDE_BITS | by.stride : 0));
+    const struct targets *moved = is_small ? spmd_map_get(&table->results, key) : NULL;
+    if (moved)
+        return moved;
+    for (uint32_t i = 0; i < targets->count; i++) {
         struct target target = targets->items[i];
         move(&target, by);
-        if (same_place(&target, &targets->items[i]))
-            continue;
-        if (!moved)
-            moved =
-                spmd_copy(arena, targets, sizeof *targets + targets->count * sizeof(struct target));
-        moved->items[i] = target;
+        /* Places of one object that now have strides become one. */
+        if (i && LAST(table->draft).object == target.object &&
+            (LAST(table->draft).at.stride || target.at.stride))
+            LAST(table->draft) = join_places(LAST(table->draft), &target);
+        else
+            draft(table, target);
     }
-    return moved ? moved : targets;
+    moved = finish_draft(table);
+    if (is_small)
+        spmd_map_put(arena, &table->results, key, moved);
+    return moved;
 }
 
 static void shift(struct target *target, struct progression by)
@@ -189,7 +342,7 @@ static void shift(struct target *target, struct progression by)
 const struct targets *spmd_shift_targets(struct spmd_arena *arena, const struct targets *targets,
                                          struct progression by)
 {
-    return move_targets(arena, targets, shift, by);
+    return move_targets(arena, targets, SHIFT, shift, by);
 }
 
 static void enclose(struct target *target, struct progression length)
@@ -203,5 +356,5 @@ static void enclose(struct target *target, struct progression length)
 const struct targets *spmd_enclose_targets(struct spmd_arena *arena, const struct targets *targets,
                                            int64_t length)
 {
-    return move_targets(arena, targets, enclose, (struct progression){length, 0});
+    return move_targets(arena, targets, ENCLOSING, enclose, (struct progression){length, 0});
 }

@@ -2,7 +2,8 @@
 #ifndef SPMD_ANALYSES_VALUES_TARGETS_H
 #define SPMD_ANALYSES_VALUES_TARGETS_H
 
-#include "support/memory.h"
+#include "support/map.h"
+#include "support/vector.h"
 
 struct object;
 
@@ -27,8 +28,19 @@ struct target {
     struct enclosure within;
 };
 
-/* Immutable, and sorted by object. NULL is the empty set. */
+/* Holds each set once, and remembers what was computed from them. Start one with `arena` set. */
+struct target_table {
+    struct spmd_arena *arena;
+    struct spmd_set sets;
+    struct spmd_map results;
+    VECTOR(struct target) draft;
+};
+
+/* Interned, and sorted by object and offset. An object is there once, or at several exact offsets,
+ * as where a table points to the fields of a struct. NULL is the empty set. */
 struct targets {
+    struct target_table *table;
+    uint32_t id;
     uint32_t count;
     struct target items[];
 };
@@ -41,17 +53,28 @@ struct progression spmd_add_progressions(struct progression first, struct progre
 struct progression spmd_scale_progression(struct progression progression, int64_t factor);
 
 /* Sorts `items`, whose objects must differ. */
-const struct targets *spmd_make_targets(struct spmd_arena *arena, struct target *items,
+const struct targets *spmd_make_targets(struct target_table *table, struct target *items,
                                         size_t count);
-bool spmd_same_targets(const struct targets *first, const struct targets *second);
+
 /* Returns `first` itself if it holds all of `second`. */
 const struct targets *spmd_join_targets(struct spmd_arena *arena, const struct targets *first,
                                         const struct targets *second);
+/* The same, but an object that gets a new place has only one from then on, so that cycles end. */
+const struct targets *spmd_widen_targets(struct spmd_arena *arena, const struct targets *first,
+                                         const struct targets *second);
+bool spmd_share_object(const struct targets *first, const struct targets *second);
+/* The targets, with the enclosures that `model`, which covers them, has for their places. */
+const struct targets *spmd_enclose_like(const struct targets *targets, const struct targets *model);
 const struct targets *spmd_shift_targets(struct spmd_arena *arena, const struct targets *targets,
                                          struct progression by);
 
 const struct targets *spmd_enclose_targets(struct spmd_arena *arena, const struct targets *targets,
                                            int64_t length);
+
+static inline bool spmd_same_targets(const struct targets *first, const struct targets *second)
+{
+    return first == second;
+}
 
 static inline bool same_enclosure(struct enclosure first, struct enclosure second)
 {

@@ -1,0 +1,266 @@
+/* Loads and stores, through pointers that may have many targets. One without any is null. */
+#include "analyses/values/broadcast.h"
+#include "analyses/values/memory.h"
+#include "analyses/values/recent.h"
+#include "analyses/values/varying.h"
+
+enum {
+    /* How many selections between pointers are followed as if they were branches. */
+    SELECTION_DEPTH = 2,
+    MOST_RECENT_TARGETS = 8,
+};
+
+/* What decides the bytes that an access touches in one target, or NULL if nothing is open. */
+static struct expr *choice_of(struct memory *memory, struct access access,
+                              const struct target *target, const struct contents *contents)
+{
+    bool is_exact = access.address->targets->count == 1 && !target->at.stride && !contents->is_many;
+    return is_exact ? access.extent : spmd_both(memory->pool, access.address, access.extent);
+}
+
+static struct span span_of(struct access access, const struct target *target)
+{
+    bool is_exact = !target->at.stride && access.size < UNBOUNDED;
+    /* Without an extent, an unbounded access is one of the whole object. */
+    bool is_whole_object = access.size == UNBOUNDED && !access.extent;
+    bool fits = access.size == UNBOUNDED || access.size <= target->within.length;
+    return (struct span){target->at, access.size,
+                         is_exact || is_whole_object || !fits ? (struct enclosure){0}
+                                                              : target->within};
+}
+
+static bool is_invalid(const struct expr *pointer)
+{
+    return pointer->kind == EXPR_UNDEFINED || expr_is_zero(pointer);
+}
+
+/* Drops the choices that the path decides, and those of a pointer that nobody may follow. Returns
+ * the condition of the first that stays, or NULL. */
+static struct expr *narrow(struct expr_pool *pool, struct expr **address, struct expr **arms)
+{
+    for (;;) {
+        struct expr *condition = spmd_split_pointer(pool, *address, arms);
+        if (!condition)
+            return NULL;
+        enum truth truth = is_invalid(arms[1])   ? KNOWN_TRUE
+                           : is_invalid(arms[0]) ? KNOWN_FALSE
+                                                 : spmd_truth_of(pool, condition);
+        if (truth == NOT_KNOWN)
+            return condition;
+        *address = arms[truth == KNOWN_FALSE];
+    }
+}
+
+static struct expr *stamp_of(struct memory *memory, struct object *object)
+{
+    if (!object->stamp || object->stamp_round != memory->round)
+        object->stamp = spmd_fresh_expr(memory->pool, (struct expr_parts){.kind = EXPR_SYMBOL});
+    object->stamp_round = memory->round;
+    return object->stamp;
+}
+
+/* What was last written through this very pointer, or NULL. */
+static struct expr *recall(struct memory *memory, struct access access)
+{
+    const struct targets *targets = access.address->targets;
+    struct expr *value = NULL;
+    for (uint32_t i = 0; i < targets->count && !access.extent; i++) {
+        struct object *object = targets->items[i].object;
+        const struct contents *contents = spmd_contents_of(memory, object);
+        if (!contents)
+            continue;
+        struct expr *held =
+            spmd_recall(memory->pool, contents->recent, access.address, access.size);
+        if (!held || (value && held != value) || object->exposures)
+            return NULL;
+        value = held;
+    }
+    return value;
+}
+
+static struct expr *load_from(struct memory *memory, struct access access,
+                              const struct target *target, bool is_alone)
+{
+    struct expr_pool *pool = memory->pool;
+    /* What lies outside may change at any time, so no two loads are known to be equal. */
+    if (target->object == memory->outside) {
+        spmd_escape(memory, NULL, 0, access.op);
+        return spmd_seed_expr(pool, SEED_UNKNOWN, access.op, 0, memory->outside->start);
+    }
+    const struct contents *contents = spmd_contents_of(memory, target->object);
+    if (!contents)
+        return pool->undefined;
+    struct span span = span_of(access, target);
+    struct expr *choice = choice_of(memory, access, target, contents);
+    if (!choice && access.size == UNBOUNDED)
+        choice = pool->undefined;
+    struct expr *value = spmd_read_contents(pool, contents, span, choice,
+                                            is_alone ? stamp_of(memory, target->object) : NULL);
+    for (const struct exposure *exposure = target->object->exposures; exposure;
+         exposure = exposure->next)
+        if (spmd_spans_overlap(exposure->span, span))
+            value = spmd_seed_expr(pool, SEED_EXPOSED, exposure->op, 0, value->targets);
+    return value;
+}
+
+static struct expr *load_from_all(struct memory *memory, struct access access)
+{
+    struct expr_pool *pool = memory->pool;
+    const struct targets *targets = access.address->targets;
+    if (!targets)
+        return access.address->is_varying ? spmd_seed_expr(pool, SEED_UNKNOWN, access.op, 0, NULL)
+                                          : pool->undefined;
+    struct expr *loaded = recall(memory, access);
+    if (loaded || targets->count == 1)
+        return loaded ? loaded : load_from(memory, access, targets->items, true);
+    loaded = pool->undefined;
+    for (uint32_t i = 0; i < targets->count; i++) {
+        struct expr *value = load_from(memory, access, &targets->items[i], false);
+        if (loaded == pool->undefined || value == pool->undefined || value == loaded)
+            loaded = loaded == pool->undefined ? value : loaded;
+        else if (is_given_up(loaded) || is_given_up(value))
+            loaded = spmd_absorb(pool, loaded, value);
+        else
+            loaded = spmd_intern_expr(
+                pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                          .tag = FUNCTION_READ,
+                                          .targets = spmd_join_targets(pool->arena, loaded->targets,
+                                                                       value->targets),
+                                          OPERANDS(loaded, value, access.address)});
+    }
+    return spmd_some_value(pool, loaded);
+}
+
+static struct expr *load_at(struct memory *memory, struct access access, unsigned depth)
+{
+    struct expr_pool *pool = memory->pool;
+    struct expr *arms[2];
+    struct expr *condition = narrow(pool, &access.address, arms);
+    if (is_invalid(access.address))
+        return pool->undefined;
+    if (!condition || !depth)
+        return load_from_all(memory, access);
+    for (size_t i = 0; i < 2; i++) {
+        struct path_mark path = spmd_mark_path(pool);
+        spmd_assume(pool, FACT_BRANCH, i ? spmd_not(pool, condition) : condition);
+        access.address = arms[i];
+        arms[i] = spmd_refine(pool, load_at(memory, access, depth - 1));
+        spmd_retract(pool, path);
+    }
+    return spmd_merge_values(pool, condition, arms[0], arms[1]);
+}
+
+struct expr *spmd_load(struct memory *memory, struct access access)
+{
+    return load_at(memory, access, SELECTION_DEPTH);
+}
+
+/* Elements of arrays are not, unless they are handles: loops would change memory in every round. */
+static bool is_worth_recalling(struct access access, const struct target *target,
+                               const struct expr *value)
+{
+    return !access.extent && access.size < UNBOUNDED &&
+           access.address->targets->count <= MOST_RECENT_TARGETS &&
+           (value->is_handle ||
+            (!target->at.stride && !value->is_varying && value->kind != EXPR_UNDEFINED));
+}
+
+static void store_in(struct memory *memory, struct access access, const struct target *target,
+                     struct expr *value)
+{
+    struct expr_pool *pool = memory->pool;
+    struct contents *contents = spmd_contents_of(memory, target->object);
+    if (!contents || target->object->is_constant)
+        return;
+    target->object->stamp = NULL;
+    struct expr *choice = choice_of(memory, access, target, contents);
+    if (!choice && access.size == UNBOUNDED) {
+        spmd_set_contents(memory, target->object, spmd_filled_contents(pool, value));
+        return;
+    }
+    struct span span = span_of(access, target);
+    const struct recent_write *recent = spmd_forget_writes(pool, contents->recent, span);
+    if (choice && is_worth_recalling(access, target, value))
+        recent = spmd_remember(
+            pool, recent,
+            (struct recent_write){.address = access.address, .span = span, .value = value});
+    bool is_absorbed = choice && spmd_absorbs(pool, contents, span, value);
+    if (is_absorbed && recent == contents->recent)
+        return;
+    if (contents->epoch != memory->epoch) {
+        contents = spmd_copy_contents(pool, contents);
+        contents->epoch = memory->epoch;
+        spmd_set_contents(memory, target->object, contents);
+    }
+    contents->recent = recent;
+    if (!is_absorbed)
+        spmd_write_contents(pool, contents, span, value, choice);
+}
+
+void spmd_store(struct memory *memory, struct access access, struct expr *value)
+{
+    struct expr *arms[2];
+    narrow(memory->pool, &access.address, arms);
+    const struct targets *targets = access.address->targets;
+
+    for (uint32_t i = 0; i < target_count(targets); i++) {
+        if (targets->items[i].object != memory->outside) {
+            store_in(memory, access, &targets->items[i], value);
+            continue;
+        }
+        spmd_escape(memory, &value->targets, 1, access.op);
+        spmd_overwrite_escaped(memory, access.op);
+    }
+}
+
+void spmd_note_filling(struct memory *memory, struct access access, struct expr *value)
+{
+    struct expr *arms[2];
+    narrow(memory->pool, &access.address, arms);
+    const struct targets *targets = access.address->targets;
+    for (uint32_t i = 0; i < target_count(targets) && targets->count <= MOST_RECENT_TARGETS; i++) {
+        const struct target *target = &targets->items[i];
+        struct contents *contents = spmd_contents_of(memory, target->object);
+        if (!contents || target->object == memory->outside || target->at.offset ||
+            target->at.stride)
+            continue;
+        contents = spmd_copy_contents(memory->pool, contents);
+        contents->recent = spmd_remember(memory->pool, contents->recent,
+                                         (struct recent_write){.address = access.address,
+                                                               .span = span_of(access, target),
+                                                               .bytes = access.extent,
+                                                               .value = value});
+        spmd_set_contents(memory, target->object, contents);
+    }
+}
+
+void spmd_promise(struct memory *memory, struct access access, struct expr *value)
+{
+    const struct targets *targets = access.address->targets;
+    bool is_one = target_count(targets) == 1 && !targets->items[0].at.stride;
+    struct contents *contents = is_one ? spmd_contents_of(memory, targets->items[0].object) : NULL;
+    if (contents && !contents->is_many && !targets->items[0].at.offset && access.size == UNBOUNDED)
+        access.extent = NULL;
+    spmd_store(memory, access, value);
+    if (access.extent)
+        spmd_note_filling(memory, access, value);
+}
+
+bool spmd_expose_memory(struct memory *memory, struct access access)
+{
+    bool is_new = false;
+    for (uint32_t i = 0; i < target_count(access.address->targets); i++) {
+        const struct target *target = &access.address->targets->items[i];
+        struct exposure added = {span_of(access, target), access.op, target->object->exposures};
+        const struct exposure *known = added.next;
+        while (known && !same_span(known->span, added.span))
+            known = known->next;
+        if (known)
+            continue;
+        is_new = true;
+        target->object->exposures = spmd_copy(memory->pool->arena, &added, sizeof added);
+        spmd_map_put(memory->pool->arena, memory->exposed, target->object->key,
+                     target->object->exposures);
+    }
+    return is_new;
+}
