@@ -66,6 +66,17 @@ static struct expr *follow_select(struct flow *flow, const struct spmd_op *op)
                                                             OPERANDS(condition, then, otherwise)});
 }
 
+/* A pointer that was never set, and is used all the same, gets an object of its own. */
+static bool is_followed_pointer(const struct spmd_value *value)
+{
+    if (type_is_buffer(value->type))
+        FOR_EACH_USE (use, value)
+            if (op_has_trait(use->op, VIEW) || use->op->kind == OP_LOAD ||
+                use->op->kind == OP_LLVM_LOAD)
+                return true;
+    return false;
+}
+
 /* The one result of an operation that only computes, or NULL for any other. */
 static struct expr *computed_value(struct flow *flow, const struct spmd_op *op)
 {
@@ -75,7 +86,9 @@ static struct expr *computed_value(struct flow *flow, const struct spmd_op *op)
         return spmd_constant_expr(flow, op_result(op, 0)->type, op_attr(op, "value"));
     case OP_LLVM_UNDEF:
     case OP_LLVM_POISON:
-        return flow->pool->undefined;
+        return is_followed_pointer(op_result(op, 0))
+                   ? spmd_allocate_object(flow, op, NULL, flow->pool->undefined)
+                   : flow->pool->undefined;
     case OP_LLVM_ZERO:
         return spmd_integer_expr(flow->pool, 0, 0);
     case OP_SELECT:
