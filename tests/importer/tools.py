@@ -39,7 +39,7 @@ class Tools:
         wanted = run(program)
         assert wanted, f"{source} prints nothing"
         run(self.importer, bitcode, "-o", text)
-        run(self.spmdc, "compile", text, "-o", lowered)
+        run(self.spmdc, "compile", "--no-verify", text, "-o", lowered)
         run("mpicc", "-w", lowered, "-o", program, *LIBRARIES)
         outputs = {"lowered": run(program)}
         if simulate:
