@@ -20,7 +20,7 @@ void spmd_construct_cxx_string(struct call *call, struct cell string);
 void spmd_assign_cxx_string(struct call *call, struct cell string, struct piece piece);
 
 /* cxx_streams.c */
-void spmd_construct_standard_stream(struct process *process, struct cell stream,
+void spmd_construct_standard_stream(struct process *process, struct cell object,
                                     enum file_kind kind);
 
 static inline struct cell load_word(struct call *call, struct cell address, int64_t offset)

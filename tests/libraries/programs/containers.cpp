@@ -8,8 +8,14 @@
 
 struct counter {
     int calls = 0;
-    counter() { std::puts("made"); }
-    ~counter() { std::printf("%d calls\n", calls); }
+    counter()
+    {
+        std::puts("made");
+    }
+    ~counter()
+    {
+        std::printf("%d calls\n", calls);
+    }
 };
 
 static unsigned next_number()

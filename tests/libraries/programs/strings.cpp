@@ -55,7 +55,8 @@ static void parse()
         int count = -1;
         float real = 0;
         words >> key >> count >> real;
-        std::cout << '[' << key << ' ' << count << ' ' << real << ' ' << !words << words.eof() << ']';
+        std::cout << '[' << key << ' ' << count << ' ' << real << ' ' << !words << words.eof()
+                  << ']';
     }
     std::stringstream both;
     both << 1 << ",x";
