@@ -158,7 +158,6 @@ static void write_new_object(const struct library_call *call, uint32_t index)
 static void write_output(const struct library_call *call, uint32_t index)
 {
     struct memory *memory = &call->flow->memory;
-    struct access outside = word_at(call, call->flow->pool->undefined, 0);
     char letter = role_of(call, index);
     if (strchr("wuWUc", letter))
         write_memory(call, index);
@@ -171,11 +170,12 @@ static void write_output(const struct library_call *call, uint32_t index)
     else if (letter == 'p')
         write_new_object(call, index);
     else if (letter == 'x')
-        spmd_store(memory, outside, argument_address(call, index));
+        spmd_escape(memory, &argument_address(call, index)->targets, 1, call->op);
     else if (letter == 'X')
-        spmd_store(memory, outside, spmd_load(memory, spmd_argument_access(call, index)));
+        spmd_escape(memory, &spmd_load(memory, spmd_argument_access(call, index))->targets, 1,
+                    call->op);
     else if (letter == 'y')
-        store_pointer(call, index, spmd_load(memory, outside));
+        store_pointer(call, index, outside_pointer(call));
     else if (letter == 'G')
         spmd_register_callback(call, index);
     else if (letter == 'L' && index + 1 == call->count)
@@ -225,7 +225,10 @@ static struct expr *allocate(const struct library_call *call)
 static struct expr *library_memory(const struct library_call *call)
 {
     struct flow *flow = call->flow;
-    struct expr *address = spmd_allocate_object(flow, call->op, NULL, call_output(call, 1));
+    /* What differs anyway may also be a struct with pointers, as getpwuid gives. */
+    struct expr *address = spmd_allocate_object(
+        flow, call->op, NULL,
+        call->row->kind == EXTERNAL_VARYING ? outside_pointer(call) : call_output(call, 1));
     return spmd_select(flow->pool, spmd_retype(flow->pool, call_output(call, 0), 1), address,
                        zero(call));
 }

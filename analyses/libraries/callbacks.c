@@ -154,7 +154,7 @@ bool spmd_follow_fork(const struct library_call *call)
                           .arguments = spmd_exprs_of(flow, call->op, call->first + 1),
                           .mark = spmd_mark_memory(&flow->memory)};
     /* The first two point to the thread's numbers. */
-    fork->arguments[0] = spmd_seed_expr(flow->pool, SEED_EXTERNAL, call->op, 0, NULL);
+    fork->arguments[0] = outside_pointer(call);
     fork->arguments[1] = fork->arguments[0];
     spmd_push_frame(flow, &fork->frame);
     return true;

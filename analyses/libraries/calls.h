@@ -105,6 +105,13 @@ static inline struct expr *pointer_into(const struct library_call *call, struct 
                        spmd_shift_targets(call->flow->arena, pointer->targets, ANY_OFFSET));
 }
 
+/* A pointer to memory of the library's, or to any that the program has given away. */
+static inline struct expr *outside_pointer(const struct library_call *call)
+{
+    return spmd_seed_expr(call->flow->pool, SEED_EXTERNAL, call->op, 0,
+                          call->flow->memory.outside->start);
+}
+
 /* Some of the memory from an address on. */
 static inline struct access text_from(const struct library_call *call, struct expr *address)
 {

@@ -20,8 +20,6 @@ struct expr *spmd_follow_token(struct library_call *call)
         struct access text = text_from(call, start);
         depend_on(call, spmd_load(&flow->memory, text));
         spmd_store(&flow->memory, text, call_output(call, 1));
-    } else if (start->kind != EXPR_UNDEFINED) {
-        depend_on(call, spmd_load(&flow->memory, word_at(call, start, 0)));
     }
     /* The program can see a position that it keeps itself. */
     spmd_store(&flow->memory, position, keeper < call->count ? pointer_into(call, start) : start);

@@ -33,11 +33,10 @@ void spmd_write_reachable(const struct library_call *call, uint32_t index)
 {
     struct flow *flow = call->flow;
     /* A kernel also reaches the memory whose address was copied to the device. */
-    struct expr *kept =
-        spmd_load(&flow->memory, (struct access){flow->pool->undefined, 1, NULL, call->op});
+    const struct targets *kept = spmd_escape(&flow->memory, NULL, 0, call->op);
     struct expr *start = argument_address(call, index);
-    struct expr *all = close_over(
-        call, start, spmd_join_targets(flow->arena, start->targets, kept->targets), UNBOUNDED, 0);
+    struct expr *all =
+        close_over(call, start, spmd_join_targets(flow->arena, start->targets, kept), UNBOUNDED, 0);
     spmd_store(&flow->memory, (struct access){all, 1, flow->pool->undefined, call->op},
                call_output(call, index + 1));
 }

@@ -75,16 +75,11 @@ static void append_integer(struct spmd_text *text, struct number_type type, int6
         spmd_append_format(text, "%" PRIu64, magnitude);
 }
 
-static char last_letter(const struct call *call)
-{
-    return call->name[strlen(call->name) - 1];
-}
-
 static void call_put_number(struct call *call)
 {
     struct spmd_text *text = &call->process->machine->text;
     struct cxx_stream stream = spmd_find_cxx_stream(call);
-    char letter = variant_of(call) ? call->name[variant_of(call)] : last_letter(call);
+    char letter = call->name[variant_of(call) ? (size_t)variant_of(call) : strlen(call->name) - 1];
     struct number_type type = spmd_find_number_type(letter);
     if (!begin_output(&stream))
         return;
@@ -197,7 +192,7 @@ static void doubt_target(struct call *call, int64_t size)
 static void call_get_number(struct call *call)
 {
     struct cxx_stream stream = spmd_find_cxx_stream(call);
-    struct number_type type = spmd_find_number_type(last_letter(call));
+    struct number_type type = spmd_find_number_type(call->name[strlen(call->name) - 1]);
     if (!type.size) {
         spmd_call_opaque(call);
     } else if (begin_input(&stream, true)) {

@@ -7,6 +7,7 @@
 #include <getopt.h>
 #include <mpi.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -270,4 +271,34 @@ IDIOM(parallel_file)
     MPI_File_close(&file);
     MPI_Info_free(&hints);
     return version[0] + EITHER(count, values[1]);
+}
+
+int cudaMemcpyToSymbol(const void *, const void *, size_t, size_t, int);
+
+IDIOM(memory_known_to_the_device)
+{
+    static void *symbol;
+    int *managed = malloc(sizeof *managed);
+    EITHER(, cudaMemcpyToSymbol(&symbol, &managed, sizeof managed, 0, 1));
+    *managed = count;
+    cudaLaunchKernel(NULL, 1, 1, 1, 1, (void *[]){&rank}, 0, NULL);
+    return *managed;
+}
+
+IDIOM(attribute)
+{
+    int steps = count;
+    int *kept = NULL;
+    int key = 0;
+    int is_set = 0;
+    MPI_Comm_create_keyval(NULL, NULL, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_WORLD, key, EITHER(&rank, &steps));
+    MPI_Comm_get_attr(MPI_COMM_WORLD, key, &kept, &is_set);
+    *kept = rank;
+    return steps;
+}
+
+IDIOM(name_of_the_user)
+{
+    return strcmp(EITHER(words[0], getpwuid(0)->pw_name), "root");
 }
