@@ -52,7 +52,8 @@ static inline spmd_request spmd_mpi_send_synchronous(spmd_comm comm, spmd_buffer
     return spmd_mpi_started(&call, form);
 }
 
-/* Buffered sends that are under way, oldest first. Unlike MPI_Bsend's, their room has no limit. */
+/* Buffered and freed sends that are under way, oldest first. Unlike MPI_Bsend's, their room has no
+ * limit. */
 static struct {
     struct spmd_mpi_buffered {
         struct spmd_mpi_buffered *next;
@@ -100,7 +101,8 @@ static inline void spmd_mpi_release_request(spmd_request request)
     spmd_check_owner(call, &spmd_mpi);
     if (call && call->recv.packed)
         spmd_stop("the mpi target cannot free the request of a receive that it has to unpack");
-    if (call && call->send.packed)
+    /* MPICH 4.0 loses a freed send on a communicator of one process. */
+    if (call && !call->received_type)
         spmd_mpi_put_in_outbox(*call);
     else if (call)
         MPI_Request_free(&call->request);

@@ -60,7 +60,9 @@ static inline spmd_request spmd_mpi_exchange_parts(spmd_comm comm, const spmd_ex
     spmd_mpi_vector from = spmd_mpi_vector_of(&call.send, exchange->send, own->size, is_typed);
     spmd_mpi_vector to = spmd_mpi_vector_of(&call.recv, exchange->recv, own->size, is_typed);
     int root = exchange->root;
-    switch (exchange->pattern) {
+    /* On one process, MPICH 4.0's allgatherv ignores the displacement. */
+    bool is_alone = own->size == 1 && exchange->pattern == SPMD_SAME_TO_ALL;
+    switch (is_alone ? SPMD_TO_ROOT : exchange->pattern) {
     case SPMD_TO_ROOT:
         SPMD_MPI_START(call, form, MPI_Gatherv, MPI_Igatherv, SPMD_MPI_ONE(from, root),
                        SPMD_MPI_EACH(to), *to.types, root, handle);

@@ -188,20 +188,13 @@ static inline spmd_nccl_call *spmd_nccl_match(spmd_nccl_queue *queue, spmd_nccl_
     return NULL;
 }
 
-static inline void spmd_nccl_notify(MPI_Comm comm, int peer, int tag)
-{
-    MPI_Request notice = MPI_REQUEST_NULL;
-    MPI_Isend(NULL, 0, MPI_BYTE, peer, tag, comm, &notice);
-    MPI_Request_free(&notice);
-}
-
 static inline void spmd_nccl_fit_message(spmd_nccl_call *call)
 {
     if (call->envelope.bytes > call->recv.bytes)
         spmd_stop("a message is longer than its receive");
     call->recv.bytes = call->envelope.bytes;
     if (call->envelope.claim_tag && !call->is_unclaimed)
-        spmd_nccl_notify(spmd_nccl.envelopes, call->peer, call->envelope.claim_tag);
+        MPI_Send(NULL, 0, MPI_BYTE, call->peer, call->envelope.claim_tag, spmd_nccl.envelopes);
 }
 
 static inline void spmd_nccl_enqueue_recv(spmd_nccl_call *call)

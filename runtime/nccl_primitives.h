@@ -17,13 +17,17 @@ static inline spmd_comm spmd_nccl_assemble(spmd_comm comm, const int *ranks, int
     const spmd_nccl_comm *parent = spmd_nccl_open(comm);
     while (spmd_nccl.offers.first)
         spmd_nccl_progress();
+    MPI_Request *notices = spmd_new(size, sizeof(MPI_Request));
     for (int i = 0; i < size; i++)
-        spmd_nccl_notify(parent->arrivals, ranks[i], tag);
+        MPI_Isend(NULL, 0, MPI_BYTE, ranks[i], tag, parent->arrivals, &notices[i]);
     for (int i = 0; i < size; i++) {
         MPI_Request arrival = MPI_REQUEST_NULL;
         MPI_Irecv(NULL, 0, MPI_BYTE, ranks[i], tag, parent->arrivals, &arrival);
         spmd_nccl_serve_until(&arrival);
     }
+    for (int i = 0; i < size; i++)
+        spmd_nccl_serve_until(&notices[i]);
+    free(notices);
     spmd_nccl_await_idle();
     MPI_Comm members = spmd_mpi_select(parent->arrivals, ranks, size, tag);
     spmd_nccl_comm *part = spmd_allocated(calloc(1, sizeof *part));

@@ -9,7 +9,7 @@ test_programs = {
   'any_source': ['sim', 'mpi', 'shmem'],
   'communicators': every_target + ['mpich', 'mpi-shmem'],
   'vectors': every_target + ['mpich'],
-  'more_messages': every_target,
+  'more_messages': every_target + ['mpich'],
   'groups': every_target,
   'datatypes': every_target,
   'mpi_dialect': every_target,
