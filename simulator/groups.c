@@ -84,6 +84,15 @@ void spmd_run_comm_group(struct process *process, struct step *step)
         return_group(process, group_of(membership.comm));
 }
 
+/* The process that has this rank, or NULL if the current one has stopped. */
+static const uint32_t *find_member(struct process *process, const struct group *group,
+                                   struct cell rank)
+{
+    return spmd_check_rank(process, rank, "rank", group->size) && group->members
+               ? &group->members[rank.bits]
+               : NULL;
+}
+
 struct selection {
     struct process *process;
     const struct group *from;
@@ -93,13 +102,13 @@ struct selection {
 
 static bool select_rank(struct selection *selection, struct cell rank)
 {
-    if (!spmd_check_rank(selection->process, rank, "rank", selection->from->size))
+    const uint32_t *member = find_member(selection->process, selection->from, rank);
+    if (!member)
         return false;
-    uint32_t member = selection->from->members[rank.bits];
-    if (selection->is_chosen[member])
+    if (selection->is_chosen[*member])
         return spmd_reject_arguments(selection->process, "the rank %" PRId64 " twice", rank.bits);
-    selection->is_chosen[member] = true;
-    selection->chosen.members[selection->chosen.size++] = member;
+    selection->is_chosen[*member] = true;
+    selection->chosen.members[selection->chosen.size++] = *member;
     return true;
 }
 
@@ -188,8 +197,9 @@ void spmd_run_group_translate(struct process *process, struct step *step)
     struct cell rank = *operand_of(process, step, 1);
     if (!to)
         return;
-    if (rank.bits != NULL_PEER && spmd_check_rank(process, rank, "rank", from->size))
-        rank.bits = spmd_rank_in_group(to, from->members[rank.bits]);
+    const uint32_t *member = rank.bits == NULL_PEER ? NULL : find_member(process, from, rank);
+    if (member)
+        rank.bits = spmd_rank_in_group(to, *member);
     process->machine->steps += to->size / 8;
     *results_of(process, step) = rank;
 }
@@ -199,7 +209,7 @@ static enum likeness compare(struct machine *machine, struct group first, struct
 {
     if (first.size != second.size || !spmd_is_subgroup(machine, &first, &second))
         return UNEQUAL;
-    return first.size && memcmp(first.members, second.members, first.size * sizeof(uint32_t))
+    return first.size && memcmp(first.members, second.members, first.size * sizeof(uint32_t)) != 0
                ? SIMILAR
                : if_equal;
 }
