@@ -55,7 +55,8 @@ DERIVED = [
     """, *(measure(3 * i, kind)
            for i, kind in enumerate(("%spaced", "%woven", "%record", "%falling", "%pair")))),
     Case("message_outlives_its_datatypes",
-         lambda p: spread([p.from_left[i] for i in (0, 4, 1, 5)] + [2], [0, 2, 3, 5, 9]), TYPES, f"""
+         lambda p: spread([p.from_left[i] for i in (0, 4, 1, 5)] + [2], [0, 2, 3, 5, 9]),
+         TYPES, f"""
         %sending = spmd.send(%comm, %send, %c2_i64, %woven, %right, %c0_i32) {LATER}
         %receiving = spmd.recv(%comm, %recv, %c3_i64, %spaced, %left, %c0_i32) {LATER}
         spmd.typeFree(%spaced)
@@ -210,7 +211,8 @@ OPERATORS = [
         spmd.reduceLocal(%send, %recv, %c1_i64, %spaced, %own)
         spmd.reduceOpFree(%own)
     """),
-    Case("handles_by_code", lambda p: [max(p.sent_by(r)[0] for r in range(p.size)), 0x4c000807], f"""
+    Case("handles_by_code", lambda p: [max(p.sent_by(r)[0] for r in range(p.size)), 0x4c000807],
+         f"""
         memref.store %c{0x58000001}_i32, %recv[%c1] : {BUFFER}
         %code = memref.load %recv[%c1] : {BUFFER}
         %greatest = spmd.fromCode(%code) : !spmd.reduceOp
