@@ -52,6 +52,19 @@ static bool is_failure_exit(const struct spmd_op *call, const struct function_no
            spmd_constant_integer(op_operand(call, 0), &status) && (status & 0xff);
 }
 
+static uint64_t shape_of(const struct spmd_op *call)
+{
+    return (uint64_t)call->operand_count << 32 | call->result_count;
+}
+
+bool spmd_call_fits(const struct spmd_op *call, const struct spmd_op *function)
+{
+    const struct spmd_type *type = function_type(function);
+    uint32_t given = call->operand_count - 1;
+    return type->result_count == call->result_count &&
+           (type->is_variadic ? given >= type_input_count(type) : given == type_input_count(type));
+}
+
 /* The node whose effects the operation has, or NULL. */
 static const struct function_node *callee_of(const struct call_graph *graph,
                                              const struct spmd_op *op)
@@ -60,7 +73,7 @@ static const struct function_node *callee_of(const struct call_graph *graph,
         return NULL;
     const struct function_node *callee = named_function(graph, op);
     if (!callee)
-        return &graph->any_target;
+        return spmd_map_get(&graph->by_shape, shape_of(op));
     return is_failure_exit(op, callee) ? NULL : callee;
 }
 
@@ -75,7 +88,44 @@ unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *o
         return MAY_COMMUNICATE | MAY_JOIN | MAY_MAKE_COMM;
     if (op_has_trait(op, COLLECTIVE))
         return MAY_COMMUNICATE | MAY_JOIN;
-    return op_has_trait(op, MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
+    bool uses_request =
+        op->kind == OP_START || op->kind == OP_CANCEL || op->kind == OP_REQUEST_FREE;
+    return uses_request || op_has_trait(op, MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
+}
+
+struct function_list {
+    VECTOR(struct function_node *) nodes;
+};
+
+static struct function_list list_taken(struct spmd_arena *arena, const struct call_graph *graph)
+{
+    struct function_list taken = {0};
+    bool *is_listed = NEW_ARRAY(arena, bool, graph->functions.count);
+    FOR_EACH_NESTED_OP (op, graph->module->op) {
+        struct function_node *node = op_has_trait(op, PURE) ? named_function(graph, op) : NULL;
+        if (node && !is_listed[node->index])
+            PUSH(arena, taken.nodes, node);
+        if (node)
+            is_listed[node->index] = true;
+    }
+    return taken;
+}
+
+static void add_pointer_calls(struct spmd_arena *arena, struct call_graph *graph,
+                              const struct function_list *taken)
+{
+    FOR_EACH_NESTED_OP (op, graph->module->op) {
+        if (!op_has_trait(op, CALLS) || named_function(graph, op) ||
+            spmd_map_get(&graph->by_shape, shape_of(op)))
+            continue;
+        struct function_node *node = NEW(arena, struct function_node);
+        node->index = (uint32_t)(graph->functions.count + graph->pointer_calls.count);
+        for (size_t i = 0; i < taken->nodes.count; i++)
+            if (spmd_call_fits(op, taken->nodes.items[i]->op))
+                PUSH(arena, node->callees, taken->nodes.items[i]);
+        PUSH(arena, graph->pointer_calls, node);
+        spmd_map_put(arena, &graph->by_shape, shape_of(op), node);
+    }
 }
 
 static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const struct spmd_op *top)
@@ -83,9 +133,7 @@ static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const 
     struct function_node *caller = spmd_function_node(graph, top);
     FOR_EACH_NESTED_OP (op, top) {
         struct function_node *callee = (struct function_node *)callee_of(graph, op);
-        struct function_node *taken = op_has_trait(op, PURE) ? named_function(graph, op) : NULL;
-        if (taken)
-            PUSH(arena, graph->any_target.callees, taken);
+
         if (caller && callee)
             PUSH(arena, caller->callees, callee);
         else if (caller)
@@ -177,13 +225,19 @@ struct call_graph *spmd_build_call_graph(struct spmd_arena *arena, const struct 
         PUSH(arena, graph->functions, node);
         spmd_map_put(arena, &graph->by_op, op->id, node);
     }
-    graph->any_target.index = (uint32_t)graph->functions.count;
+    struct function_list taken = list_taken(arena, graph);
+    add_pointer_calls(arena, graph, &taken);
     FOR_EACH_OP (op, module_body(module))
         add_edges(arena, graph, op);
     struct component_search search = {
-        .arena = arena, .visits = NEW_ARRAY(arena, struct visit, graph->functions.count + 1)};
+        .arena = arena,
+        .visits =
+            NEW_ARRAY(arena, struct visit, graph->functions.count + graph->pointer_calls.count)};
     for (size_t i = 0; i < graph->functions.count; i++)
         search_from(&search, graph->functions.items[i]);
-    search_from(&search, &graph->any_target);
+    for (size_t i = 0; i < graph->pointer_calls.count; i++)
+        search_from(&search, graph->pointer_calls.items[i]);
+    for (size_t i = 0; i < taken.nodes.count; i++)
+        graph->effects_of_taken |= taken.nodes.items[i]->effects;
     return graph;
 }

@@ -1,4 +1,5 @@
-/* Who may call whom. A call through a pointer may reach any function whose address is taken. */
+/* Who may call whom. A call through a pointer may reach any function that fits it and whose address
+ * is taken. */
 #ifndef SPMD_ANALYSES_CALL_GRAPH_H
 #define SPMD_ANALYSES_CALL_GRAPH_H
 
@@ -24,13 +25,19 @@ struct call_graph {
     const struct spmd_module *module;
     struct spmd_map by_op;
     VECTOR(struct function_node *) functions; /* Declarations too, in the module's order. */
-    struct function_node any_target;          /* Calls each function whose address is taken. */
+    /* Nodes without an operation, numbered after the functions: one for each shape of call through
+     * a pointer, which calls the functions that fit. */
+    VECTOR(struct function_node *) pointer_calls;
+    struct spmd_map by_shape;
+    unsigned effects_of_taken; /* Of all functions whose address is taken. */
 };
 
 struct call_graph *spmd_build_call_graph(struct spmd_arena *arena,
                                          const struct spmd_module *module);
 struct function_node *spmd_function_node(const struct call_graph *graph,
                                          const struct spmd_op *function);
+/* Whether a call through a pointer has the arguments and results of the function. */
+bool spmd_call_fits(const struct spmd_op *call, const struct spmd_op *function);
 /* What one operation may do, with the functions that it calls but not the operations in it. */
 unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *op);
 

@@ -43,7 +43,8 @@ struct check_options {
     const char *entry;              /* NULL for `main`, or without one every public function. */
     const uint32_t *process_counts; /* None means any count. */
     size_t process_count_count;
-    bool strict; /* Arguments, environment and input files may differ between processes. */
+    bool is_hasty; /* For tests: treat the program as a large one from the start. */
+    bool strict;   /* Arguments, environment and input files may differ between processes. */
 };
 
 /* A branch, loop or collective that a warning of the proof blames. There may be several. */

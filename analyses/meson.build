@@ -7,6 +7,7 @@ library_sources += files(
   'flow/accesses.c',
   'flow/branches.c',
   'flow/calls.c',
+  'flow/coarse.c',
   'flow/codes.c',
   'flow/collectives.c',
   'flow/communication.c',

@@ -32,7 +32,7 @@ static void reach(struct search *search, const struct function_node *node, const
         return;
     found->through = through;
     found->needs_pointer = needs_pointer;
-    if (node->op)
+    if (node->op || needs_pointer)
         PUSH(search->arena, search->queue, node);
 }
 
@@ -51,7 +51,8 @@ static void spread(struct search *search)
 static void find_reaches(struct search *search)
 {
     const struct call_graph *graph = search->graph;
-    add_callers(search, &graph->any_target);
+    for (size_t i = 0; i < graph->pointer_calls.count; i++)
+        add_callers(search, graph->pointer_calls.items[i]);
     for (size_t i = 0; i < graph->functions.count; i++) {
         const struct function_node *node = graph->functions.items[i];
         add_callers(search, node);
@@ -61,11 +62,12 @@ static void find_reaches(struct search *search)
     }
     spread(search);
     /* Calls through pointers come last, so that they are blamed only where nothing else is. */
-    struct reach *any_target = &search->reaches[graph->any_target.index];
-    if (!any_target->through)
-        return;
-    any_target->needs_pointer = true;
-    PUSH(search->arena, search->queue, &graph->any_target);
+    for (size_t i = 0; i < graph->pointer_calls.count; i++) {
+        struct reach *pointer_call = &search->reaches[graph->pointer_calls.items[i]->index];
+        pointer_call->needs_pointer = true;
+        if (pointer_call->through)
+            PUSH(search->arena, search->queue, graph->pointer_calls.items[i]);
+    }
     spread(search);
 }
 
@@ -83,7 +85,8 @@ static spmd_status visit_functions(spmd_module *module, void *argument)
         return SPMD_ERROR_INPUT;
     struct search search = {.arena = spmd_create_arena(&module->ir->context->heap)};
     search.graph = spmd_build_call_graph(search.arena, module->ir);
-    search.reaches = NEW_ARRAY(search.arena, struct reach, search.graph->functions.count + 1);
+    search.reaches = NEW_ARRAY(search.arena, struct reach,
+                               search.graph->functions.count + search.graph->pointer_calls.count);
     find_reaches(&search);
     for (size_t i = 0; i < search.graph->functions.count; i++) {
         const struct spmd_op *function = search.graph->functions.items[i]->op;

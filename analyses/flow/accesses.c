@@ -190,8 +190,11 @@ void spmd_fill_buffer(struct flow *flow, const struct spmd_value *buffer, struct
         if (bytes && access.extent == bytes && bytes->low > 0 && bytes->low < UNBOUNDED)
             spmd_store(&flow->memory, (struct access){access.address, bytes->low, NULL, op},
                        spmd_slice(flow->pool, value, 0, bytes->low));
-        if (bytes && access.extent == bytes)
-            spmd_note_filling(&flow->memory, access, value);
+        bool is_exact = !access.extent && spmd_sole_object(&flow->memory, access.address) &&
+                        (access.size == UNBOUNDED || access.size <= (int64_t)sizeof(int64_t));
+        if (bytes && !is_exact &&
+            (access.extent == bytes || (!access.extent && type->kind != TYPE_MEMREF)))
+            spmd_note_filling(&flow->memory, spmd_access_of(access.address, bytes, op), value);
         return;
     }
     struct view view;
@@ -285,7 +288,10 @@ static bool is_from_address(const struct expr *value, unsigned depth)
 static struct expr *load(struct flow *flow, const struct spmd_op *op, struct access access)
 {
     const struct spmd_type *type = op_result(op, 0)->type;
-    struct expr *value = spmd_refine(flow->pool, spmd_load(&flow->memory, access));
+    bool takes_part =
+        flow->is_coarse && type->size <= (int64_t)sizeof(int64_t) && type->kind != TYPE_STRUCT;
+    struct expr *value =
+        spmd_refine(flow->pool, (takes_part ? spmd_load_part : spmd_load)(&flow->memory, access));
     if (value->kind == EXPR_UNDEFINED && type_is_buffer(type))
         return spmd_allocate_object(flow, op, NULL, value);
     if (op_attr(op, "volatile_"))
@@ -463,7 +469,8 @@ static struct expr *aggregate_member(struct flow *flow, const struct spmd_op *op
     struct expr *whole = spmd_expr_of(flow, op_operand(op, 0));
     if (op->kind == OP_LLVM_EXTRACTVALUE)
         return spmd_slice(flow->pool, whole, offset, type->size);
-    return spmd_insert(flow->pool, whole, spmd_expr_of(flow, op_operand(op, 1)), offset,
+    return spmd_insert(flow->pool, whole,
+                       spmd_materialise(flow, spmd_expr_of(flow, op_operand(op, 1))), offset,
                        type->size);
 }
 
@@ -515,7 +522,8 @@ bool spmd_follow_access(struct flow *flow, const struct spmd_op *op)
                                    ? spmd_element_access(flow, op, 1)
                                    : typed_access(flow, spmd_expr_of(flow, op_operand(op, 1)),
                                                   op_operand(op, 0)->type, op);
-        spmd_store(&flow->memory, access, spmd_expr_of(flow, op_operand(op, 0)));
+        spmd_store(&flow->memory, access,
+                   spmd_coarsen_stored(flow, spmd_expr_of(flow, op_operand(op, 0))));
     } else if (op->kind == OP_COPY) {
         copy_memref(flow, op);
     } else if (op->kind == OP_DEALLOC) {

@@ -5,9 +5,9 @@
 #include "analyses/flow/state.h"
 #include "analyses/flow/widening.h"
 
-/* Budgets, in operations followed. Small programs never get past the first. */
+/* Budgets, in operations followed.  */
 enum {
-    STEPS_BEFORE_SUMMARIES = 400000,
+
     COST_OF_A_HOT_FUNCTION = 4000,
     COST_OF_A_HOT_COLLECTIVE = 1000000,
     COST_OF_A_TRIVIAL_CALL = 60,
@@ -21,6 +21,7 @@ struct activation {
     const struct function_node *function;
     const struct call_site *caller_site;
     uint32_t caller_named_calls;
+    bool is_caller_coarse;
     size_t first_local;
     uint64_t first_step;
     /* Of a function that may be recursive. */
@@ -201,12 +202,19 @@ static void return_from(struct flow *flow, struct frame *frame)
     state->calls++;
     state->cost += flow->steps - active->first_step;
     flow->site = active->caller_site;
+    flow->is_coarse = active->is_caller_coarse;
     if (flow->named_calls <= active->caller_named_calls)
         flow->named_calls = active->caller_named_calls;
     else
         flow->named_calls--;
     if (frame->op)
         spmd_bind_results(flow, frame->op, values);
+}
+
+/* Recording wants every value as it is. */
+static bool is_large(const struct flow *flow)
+{
+    return flow->steps > flow->steps_before_haste && !flow->result->values;
 }
 
 void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
@@ -219,11 +227,13 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
         .function = function,
         .caller_site = flow->site,
         .caller_named_calls = flow->named_calls,
+        .is_caller_coarse = flow->is_coarse,
         .first_local = flow->locals.count,
         .first_step = flow->steps};
     flow->functions[function->index].active = active;
     flow->site = call ? site_of(flow, call, function->op) : NULL;
     flow->named_calls = 0;
+    flow->is_coarse |= is_large(flow) && !(function->effects & (MAY_JOIN | MAY_EXIT));
     if (function->is_recursive) {
         active->start = spmd_checkpoint(flow);
         active->entries = spmd_new_widening(&flow->memory, arguments, body->argument_count);
@@ -248,7 +258,7 @@ bool spmd_is_hot(const struct flow *flow, const struct function_node *function)
     const struct function_state *state = &flow->functions[function->index];
     /* What leaves or enters a summary loses its ties to communicators, so that comes last. */
     uint64_t hot = function->effects & MAY_JOIN ? COST_OF_A_HOT_COLLECTIVE : COST_OF_A_HOT_FUNCTION;
-    return flow->steps > STEPS_BEFORE_SUMMARIES && state->calls > 1 && state->cost > hot &&
+    return flow->steps > flow->steps_before_haste && state->calls > 1 && state->cost > hot &&
            state->cost > (uint64_t)COST_OF_A_TRIVIAL_CALL * state->calls;
 }
 
@@ -292,7 +302,7 @@ static void call_unknown_target(struct flow *flow, const struct spmd_op *call, c
     bool passes_comm = false;
     for (uint32_t i = 0; i < call->operand_count; i++)
         passes_comm |= type_is_handle(op_operand(call, i)->type, HANDLE_COMM);
-    if (flow->graph->any_target.effects || passes_comm)
+    if (flow->graph->effects_of_taken || passes_comm)
         spmd_add_gap(flow, call,
                      "the target of this call is not known, and may be a function that "
                      "communicates");
@@ -303,14 +313,6 @@ static void crash(struct flow *flow, const struct spmd_op *call, const void *unu
 {
     (void)unused;
     spmd_end_path(flow, ITEM_ABORT, call);
-}
-
-static bool fits(const struct spmd_op *call, const struct spmd_op *function)
-{
-    const struct spmd_type *type = function_type(function);
-    uint32_t given = call->operand_count - 1;
-    return type->result_count == call->result_count &&
-           (type->is_variadic ? given >= type_input_count(type) : given == type_input_count(type));
 }
 
 static void call_through_pointer(struct flow *flow, const struct spmd_op *call)
@@ -326,7 +328,8 @@ static void call_through_pointer(struct flow *flow, const struct spmd_op *call)
         const struct function_node *function = spmd_function_node(flow->graph, object->op);
         may_be_unknown |= object == flow->memory.outside;
         has_misfit |= function || !flow->is_whole_program;
-        if (!function || !fits(call, function->op) || (count && arms[count - 1].data == function))
+        if (!function || !spmd_call_fits(call, function->op) ||
+            (count && arms[count - 1].data == function))
             continue;
         struct expr *address = spmd_address_of_symbol(flow, function->op);
         arms[count++] = (struct arm){.condition = spmd_same_address(flow->pool, pointer, address),

@@ -1,6 +1,10 @@
 /* The entries, the main loop, and the operations that only compute. */
 #include "analyses/flow/state.h"
 
+enum {
+    STEPS_BEFORE_HASTE = 300000, /* Small programs never get there. */
+};
+
 struct expr *spmd_constant_expr(struct flow *flow, const struct spmd_type *type,
                                 const struct spmd_attr *value)
 {
@@ -36,6 +40,8 @@ static void follow_scalar(struct flow *flow, const struct spmd_op *op)
     struct expr *operands[3] = {NULL};
     for (uint32_t i = 0; i < op->operand_count; i++)
         operands[i] = spmd_number_of(flow, op_operand(op, i), op);
+    if (spmd_compute_coarsely(flow, op, operands))
+        return;
     struct expr *truth = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP
                              ? compare_specially(flow, &scalar, operands[0], operands[1])
                              : NULL;
@@ -71,7 +77,7 @@ static bool is_followed_pointer(const struct spmd_value *value)
 {
     if (type_is_buffer(value->type))
         FOR_EACH_USE (use, value)
-            if (op_has_trait(use->op, VIEW) || use->op->kind == OP_LOAD ||
+            if (op_has_trait(use->op, VIEW | CALLS) || use->op->kind == OP_LOAD ||
                 use->op->kind == OP_LLVM_LOAD)
                 return true;
     return false;
@@ -290,6 +296,8 @@ static struct flow *start_flow(struct spmd_arena *arena, const struct call_graph
         .pool = &result->pool,
         .values = NEW_ARRAY(arena, struct expr *, module->value_count),
         .memory = {.pool = &result->pool, .epoch = 1, .import = spmd_import_object, .user = flow},
+        .present_values = NEW_ARRAY(arena, struct expr *, module->value_count),
+        .steps_before_haste = options->is_hasty ? 0 : STEPS_BEFORE_HASTE,
         .scopes_made = result->pool.scope,
         .unrolled = 1};
     flow->functions = NEW_ARRAY(arena, struct function_state, flow->graph->functions.count);

@@ -32,12 +32,13 @@ struct expr *spmd_number_of(struct flow *flow, const struct spmd_value *value,
 
 void spmd_bind(struct flow *flow, const struct spmd_value *value, struct expr *expr)
 {
-    expr = spmd_retype(flow->pool, expr, tracked_width(value->type));
+    expr = spmd_retype(flow->pool, spmd_coarsen(flow, value, expr), tracked_width(value->type));
     flow->values[value->id] = expr;
     /* A load gives a value the name of the variable that it was put in. */
     if (!expr->origin ||
-        (!spmd_has_name(expr->origin) && expr->kind != EXPR_RANK && expr->kind != EXPR_SIZE &&
-         expr->kind != EXPR_SHARED && spmd_has_name(value)))
+        (!flow->is_coarse && expr->kind != EXPR_CONSTANT && !spmd_has_name(expr->origin) &&
+         expr->kind != EXPR_RANK && expr->kind != EXPR_SIZE && expr->kind != EXPR_SHARED &&
+         spmd_has_name(value)))
         expr->origin = value;
     struct expr **seen = flow->result->values;
     if (seen)

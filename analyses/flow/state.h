@@ -73,7 +73,9 @@ struct flow {
     struct expr_pool *pool;
     struct solver solver; /* For questions about one process. */
 
-    struct expr **values; /* By id. */
+    struct expr **values;         /* By id. */
+    struct expr **present_values; /* By id. */
+    bool is_coarse;
     struct memory memory;
     struct expr *history;
     VECTOR(struct item *) items;
@@ -90,6 +92,7 @@ struct flow {
     uint32_t named_calls;
     uint32_t unrolled; /* The product of the trip counts of the unrolled loops around. */
     uint64_t steps;
+    uint64_t steps_before_haste; /* Then summaries are made, and quiet code is followed coarsely. */
 
     struct spmd_map sites;
     struct spmd_map objects;
@@ -224,6 +227,16 @@ void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
 
 /* communication.c */
 void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op);
+
+/* coarse.c */
+/* What to bind a value to in place of `expr`, and what to store in place of `value`. */
+struct expr *spmd_coarsen(struct flow *flow, const struct spmd_value *value, struct expr *expr);
+struct expr *spmd_coarsen_stored(struct flow *flow, struct expr *value);
+/* The same value, in a form that may be kept. */
+struct expr *spmd_materialise(struct flow *flow, struct expr *expr);
+/* Binds the results of arithmetic on a coarse operand. Returns false if it has none. */
+bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
+                           struct expr *const *operands);
 
 /* codes.c */
 void spmd_prepare_codes(struct flow *flow);

@@ -55,7 +55,7 @@ static bool is_parameter(const struct summary *summary, const struct expr *expr)
 static struct expr *generalise(struct flow *flow, struct summary *summary, struct expr *value)
 {
     if (value->kind == EXPR_UNDEFINED || value->kind == EXPR_RANK || value->kind == EXPR_SIZE ||
-        value->is_handle || is_given_up(value) ||
+        (value->is_handle && !value->is_varying) || is_given_up(value) ||
         (value->kind == EXPR_CONSTANT && (summary->keeps_constants || !value->width ||
                                           spmd_find_handle_code((uint32_t)value->number))))
         return value;
@@ -183,9 +183,11 @@ static struct expr *instantiate(struct flow *flow, struct summary *summary, stru
     if (output->newest < summary->inside.first_id || is_given_up(output))
         return output;
     if (is_parameter(summary, output))
-        return bound[output->number];
-    if (output->is_varying && !output->is_handle && !summary->outcome.trace)
-        return spmd_some_value(flow->pool, spmd_give_up_on(flow->pool, output, output->targets));
+        return bound[output->number]->is_fleeting
+                   ? spmd_give_up_on(flow->pool, bound[output->number], output->targets)
+                   : bound[output->number];
+    if (output->is_varying && !summary->outcome.trace && output->kind != EXPR_SELECT)
+        return spmd_give_up_on(flow->pool, output, output->targets);
     const struct sources *sources = sources_of(flow, summary, output);
     struct expr_parts parts = spmd_merged_parts(flow->pool, output, output);
     parts.kind = EXPR_SYMBOL;

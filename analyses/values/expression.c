@@ -49,6 +49,11 @@ struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
     for (uint32_t i = 0; i < parts.count && parts.kind != EXPR_SHARED && parts.kind != EXPR_HISTORY;
          i++)
         expr->is_varying |= parts.operands[i]->is_varying;
+    expr->is_fleeting = parts.kind == EXPR_FUNCTION && parts.tag == FUNCTION_PRESENT;
+    bool is_unique = parts.kind == EXPR_SYMBOL || parts.kind == EXPR_CARRIED ||
+                     (parts.kind == EXPR_FUNCTION && parts.tag == FUNCTION_VARYING);
+    for (uint32_t i = 0; i < parts.count && !is_unique; i++)
+        expr->is_fleeting |= parts.operands[i]->is_fleeting;
     expr->leaves = leaves_of(expr);
     struct range range = spmd_range_of(expr);
     expr->low = range.low;

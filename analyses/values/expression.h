@@ -66,6 +66,7 @@ enum function_tag {
     FUNCTION_CODE,       /* Of the handle that is its operand. */
     FUNCTION_MEMBERS,    /* The group of the communicator whose size is its operand. */
     FUNCTION_DATATYPE,
+    FUNCTION_PRESENT, /* See analyses/flow/coarse.c. */
     FUNCTION_VARYING, /* See analyses/values/varying.h. */
 };
 
@@ -91,6 +92,7 @@ struct expr {
     bool is_varying;
     uint16_t tag;
     bool assumed_true; /* See analyses/values/condition.h. */
+    bool is_fleeting;  /* It is, or is computed from, a FUNCTION_PRESENT. */
     bool assumed_equal;
     bool is_misaligned; /* A shared result that members may get from different collectives. */
     uint32_t assumed_in;

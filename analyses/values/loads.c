@@ -103,17 +103,16 @@ static struct expr *load_from(struct memory *memory, struct access access,
     return value;
 }
 
-static struct expr *load_from_all(struct memory *memory, struct access access)
+static struct expr *load_from_all(struct memory *memory, struct access access, bool wraps)
 {
     struct expr_pool *pool = memory->pool;
     const struct targets *targets = access.address->targets;
     if (!targets)
         return access.address->is_varying ? spmd_seed_expr(pool, SEED_UNKNOWN, access.op, 0, NULL)
                                           : pool->undefined;
-    struct expr *loaded = recall(memory, access);
-    if (loaded || targets->count == 1)
-        return loaded ? loaded : load_from(memory, access, targets->items, true);
-    loaded = pool->undefined;
+    if (targets->count == 1)
+        return load_from(memory, access, targets->items, wraps);
+    struct expr *loaded = pool->undefined;
     for (uint32_t i = 0; i < targets->count; i++) {
         struct expr *value = load_from(memory, access, &targets->items[i], false);
         if (loaded == pool->undefined || value == pool->undefined || value == loaded)
@@ -128,7 +127,7 @@ static struct expr *load_from_all(struct memory *memory, struct access access)
                                                                        value->targets),
                                           OPERANDS(loaded, value, access.address)});
     }
-    return spmd_some_value(pool, loaded);
+    return wraps ? spmd_some_value(pool, loaded) : loaded;
 }
 
 static struct expr *load_at(struct memory *memory, struct access access, unsigned depth)
@@ -138,8 +137,9 @@ static struct expr *load_at(struct memory *memory, struct access access, unsigne
     struct expr *condition = narrow(pool, &access.address, arms);
     if (is_invalid(access.address))
         return pool->undefined;
-    if (!condition || !depth)
-        return load_from_all(memory, access);
+    struct expr *recalled = access.address->targets ? recall(memory, access) : NULL;
+    if (recalled || !condition || !depth)
+        return recalled ? recalled : load_from_all(memory, access, true);
     for (size_t i = 0; i < 2; i++) {
         struct path_mark path = spmd_mark_path(pool);
         spmd_assume(pool, FACT_BRANCH, i ? spmd_not(pool, condition) : condition);
@@ -148,6 +148,15 @@ static struct expr *load_at(struct memory *memory, struct access access, unsigne
         spmd_retract(pool, path);
     }
     return spmd_merge_values(pool, condition, arms[0], arms[1]);
+}
+
+struct expr *spmd_load_part(struct memory *memory, struct access access)
+{
+    struct expr *arms[2];
+    if (narrow(memory->pool, &access.address, arms) || !access.address->targets)
+        return spmd_load(memory, access);
+    struct expr *recalled = recall(memory, access);
+    return recalled ? recalled : load_from_all(memory, access, false);
 }
 
 struct expr *spmd_load(struct memory *memory, struct access access)
@@ -159,8 +168,8 @@ struct expr *spmd_load(struct memory *memory, struct access access)
 static bool is_worth_recalling(struct access access, const struct target *target,
                                const struct expr *value)
 {
-    return !access.extent && access.size < UNBOUNDED &&
-           access.address->targets->count <= MOST_RECENT_TARGETS &&
+    return !access.extent && access.size < UNBOUNDED && !access.address->is_fleeting &&
+           !value->is_fleeting && access.address->targets->count <= MOST_RECENT_TARGETS &&
            (value->is_handle ||
             (!target->at.stride && !value->is_varying && value->kind != EXPR_UNDEFINED));
 }
@@ -202,7 +211,8 @@ void spmd_store(struct memory *memory, struct access access, struct expr *value)
     struct expr *arms[2];
     narrow(memory->pool, &access.address, arms);
     const struct targets *targets = access.address->targets;
-
+    if (value->is_fleeting)
+        value = spmd_give_up_on(memory->pool, value, value->targets);
     for (uint32_t i = 0; i < target_count(targets); i++) {
         if (targets->items[i].object != memory->outside) {
             store_in(memory, access, &targets->items[i], value);
@@ -222,14 +232,17 @@ void spmd_note_filling(struct memory *memory, struct access access, struct expr 
         const struct target *target = &targets->items[i];
         struct contents *contents = spmd_contents_of(memory, target->object);
         if (!contents || target->object == memory->outside || target->at.offset ||
-            target->at.stride)
+            target->at.stride || (!access.extent && access.size == UNBOUNDED))
             continue;
         contents = spmd_copy_contents(memory->pool, contents);
-        contents->recent = spmd_remember(memory->pool, contents->recent,
-                                         (struct recent_write){.address = access.address,
-                                                               .span = span_of(access, target),
-                                                               .bytes = access.extent,
-                                                               .value = value});
+        contents->recent = spmd_remember(
+            memory->pool, contents->recent,
+            (struct recent_write){.address = access.address,
+                                  .span = span_of(access, target),
+                                  .bytes = access.extent
+                                               ? access.extent
+                                               : spmd_integer_expr(memory->pool, 64, access.size),
+                                  .value = value});
         spmd_set_contents(memory, target->object, contents);
     }
 }

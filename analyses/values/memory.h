@@ -100,6 +100,8 @@ void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op);
 
 /* loads.c */
 struct expr *spmd_load(struct memory *memory, struct access access);
+/* The same, but it may give a part that is given up on as it is. */
+struct expr *spmd_load_part(struct memory *memory, struct access access);
 void spmd_store(struct memory *memory, struct access access, struct expr *value);
 /* Notes that the store just made has filled all of its `extent` bytes, from an object's start. */
 void spmd_note_filling(struct memory *memory, struct access access, struct expr *value);

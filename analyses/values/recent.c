@@ -111,6 +111,8 @@ static struct expr *recall_element(struct expr_pool *pool, const struct recent_w
     if (!is_inside && address != write->address)
         return NULL;
     struct expr *offset = is_inside ? address->operands[1] : spmd_integer_expr(pool, 64, 0);
+    if (expr_is_integer(offset) && write->span.size < UNBOUNDED)
+        return NULL;
     struct expr *index = in_elements(pool, offset, size);
     struct expr *count = in_elements(pool, write->bytes, size);
     if (!index || !count || !is_below(pool, index, count))
@@ -131,8 +133,9 @@ struct expr *spmd_recall(struct expr_pool *pool, const struct recent_write *writ
         if (element)
             return element;
         int64_t offset = 0;
-        if (write->bytes || !spmd_is_constant_distance(address, write->address, &offset) ||
-            offset < 0 || offset + size > write->span.size)
+        if (write->span.size == UNBOUNDED ||
+            !spmd_is_constant_distance(address, write->address, &offset) || offset < 0 ||
+            offset + size > write->span.size)
             continue;
         return size == write->span.size ? write->value
                                         : spmd_slice(pool, write->value, offset, size);

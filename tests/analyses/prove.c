@@ -1,5 +1,5 @@
 /* Prints what the static proof alone finds in a file, one `line rule` for each finding.
- * Usage: prove FILE [--strict] [PROCESS COUNT...] */
+ * Usage: prove FILE [--strict] [--hasty] [PROCESS COUNT...] */
 #include "analyses/analysis.h"
 #include "ir/validate.h"
 #include "parser/parse.h"
@@ -39,6 +39,8 @@ static void prove(void *argument)
     for (char **option = job->arguments + 2; *option; option++) {
         if (strcmp(*option, "--strict") == 0)
             options.strict = true;
+        else if (strcmp(*option, "--hasty") == 0)
+            options.is_hasty = true;
         else
             PUSH(arena, counts, (uint32_t)strtoul(*option, NULL, 10));
     }

@@ -1,0 +1,88 @@
+/* Coarse following, for the code of a large program that calls no collective.
+ *
+ * There, what a varying value is made of does not matter. Each SSA value has one expression that
+ * stands for whatever varying value it has at present, so computing with such values makes no new
+ * expressions. That expression means another value the next time, so it must not outlive its
+ * binding: memory gets a part that is given up on, and conditions and callers get fresh symbols. */
+#include "analyses/flow/state.h"
+#include "analyses/values/varying.h"
+
+static bool is_present_value(const struct expr *expr)
+{
+    return expr_is_function(expr, FUNCTION_PRESENT);
+}
+
+/* A choice between two values that do not vary is kept: it may be a flag, or a pointer or null. */
+static bool is_dispensable(const struct expr *expr)
+{
+    bool is_plain_choice =
+        expr->kind == EXPR_SELECT &&
+        (expr->leaves || (!expr->operands[1]->is_varying && !expr->operands[2]->is_varying));
+    return expr->is_varying && expr->kind != EXPR_RANK && !is_plain_choice &&
+           expr->kind != EXPR_INSERT;
+}
+
+static struct expr *fresh_like(struct flow *flow, enum expr_kind kind, unsigned tag, uint32_t width,
+                               struct expr *cause, const struct targets *targets)
+{
+    cause = is_present_value(cause) || is_given_up(cause) ? cause->operands[0] : cause;
+    return spmd_fresh_expr(flow->pool, (struct expr_parts){.kind = kind,
+                                                           .tag = tag,
+                                                           .width = width,
+                                                           .targets = targets,
+                                                           OPERANDS(cause, flow->pool->blur)});
+}
+
+static struct expr *present_value(struct flow *flow, const struct spmd_value *value,
+                                  struct expr *cause, const struct targets *targets)
+{
+    uint32_t width = tracked_width(value->type);
+    bool is_scalar =
+        width > 1 || value->type->kind == TYPE_FLOAT || value->type->kind == TYPE_POINTER;
+    if (!is_scalar || !flow->is_coarse)
+        return fresh_like(flow, EXPR_SYMBOL, 0, width, cause, targets);
+    struct expr **present = &flow->present_values[value->id];
+    if (!*present || (*present)->targets != targets)
+        *present = fresh_like(flow, EXPR_FUNCTION, FUNCTION_PRESENT, width, cause, targets);
+    return *present;
+}
+
+struct expr *spmd_coarsen(struct flow *flow, const struct spmd_value *value, struct expr *expr)
+{
+    bool is_kept = !flow->is_coarse || !is_dispensable(expr) ||
+                   (expr->width == 1 && type_is_integer(value->type, 1));
+    if (is_kept && !expr->is_fleeting && !is_given_up(expr))
+        return expr;
+    return present_value(flow, value, expr, expr->targets);
+}
+
+struct expr *spmd_coarsen_stored(struct flow *flow, struct expr *value)
+{
+    return flow->is_coarse && is_dispensable(value)
+               ? spmd_give_up_on(flow->pool, value, value->targets)
+               : value;
+}
+
+struct expr *spmd_materialise(struct flow *flow, struct expr *expr)
+{
+    return expr->is_fleeting ? fresh_like(flow, EXPR_SYMBOL, 0, expr->width, expr, expr->targets)
+                             : expr;
+}
+
+bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
+                           struct expr *const *operands)
+{
+    struct expr *cause = NULL;
+    for (uint32_t i = 0; i < op->operand_count && flow->is_coarse; i++)
+        cause = is_present_value(operands[i]) ? operands[i] : cause;
+    if (!cause)
+        return false;
+    const struct targets *targets = NULL;
+    for (uint32_t i = 0; i < op->operand_count && !type_is_integer(op_result(op, 0)->type, 1); i++)
+        targets =
+            spmd_join_targets(flow->arena, targets,
+                              spmd_shift_targets(flow->arena, operands[i]->targets, ANY_OFFSET));
+    for (uint32_t i = 0; i < op->result_count; i++)
+        flow->values[op_result(op, i)->id] = present_value(flow, op_result(op, i), cause, targets);
+    return true;
+}
