@@ -21,7 +21,7 @@ struct activation {
     const struct function_node *function;
     const struct call_site *caller_site;
     uint32_t caller_named_calls;
-    bool is_caller_coarse;
+
     size_t first_local;
     uint64_t first_step;
     /* Of a function that may be recursive. */
@@ -120,7 +120,8 @@ static void call_recursively(struct flow *flow, const struct spmd_op *call,
 static bool settle_recursion(struct flow *flow, struct activation *active, struct expr **values,
                              const struct trace *body)
 {
-    bool is_stable = active->entries->is_stable;
+    bool is_stable =
+        active->entries->is_stable && active->entries->exposures == flow->memory.exposures;
     const struct group_set *groups = spmd_join_groups(
         flow->arena, active->groups,
         spmd_groups_outside(flow, body ? body->groups : NULL, &active->entries->cycle));
@@ -137,6 +138,7 @@ static bool settle_recursion(struct flow *flow, struct activation *active, struc
     }
     struct changes changes = spmd_changes_since(&flow->memory, active->start.memory);
     active->returns->pass++;
+    active->returns->exposures = active->entries->exposures;
     active->returns->is_stable = true;
     spmd_widen_with(active->returns, values, &changes);
     return is_stable && active->returns->is_stable;
@@ -202,19 +204,13 @@ static void return_from(struct flow *flow, struct frame *frame)
     state->calls++;
     state->cost += flow->steps - active->first_step;
     flow->site = active->caller_site;
-    flow->is_coarse = active->is_caller_coarse;
+
     if (flow->named_calls <= active->caller_named_calls)
         flow->named_calls = active->caller_named_calls;
     else
         flow->named_calls--;
     if (frame->op)
         spmd_bind_results(flow, frame->op, values);
-}
-
-/* Recording wants every value as it is. */
-static bool is_large(const struct flow *flow)
-{
-    return flow->steps > flow->steps_before_haste && !flow->result->values;
 }
 
 void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
@@ -227,19 +223,20 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
         .function = function,
         .caller_site = flow->site,
         .caller_named_calls = flow->named_calls,
-        .is_caller_coarse = flow->is_coarse,
+
         .first_local = flow->locals.count,
         .first_step = flow->steps};
     flow->functions[function->index].active = active;
     flow->site = call ? site_of(flow, call, function->op) : NULL;
     flow->named_calls = 0;
-    flow->is_coarse |= is_large(flow) && !(function->effects & (MAY_JOIN | MAY_EXIT));
+
     if (function->is_recursive) {
         active->start = spmd_checkpoint(flow);
         active->entries = spmd_new_widening(&flow->memory, arguments, body->argument_count);
         start_pass(flow, active);
     }
     spmd_push_frame(flow, &active->frame);
+    spmd_choose_coarseness(flow, function->op);
     spmd_enter_block(flow, &active->frame, body, arguments);
 }
 
@@ -253,7 +250,7 @@ static bool is_too_costly(const struct flow *flow, const struct function_node *f
             flow->functions[function->index].cost > COST_OF_A_HOPELESS_RECURSION);
 }
 
-bool spmd_is_hot(const struct flow *flow, const struct function_node *function)
+static bool is_hot(const struct flow *flow, const struct function_node *function)
 {
     const struct function_state *state = &flow->functions[function->index];
     /* What leaves or enters a summary loses its ties to communicators, so that comes last. */
@@ -290,7 +287,7 @@ static void call_function(struct flow *flow, const struct spmd_op *call, const v
     struct activation *active = flow->functions[function->index].active;
     if (active)
         call_recursively(flow, call, active, arguments);
-    else if (spmd_is_hot(flow, function) && !function->is_recursive)
+    else if (is_hot(flow, function) && !function->is_recursive)
         spmd_call_summarised(flow, call, function, arguments);
     else
         spmd_follow_function(flow, call, function, arguments);

@@ -1,4 +1,4 @@
-/* Coarse following, for the code of a large program that calls no collective.
+/* Coarse following, for the functions and loops of a large program that call no collective.
  *
  * There, what a varying value is made of does not matter. Each SSA value has one expression that
  * stands for whatever varying value it has at present, so computing with such values makes no new
@@ -6,6 +6,27 @@
  * binding: memory gets a part that is given up on, and conditions and callers get fresh symbols. */
 #include "analyses/flow/state.h"
 #include "analyses/values/varying.h"
+
+static void mark_holders(struct flow *flow)
+{
+    flow->holds_collective = NEW_ARRAY(flow->arena, bool, flow->module->op_count);
+    FOR_EACH_NESTED_OP (op, flow->module->op) {
+        if (!(spmd_effects_of(flow->graph, op) & (MAY_JOIN | MAY_EXIT)))
+            continue;
+        for (const struct spmd_op *holder = op; holder && !flow->holds_collective[holder->id];
+             holder = op_parent(holder))
+            flow->holds_collective[holder->id] = true;
+    }
+}
+
+void spmd_choose_coarseness(struct flow *flow, const struct spmd_op *op)
+{
+    if (flow->steps <= flow->steps_before_haste)
+        return;
+    if (!flow->holds_collective)
+        mark_holders(flow);
+    flow->is_coarse = LAST(flow->frames)->is_coarse = !flow->holds_collective[op->id];
+}
 
 static bool is_present_value(const struct expr *expr)
 {
@@ -74,7 +95,7 @@ bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
 {
     struct expr *cause = NULL;
     for (uint32_t i = 0; i < op->operand_count && flow->is_coarse; i++)
-        cause = is_present_value(operands[i]) ? operands[i] : cause;
+        cause = is_dispensable(operands[i]) && operands[i]->width != 1 ? operands[i] : cause;
     if (!cause)
         return false;
     const struct targets *targets = NULL;
@@ -83,6 +104,6 @@ bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
             spmd_join_targets(flow->arena, targets,
                               spmd_shift_targets(flow->arena, operands[i]->targets, ANY_OFFSET));
     for (uint32_t i = 0; i < op->result_count; i++)
-        flow->values[op_result(op, i)->id] = present_value(flow, op_result(op, i), cause, targets);
+        spmd_bind(flow, op_result(op, i), present_value(flow, op_result(op, i), cause, targets));
     return true;
 }

@@ -117,7 +117,7 @@ static void receive(struct flow *flow, const struct spmd_op *op, const struct sp
     /* A message may be shorter than the buffer. */
     access.extent = spmd_both(flow->pool, access.extent, amount.count);
     if (spmd_has_flag(op, "isPersistent"))
-        spmd_expose(flow, access);
+        spmd_expose_memory(&flow->memory, access);
     spmd_store(&flow->memory, access, spmd_seed_expr(flow->pool, SEED_RECEIVED, op, 0, NULL));
 }
 

@@ -71,8 +71,4 @@ bool spmd_follow_datatype(struct flow *flow, const struct spmd_op *op);
 struct expr *spmd_constant_handle(struct flow *flow, const void *identity);
 void spmd_follow_code(struct flow *flow, const struct spmd_op *op);
 
-/* remote.c */
-/* Notes that these bytes may change at any time. */
-void spmd_expose(struct flow *flow, struct access access);
-
 #endif

@@ -10,16 +10,37 @@ struct expr *spmd_constant_expr(struct flow *flow, const struct spmd_type *type,
 {
     if (value->kind == ATTR_INTEGER && tracked_width(type))
         return spmd_integer_expr(flow->pool, type->width, value->integer);
-    return spmd_intern_expr(
-        flow->pool,
-        (struct expr_parts){.kind = EXPR_FUNCTION, .width = tracked_width(type), .data = value});
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .tag = FUNCTION_LITERAL,
+                                                            .width = tracked_width(type),
+                                                            .data = value});
 }
 
-/* A comparison of pointers or of codes, or NULL if it is one of plain numbers. */
+static bool is_real_constant(const struct expr *expr, int64_t *bits)
+{
+    const struct spmd_attr *attr = expr_is_function(expr, FUNCTION_LITERAL) ? expr->data : NULL;
+    *bits = attr ? attr->integer : 0;
+    return attr ? attr->kind == ATTR_FLOAT : expr_is_zero(expr);
+}
+
+static struct expr *compare_reals(struct flow *flow, const struct scalar_op *test,
+                                  const struct expr *first, const struct expr *second)
+{
+    int64_t inputs[3] = {0};
+    int64_t outputs[2] = {0};
+    bool is_known = is_real_constant(first, &inputs[0]) && is_real_constant(second, &inputs[1]) &&
+                    spmd_evaluate(test, inputs, outputs) == EVALUATED;
+    return is_known ? spmd_truth_expr(flow->pool, outputs[0] != 0) : NULL;
+}
+
+/* A comparison of real constants, of pointers or of codes, or NULL if it is one of plain numbers.
+ */
 static struct expr *compare_specially(struct flow *flow, const struct scalar_op *test,
                                       struct expr *first, struct expr *second)
 {
     struct expr_pool *pool = flow->pool;
+    if (test->kind == OP_CMPF)
+        return compare_reals(flow, test, first, second);
     bool are_pointers = test->operand_type->kind == TYPE_POINTER;
     if (test->predicate > CMP_NE) {
         struct expr *distance = are_pointers ? spmd_pointer_difference(pool, first, second) : NULL;
@@ -42,7 +63,7 @@ static void follow_scalar(struct flow *flow, const struct spmd_op *op)
         operands[i] = spmd_number_of(flow, op_operand(op, i), op);
     if (spmd_compute_coarsely(flow, op, operands))
         return;
-    struct expr *truth = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP
+    struct expr *truth = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP || op->kind == OP_CMPF
                              ? compare_specially(flow, &scalar, operands[0], operands[1])
                              : NULL;
     if (truth) {
@@ -166,6 +187,7 @@ static void run_frames(struct flow *flow)
 {
     while (flow->frames.count) {
         struct frame *frame = LAST(flow->frames);
+        flow->is_coarse = frame->is_coarse;
         const struct spmd_op *op = flow->has_ended ? NULL : frame->next;
         if (op && flow->result->visits)
             spmd_record_visit(flow, op);
@@ -223,6 +245,7 @@ static struct trace *follow_entry(struct flow *flow, const struct function_node 
     spmd_restart_history(flow);
     spmd_follow_function(flow, NULL, function, arguments);
     run_frames(flow);
+    flow->is_coarse = false;
     if (!flow->has_ended)
         spmd_end_path(flow, ITEM_EXIT, body->last);
     return spmd_rewind(flow, start, NULL).trace;

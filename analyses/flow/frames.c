@@ -9,6 +9,8 @@ struct expr *spmd_expr_of(struct flow *flow, const struct spmd_value *value)
     if (!expr)
         return spmd_seed_expr(flow->pool, SEED_UNKNOWN, flow->module->op,
                               tracked_width(value->type), NULL);
+    if (expr->is_fleeting && !flow->is_coarse)
+        expr = flow->values[value->id] = spmd_materialise(flow, expr);
     return spmd_refine(flow->pool, expr);
 }
 
@@ -41,7 +43,7 @@ void spmd_bind(struct flow *flow, const struct spmd_value *value, struct expr *e
          spmd_has_name(value)))
         expr->origin = value;
     struct expr **seen = flow->result->values;
-    if (seen)
+    if (seen && !(seen[value->id] && expr->is_fleeting && seen[value->id]->is_fleeting))
         seen[value->id] = spmd_both(flow->pool, seen[value->id], expr);
 }
 
@@ -60,6 +62,7 @@ void spmd_record_control(struct flow *flow, const struct spmd_op *op, struct exp
 
 void spmd_push_frame(struct flow *flow, struct frame *frame)
 {
+    frame->is_coarse = flow->is_coarse;
     PUSH(flow->arena, flow->frames, frame);
 }
 

@@ -38,6 +38,7 @@ static struct loop *new_loop(struct flow *flow, const struct spmd_op *op, uint32
         loop->arguments[induction_count + i] =
             spmd_expr_of(flow, op_operand(op, first_carried + i));
     spmd_push_frame(flow, &loop->frame);
+    spmd_choose_coarseness(flow, op);
     return loop;
 }
 

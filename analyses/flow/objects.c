@@ -5,6 +5,7 @@
 
 enum {
     MOST_INITIAL_CELLS = 64,
+    COST_OF_A_BUSY_ALLOCATOR = 30000,
 };
 
 static struct expr *uniform_symbol(struct flow *flow, const struct targets *targets)
@@ -109,11 +110,13 @@ void spmd_create_globals(struct flow *flow)
     }
 }
 
-/* What a hot function allocates and does not return is one object for all of its callers. */
+/* What a costly function allocates and does not return is one object for all of its callers. */
 static bool tells_objects_apart(const struct flow *flow, const struct call_site *site)
 {
     return (site->op->result_count && type_is_buffer(op_result(site->op, 0)->type)) ||
-           !spmd_is_hot(flow, spmd_function_node(flow->graph, site->callee));
+           flow->steps <= flow->steps_before_haste ||
+           flow->functions[spmd_function_node(flow->graph, site->callee)->index].cost <
+               COST_OF_A_BUSY_ALLOCATOR;
 }
 
 static struct object *object_for(struct flow *flow, const struct spmd_op *op, bool is_local)

@@ -3,7 +3,7 @@
  * program, so the program is followed again until no more such bytes are found. */
 #include "analyses/flow/communication.h"
 
-void spmd_expose(struct flow *flow, struct access access)
+static void expose(struct flow *flow, struct access access)
 {
     flow->must_repeat |= spmd_expose_memory(&flow->memory, access);
 }
@@ -21,13 +21,13 @@ static struct access whole_view(struct flow *flow, const struct spmd_op *op, enu
 void spmd_follow_remote(struct flow *flow, const struct spmd_op *op)
 {
     if (op->kind == OP_REMOTE_STORE) {
-        spmd_expose(flow, spmd_element_access(flow, op, 1));
+        expose(flow, spmd_element_access(flow, op, 1));
     } else if (op->kind == OP_PUT) {
-        spmd_expose(flow, whole_view(flow, op, ROLE_REMOTE));
+        expose(flow, whole_view(flow, op, ROLE_REMOTE));
     } else if (op->kind == OP_ATOMIC || op->kind == OP_COMPARE_SWAP) {
         const struct spmd_value *view = spmd_operand_for(op, ROLE_REMOTE);
-        spmd_expose(flow, (struct access){spmd_buffer_address(flow, view),
-                                          op_result(op, 0)->type->size, NULL, op});
+        expose(flow, (struct access){spmd_buffer_address(flow, view), op_result(op, 0)->type->size,
+                                     NULL, op});
     } else if (op->kind == OP_GET) {
         spmd_store(&flow->memory, whole_view(flow, op, ROLE_RECV),
                    spmd_seed_expr(flow->pool, SEED_REMOTE, op, 0, NULL));

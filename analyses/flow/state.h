@@ -23,6 +23,7 @@ struct frame {
     const struct spmd_block *block;
     const struct spmd_op *next;
     void (*resume)(struct flow *flow, struct frame *frame);
+    bool is_coarse;
     bool repeats; /* What is followed inside it stands for several executions. */
 };
 
@@ -48,7 +49,7 @@ struct outcome {
 
 struct function_state {
     struct activation *active;
-    struct summary *summaries;
+
     uint32_t summary_count;
     uint32_t calls;
     uint64_t cost;
@@ -75,7 +76,8 @@ struct flow {
 
     struct expr **values;         /* By id. */
     struct expr **present_values; /* By id. */
-    bool is_coarse;
+    bool is_coarse;               /* As the frame that is being followed. */
+    bool *holds_collective;       /* By the id of an operation: it may call one, or exit. */
     struct memory memory;
     struct expr *history;
     VECTOR(struct item *) items;
@@ -99,6 +101,7 @@ struct flow {
     struct spmd_map addresses; /* Of globals and functions, by operation. */
     VECTOR(struct object *) globals;
     struct expr *libc; /* The address of its hidden state: generators and the environment. */
+    struct spmd_map summaries;
     struct spmd_map loop_hints;
     VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
@@ -175,8 +178,7 @@ void spmd_follow_parallel(struct flow *flow, const struct spmd_op *op);
 
 /* calls.c */
 void spmd_follow_call(struct flow *flow, const struct spmd_op *op);
-/* Whether following each call of the function has become too costly. */
-bool spmd_is_hot(const struct flow *flow, const struct function_node *function);
+
 /* Follows a function with a body. `call` is NULL for an entry. */
 void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
                           const struct function_node *function, struct expr **arguments);
@@ -229,6 +231,8 @@ void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
 void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op);
 
 /* coarse.c */
+/* Decides for the newest frame, which is that of a function or a loop. */
+void spmd_choose_coarseness(struct flow *flow, const struct spmd_op *op);
 /* What to bind a value to in place of `expr`, and what to store in place of `value`. */
 struct expr *spmd_coarsen(struct flow *flow, const struct spmd_value *value, struct expr *expr);
 struct expr *spmd_coarsen_stored(struct flow *flow, struct expr *value);

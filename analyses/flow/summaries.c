@@ -10,7 +10,7 @@
 
 enum {
     /* The first summaries of a function keep its constants, which decide counts and offsets. */
-    SUMMARIES_WITH_CONSTANTS = 4,
+    SUMMARIES_WITH_CONSTANTS = 16,
     SUMMARIES_SEARCHED = 32,
     PARAMETER = 1, /* The tag of such a symbol; its number is its position. */
 };
@@ -29,7 +29,8 @@ struct summary {
     VECTOR(struct expr *) parameters;
     const struct call_site *site;
     uint32_t named_calls;
-    struct expr *gate; /* Whether a process makes the present call. */
+    uint32_t exposures; /* Memory that was exposed since is not as the summary saw it. */
+    struct expr *gate;  /* Whether a process makes the present call. */
     struct outcome outcome;
     struct spmd_map sources; /* By output. */
 };
@@ -60,12 +61,15 @@ static struct expr *generalise(struct flow *flow, struct summary *summary, struc
                                           spmd_find_handle_code((uint32_t)value->number))))
         return value;
     struct expr *parameter = spmd_fresh_expr(
-        flow->pool, (struct expr_parts){.kind = EXPR_SYMBOL,
-                                        .tag = PARAMETER,
-                                        .number = (int64_t)summary->parameters.count,
-                                        .width = value->width,
-                                        .targets = value->targets,
-                                        OPERANDS(value)});
+        flow->pool,
+        (struct expr_parts){.kind = EXPR_SYMBOL,
+                            .tag = PARAMETER,
+                            .data = spmd_is_allocated(value) ? &spmd_unsized_allocation : NULL,
+                            .number = (int64_t)summary->parameters.count,
+                            .width = value->width,
+                            .targets = value->targets,
+                            .excluded = summary->keeps_constants ? value->excluded : 0,
+                            OPERANDS(value)});
     PUSH(flow->arena, summary->parameters, parameter);
     return parameter;
 }
@@ -94,8 +98,10 @@ static bool match_value(const struct summary *summary, const struct expr *genera
     if (!is_parameter(summary, general))
         return general == actual;
     bound[general->number] = actual;
-    return general->width == actual->width && (actual->is_varying || !general->is_varying) &&
-           !is_given_up(actual) && general->targets == actual->targets;
+    return general->width == actual->width && (!general->data || spmd_is_allocated(actual)) &&
+           !(general->excluded & ~actual->excluded) &&
+           (actual->is_varying || !general->is_varying) && !is_given_up(actual) &&
+           general->targets == actual->targets;
 }
 
 static bool match_contents(const struct summary *summary, const struct contents *general,
@@ -141,7 +147,8 @@ static struct expr **match(struct flow *flow, const struct summary *summary,
     flow->steps += summary->parameters.count;
     for (size_t i = 0; i < summary->inputs.count; i++) {
         const struct change *input = &summary->inputs.items[i];
-        if (!match_contents(summary, input->after, spmd_contents_of(&flow->memory, input->object),
+        if (input->object->exposed_at > summary->exposures ||
+            !match_contents(summary, input->after, spmd_contents_of(&flow->memory, input->object),
                             bound))
             return NULL;
     }
@@ -191,6 +198,7 @@ static struct expr *instantiate(struct flow *flow, struct summary *summary, stru
     const struct sources *sources = sources_of(flow, summary, output);
     struct expr_parts parts = spmd_merged_parts(flow->pool, output, output);
     parts.kind = EXPR_SYMBOL;
+    parts.data = spmd_is_allocated(output) ? &spmd_unsized_allocation : NULL;
     parts.operands = sources->list.items;
     parts.count = (uint32_t)sources->list.count;
     struct expr *instance = spmd_fresh_expr(flow->pool, parts);
@@ -258,6 +266,22 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
         spmd_bind(flow, op_result(call, i), instantiate(flow, summary, outcome->values[i], bound));
 }
 
+/* Summaries are listed by as many of the calls that lead to them as name their objects. */
+static struct summary **list_for(struct flow *flow, const struct function_state *function,
+                                 const struct spmd_op *call, uint32_t named_calls)
+{
+    uint64_t key = hash_word(address_key(function), named_calls);
+    const struct call_site *site = &(struct call_site){.op = call, .caller = flow->site};
+    for (uint32_t i = 0; i < named_calls && site; i++, site = site->caller)
+        key = hash_word(key, site->op->id);
+    struct summary **list = spmd_map_get(&flow->summaries, key);
+    if (!list) {
+        list = NEW(flow->arena, struct summary *);
+        spmd_map_put(flow->arena, &flow->summaries, key, list);
+    }
+    return list;
+}
+
 static void close_scope(struct flow *flow, struct frame *frame)
 {
     struct summary_scope *scope = (struct summary_scope *)frame;
@@ -266,6 +290,7 @@ static void close_scope(struct flow *flow, struct frame *frame)
     struct expr **results = NEW_ARRAY(flow->arena, struct expr *, call->result_count);
     for (uint32_t i = 0; i < call->result_count; i++)
         results[i] = spmd_expr_of(flow, op_result(call, i));
+    summary->exposures = flow->memory.exposures;
     summary->outcome = spmd_rewind(flow, scope->start, results);
     if (flow->result->visits)
         PUSH(flow->arena, flow->visited, KEEP_VISITS);
@@ -279,8 +304,9 @@ static void close_scope(struct flow *flow, struct frame *frame)
         summary->inputs.items[i].object->contents = summary->inputs.items[i].before;
         summary->inputs.items[i].object->scope_depth--;
     }
-    summary->older = scope->function->summaries;
-    scope->function->summaries = summary;
+    struct summary **list = list_for(flow, scope->function, call, summary->named_calls);
+    summary->older = *list;
+    *list = summary;
     replay(flow, summary, call, match(flow, summary, call, scope->arguments));
 }
 
@@ -323,12 +349,14 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
 void spmd_call_summarised(struct flow *flow, const struct spmd_op *call,
                           const struct function_node *function, struct expr **arguments)
 {
-    struct summary *summary = flow->functions[function->index].summaries;
-    for (unsigned i = 0; summary && i < SUMMARIES_SEARCHED; i++, summary = summary->older) {
-        struct expr **bound = match(flow, summary, call, arguments);
-        if (bound) {
-            replay(flow, summary, call, bound);
-            return;
+    for (uint32_t named = 0; named <= ALLOCATION_CALLS + 1; named++) {
+        struct summary *summary = *list_for(flow, &flow->functions[function->index], call, named);
+        for (unsigned i = 0; summary && i < SUMMARIES_SEARCHED; i++, summary = summary->older) {
+            struct expr **bound = match(flow, summary, call, arguments);
+            if (bound) {
+                replay(flow, summary, call, bound);
+                return;
+            }
         }
     }
     open_scope(flow, call, function, arguments);

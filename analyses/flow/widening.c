@@ -39,8 +39,10 @@ static struct expr *new_carried(struct widening *widening, struct expr_parts par
 
 struct expr *spmd_carried_expr(struct widening *widening, struct expr *first)
 {
-    return new_carried(widening, spmd_merged_parts(widening->memory->pool, first, first), first,
-                       first);
+    struct expr_parts parts = spmd_merged_parts(widening->memory->pool, first, first);
+    parts.excluded = 0;
+    parts.is_natural = false;
+    return new_carried(widening, parts, first, first);
 }
 
 static struct expr *widen_value(void *user, struct expr *head, struct expr *next)
@@ -51,6 +53,9 @@ static struct expr *widen_value(void *user, struct expr *head, struct expr *next
         return head;
     struct expr_parts parts = spmd_merged_parts(pool, head, next);
     parts.targets = spmd_widen_targets(pool->arena, head->targets, next->targets);
+    /* A counter would take a pass for each of its values. */
+    if (!is_carried_by(widening, head) && expr_is_integer(next))
+        parts.excluded = 0;
     if (!is_carried_by(widening, head)) {
         widening->is_stable = false;
         return new_carried(widening, parts, head, next);
@@ -58,7 +63,8 @@ static struct expr *widen_value(void *user, struct expr *head, struct expr *next
     /* A recursion may return to its head from several calls in one pass. */
     if (head->number == widening->pass)
         next = spmd_both(pool, head->operands[1], next);
-    if (parts.width != head->width || parts.targets != head->targets) {
+    if (parts.width != head->width || parts.targets != head->targets ||
+        (head->excluded & ~parts.excluded) || (head->low >= 0 && !parts.is_natural)) {
         widening->is_stable = false;
         return new_carried(widening, parts, head->operands[0], next);
     }
@@ -123,6 +129,7 @@ void spmd_widen_like(struct widening *widening, const struct widening *earlier)
 void spmd_start_pass(struct widening *widening)
 {
     widening->pass++;
+    widening->exposures = widening->memory->exposures;
     widening->memory->round++;
     widening->is_stable = true;
     for (size_t i = 0; i < widening->objects.count; i++)
@@ -134,6 +141,7 @@ void spmd_widen_with(struct widening *widening, struct expr *const *values,
                      const struct changes *changes)
 {
     struct expr_pool *pool = widening->memory->pool;
+    widening->is_stable &= widening->exposures == widening->memory->exposures;
     for (uint32_t i = 0; i < widening->count; i++)
         widening->values[i] = widen_value(widening, widening->values[i], values[i]);
     uint32_t referenced = spmd_mark_referenced(widening->memory, changes, values, widening->count);

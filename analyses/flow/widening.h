@@ -15,7 +15,8 @@ struct widening {
     /* If not NULL, the objects of this head are in use even where no pointer to them is seen. */
     const struct widening *in_use;
     int64_t pass;
-    bool is_stable; /* Nothing in this pass called for a more general head. */
+    uint32_t exposures; /* At the start of the pass. */
+    bool is_stable;     /* Nothing in this pass called for a more general head. */
 };
 
 /* Copies the values of the first round. */

@@ -17,7 +17,7 @@ static struct expr *offset_of(struct expr_pool *pool, struct expr *pointer)
     return pointer->kind == EXPR_POINTER ? pointer->operands[1] : spmd_integer_expr(pool, 64, 0);
 }
 
-static bool is_allocated(struct expr *pointer)
+bool spmd_is_allocated(struct expr *pointer)
 {
     return base_of(pointer)->kind == EXPR_SYMBOL && base_of(pointer)->data;
 }
@@ -27,7 +27,7 @@ static bool differs_from_constant(struct expr *pointer, const struct expr *const
 {
     if (expr_is_function(pointer, FUNCTION_CODE))
         return constant->number < pointer->low || constant->number > pointer->high;
-    return pointer->kind == EXPR_CONSTANT || is_allocated(pointer);
+    return pointer->kind == EXPR_CONSTANT || spmd_is_allocated(pointer);
 }
 
 static struct expr *compare_addresses(struct expr_pool *pool, struct expr *first,

@@ -68,7 +68,11 @@ static struct expr *compare_in_normal_form(struct expr_pool *pool, enum integer_
         predicate = CMP_SLT;
     if (first == second)
         return spmd_truth_expr(pool, predicate == CMP_EQ);
-    if (predicate == CMP_EQ && (first->high < second->low || second->high < first->low))
+    bool are_listed = first->excluded && second->excluded && ~first->excluded && ~second->excluded;
+    if (predicate == CMP_EQ && first->low == first->high && second->low == second->high)
+        return spmd_truth_expr(pool, first->low == second->low);
+    if (predicate == CMP_EQ && (first->high < second->low || second->high < first->low ||
+                                (are_listed && !~(first->excluded | second->excluded))))
         return spmd_truth_expr(pool, false);
     if (predicate == CMP_SLT && (first->high < second->low || first->low >= second->high))
         return spmd_truth_expr(pool, first->high < second->low);

@@ -27,6 +27,8 @@ struct expr *spmd_insert(struct expr_pool *pool, struct expr *whole, struct expr
                          int64_t offset, int64_t size);
 
 /* addresses.c */
+/* Whether the pointer is known to lie in some object, so that it is not null. */
+bool spmd_is_allocated(struct expr *pointer);
 /* Whether two pointers or handles are equal. */
 struct expr *spmd_same_address(struct expr_pool *pool, struct expr *first, struct expr *second);
 struct expr *spmd_offset_pointer(struct expr_pool *pool, struct expr *pointer, struct expr *bytes);

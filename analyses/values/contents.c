@@ -100,6 +100,8 @@ struct blend {
     uint32_t count;
     uint64_t shape;
     const struct targets *targets;
+    struct span span;
+    uint64_t excluded;
     struct expr *given_up; /* The first such part. */
     bool is_varying;
 };
@@ -116,9 +118,25 @@ static void start_blend(struct blend *blend, struct span span, struct expr *choi
     blend->shape = hash_span(choice != NULL, span);
     blend->targets = NULL;
     blend->given_up = NULL;
+    blend->span = span;
+    blend->excluded = UINT64_MAX;
     blend->is_varying = choice && choice->is_varying;
     if (choice)
         blend->operands[blend->count++] = choice;
+}
+
+static bool is_only_zero(const struct expr *value)
+{
+    return value->excluded == ~UINT64_C(1);
+}
+
+/* Whether an element of one is either an element of the other, or apart from all of those. */
+static bool are_aligned(struct span first, struct span second)
+{
+    int64_t size = first.size;
+    return size == second.size && size > 0 && size <= (int64_t)sizeof(int64_t) &&
+           first.at.stride % size == 0 && second.at.stride % size == 0 &&
+           (first.at.offset - second.at.offset) % size == 0;
 }
 
 static void add_part(struct expr_pool *pool, struct blend *blend, const struct cell *part)
@@ -127,6 +145,8 @@ static void add_part(struct expr_pool *pool, struct blend *blend, const struct c
         return;
     struct expr *value = part->value;
     blend->is_varying |= value->is_varying;
+    blend->excluded &=
+        is_only_zero(value) || are_aligned(part->span, blend->span) ? value->excluded : 0;
     if (is_given_up(value) && !blend->given_up)
         blend->given_up = value;
     /* Merging may have made more parts than one write can. */
@@ -154,6 +174,7 @@ static struct expr *finish_blend(struct expr_pool *pool, const struct blend *ble
                                                       .tag = tag,
                                                       .number = (int64_t)(blend->shape >> 1),
                                                       .targets = blend->targets,
+                                                      .excluded = blend->excluded,
                                                       .operands = blend->operands,
                                                       .count = blend->count});
 }

@@ -22,6 +22,23 @@ static uint8_t leaves_of(const struct expr *expr)
     return first && second && first + second <= MOST_LEAVES ? (uint8_t)(first + second) : 0;
 }
 
+static uint64_t excluded_by(const struct expr_parts *parts)
+{
+    if (parts->kind == EXPR_UNDEFINED)
+        return UINT64_MAX;
+    if (parts->kind == EXPR_CONSTANT)
+        return parts->data || parts->number < 0 || parts->number >= 63
+                   ? 0
+                   : ~(UINT64_C(1) << parts->number);
+    bool converts =
+        parts->kind == EXPR_SCALAR
+            ? parts->tag == OP_EXTSI || parts->tag == OP_EXTUI || parts->tag == OP_TRUNCI
+            : parts->kind == EXPR_FUNCTION && parts->tag == FUNCTION_RETYPE;
+    uint64_t excluded = converts ? parts->operands[0]->excluded : parts->excluded;
+    /* Conditions have their own ways, and a byte holds every value that is listed. */
+    return excluded & EXCLUDES_OTHERS && (!parts->width || parts->width >= 8) ? excluded : 0;
+}
+
 struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
 {
     if (pool->count == UINT32_MAX)
@@ -55,8 +72,9 @@ struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
     for (uint32_t i = 0; i < parts.count && !is_unique; i++)
         expr->is_fleeting |= parts.operands[i]->is_fleeting;
     expr->leaves = leaves_of(expr);
+    expr->excluded = excluded_by(&parts);
     struct range range = spmd_range_of(expr);
-    expr->low = range.low;
+    expr->low = parts.is_natural && parts.width > 1 && range.low < 0 ? 0 : range.low;
     expr->high = range.high;
     return expr;
 }
@@ -141,5 +159,7 @@ struct expr_parts spmd_merged_parts(struct expr_pool *pool, const struct expr *f
     return (struct expr_parts){.width = first->width == second->width ? first->width : 0,
                                .targets =
                                    spmd_join_targets(pool->arena, first->targets, second->targets),
-                               .is_handle = first->is_handle || second->is_handle};
+                               .is_handle = first->is_handle || second->is_handle,
+                               .is_natural = first->low >= 0 && second->low >= 0,
+                               .excluded = first->excluded & second->excluded};
 }

@@ -15,6 +15,8 @@ enum {
     MAX_PROCESSES = 1 << 24,
 };
 
+#define EXCLUDES_OTHERS (UINT64_C(1) << 63)
+
 enum expr_kind {
     EXPR_CONSTANT,  /* number; unless it is an integer, data tells what kind of thing it is */
     EXPR_UNDEFINED, /* Memory that was never written. */
@@ -66,6 +68,7 @@ enum function_tag {
     FUNCTION_CODE,       /* Of the handle that is its operand. */
     FUNCTION_MEMBERS,    /* The group of the communicator whose size is its operand. */
     FUNCTION_DATATYPE,
+    FUNCTION_LITERAL, /* data is its attribute. */
     FUNCTION_PRESENT, /* See analyses/flow/coarse.c. */
     FUNCTION_VARYING, /* See analyses/values/varying.h. */
 };
@@ -105,6 +108,9 @@ struct expr {
     const void *data;
     int64_t low; /* The range of an integer, signed. */
     int64_t high;
+    /* Bit n is set if the value is not n, and the last one if it is none above those or below 0. It
+     * keeps the few values that an option may have, through memory and cycles. */
+    uint64_t excluded;
     const struct targets *targets;   /* Where it may point. */
     const struct spmd_value *origin; /* The first value that it stood for. */
     struct expr *operands[];
@@ -154,6 +160,8 @@ struct expr_parts {
     uint32_t count;
     const struct targets *targets;
     bool is_handle;
+    bool is_natural; /* An integer that is not negative. */
+    uint64_t excluded;
     uint32_t newest; /* Of what `data` stands for. */
 };
 
@@ -174,7 +182,8 @@ struct expr *spmd_seed_expr(struct expr_pool *pool, enum seed seed, const struct
                             uint32_t width, const struct targets *targets);
 /* An expression that depends on both. Either may be NULL. */
 struct expr *spmd_both(struct expr_pool *pool, struct expr *first, struct expr *second);
-/* Parts with the width, targets and handle flag that a merge of the two values has. */
+/* Parts with the width, targets, flags and excluded values that a merge of the two values
+ * has. */
 struct expr_parts spmd_merged_parts(struct expr_pool *pool, const struct expr *first,
                                     const struct expr *second);
 

@@ -125,6 +125,7 @@ static struct expr *load_from_all(struct memory *memory, struct access access, b
                                           .tag = FUNCTION_READ,
                                           .targets = spmd_join_targets(pool->arena, loaded->targets,
                                                                        value->targets),
+                                          .excluded = loaded->excluded & value->excluded,
                                           OPERANDS(loaded, value, access.address)});
     }
     return wraps ? spmd_some_value(pool, loaded) : loaded;
@@ -271,6 +272,7 @@ bool spmd_expose_memory(struct memory *memory, struct access access)
         if (known)
             continue;
         is_new = true;
+        target->object->exposed_at = ++memory->exposures;
         target->object->exposures = spmd_copy(memory->pool->arena, &added, sizeof added);
         spmd_map_put(memory->pool->arena, memory->exposed, target->object->key,
                      target->object->exposures);

@@ -2,10 +2,7 @@
 
 #include "analyses/values/range.h"
 
-/* The `data` of an address. The size is no operand: the address does not depend on it. */
-struct allocation {
-    const struct expr *size;
-};
+const struct allocation spmd_unsized_allocation = {NULL};
 
 struct object *spmd_new_object(struct memory *memory, uint64_t key)
 {
@@ -116,20 +113,46 @@ void spmd_apply_changes(struct memory *memory, const struct changes *changes)
         spmd_set_contents(memory, changes->items[i].object, changes->items[i].after);
 }
 
-static void mark_targets(const struct targets *targets, uint32_t mark)
+struct search {
+    struct spmd_arena *arena;
+    uint32_t mark;
+    VECTOR(struct object *) open;
+};
+
+static void mark_targets(struct search *search, const struct targets *targets)
 {
-    for (uint32_t i = 0; i < target_count(targets); i++)
-        targets->items[i].object->mark = mark;
+    for (uint32_t i = 0; i < target_count(targets); i++) {
+        struct object *object = targets->items[i].object;
+        if (object->mark != search->mark && object->newborn)
+            PUSH(search->arena, search->open, object);
+        object->mark = search->mark;
+    }
+}
+
+static void mark_contents(struct search *search, const struct contents *contents)
+{
+    for (size_t part = 0; part < part_count(contents); part++)
+        mark_targets(search, part_at(contents, part)->value->targets);
 }
 
 uint32_t spmd_mark_referenced(struct memory *memory, const struct changes *changes,
                               struct expr *const *values, size_t count)
 {
-    uint32_t mark = spmd_new_mark(memory->pool);
-    for (size_t i = 0; i < count; i++)
-        mark_targets(values[i]->targets, mark);
+    struct search search = {.arena = memory->pool->arena, .mark = spmd_new_mark(memory->pool)};
+    bool has_newborn = false;
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct change *change = &changes->items[i];
+        change->object->newborn = change->before ? NULL : change->after;
+        has_newborn |= change->object->newborn != NULL;
+    }
+    for (size_t i = 0; i < count && has_newborn; i++)
+        mark_targets(&search, values[i]->targets);
+    for (size_t i = 0; i < changes->count && has_newborn; i++)
+        if (changes->items[i].before)
+            mark_contents(&search, changes->items[i].after);
+    while (search.open.count)
+        mark_contents(&search, POP(search.open)->newborn);
     for (size_t i = 0; i < changes->count; i++)
-        for (size_t part = 0; part < part_count(changes->items[i].after); part++)
-            mark_targets(part_at(changes->items[i].after, part)->value->targets, mark);
-    return mark;
+        changes->items[i].object->newborn = NULL;
+    return search.mark;
 }

@@ -22,13 +22,23 @@ struct object {
     struct expr *stamp;
     uint64_t stamp_round;
     uint32_t id;
+    uint32_t exposed_at; /* The number of its latest exposure. */
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
     bool is_constant;
     const struct spmd_op *op;  /* The global or function that it is, or else NULL. */
     struct contents *contents; /* NULL while it does not exist. Read it with spmd_contents_of(). */
     const struct targets *start;
+    const struct contents *newborn; /* Only during spmd_mark_referenced(). */
 };
+
+/* The `data` of an EXPR_SYMBOL that is an address, and so not null. The size is no operand: the
+ * address does not depend on it. */
+struct allocation {
+    const struct expr *size; /* May be NULL. */
+};
+
+extern const struct allocation spmd_unsized_allocation;
 
 struct change {
     struct object *object;
@@ -49,6 +59,7 @@ struct memory {
     uint64_t epoch;
     uint64_t round; /* Goes up wherever memory may have been written without a trace of it. */
     uint32_t object_count;
+    uint32_t exposures; /* How many this following has found. */
     /* All that the module did not allocate; as a target, also all that has escaped from it. Its
      * contents point to the latter. */
     struct object *outside;
@@ -87,7 +98,8 @@ size_t spmd_mark_memory(struct memory *memory);
 struct changes spmd_changes_since(struct memory *memory, size_t mark);
 void spmd_undo_memory(struct memory *memory, size_t mark);
 void spmd_apply_changes(struct memory *memory, const struct changes *changes);
-/* Marks, with a new mark that it returns, what the values and the changed objects point to. */
+/* Marks, with a new mark that it returns, the objects among the changes that are new, and that
+ * the values or older objects lead to. */
 uint32_t spmd_mark_referenced(struct memory *memory, const struct changes *changes,
                               struct expr *const *values, size_t count);
 

@@ -79,6 +79,10 @@ static struct range scalar_range(const struct expr *expr)
         return range;
     struct range first = range_in(expr->operands[0]);
     struct range second = range_in(expr->operands[expr->count - 1]);
+    bool is_sum = (expr->tag == OP_ADDI || expr->tag == OP_MULI) && (expr->number & SCALAR_NO_WRAP);
+    if (is_sum && first.low >= 0 && second.low >= 0)
+        return (struct range){expr->tag == OP_ADDI && (first.low || second.low),
+                              spmd_full_range(expr->width).high};
     if (expr->tag == OP_REMSI && second.low >= 0 && second.high > 0)
         return (struct range){first.low >= 0 ? 0 : 1 - second.high, second.high - 1};
     if (expr->tag == OP_DIVSI && second.low > 0)
@@ -97,6 +101,14 @@ struct range spmd_range_of(const struct expr *expr)
         return spmd_full_range(0);
     if (expr->kind == EXPR_CONSTANT)
         return (struct range){expr->number, expr->number};
+    if (expr->excluded && expr->excluded != UINT64_MAX) {
+        struct range range = {0, 62};
+        while (expr->excluded >> range.low & 1)
+            range.low++;
+        while (expr->excluded >> range.high & 1)
+            range.high--;
+        return range;
+    }
     if (expr->kind == EXPR_RANK)
         return (struct range){0, MAX_PROCESSES - 1};
     if (expr->kind == EXPR_SIZE)
