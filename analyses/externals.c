@@ -232,3 +232,13 @@ bool spmd_is_communication_name(const struct spmd_string *name)
             return !spmd_find_external(name);
     return false;
 }
+
+bool spmd_starts_thread(const char *name)
+{
+    static const char *const starters[] = {"pthread_create", "thrd_create", "__kmpc_fork_*",
+                                           "_ZNSt6thread15_M_start_thread*"};
+    for (size_t i = 0; i < COUNT_OF(starters); i++)
+        if (spmd_matches_pattern(starters[i], name))
+            return true;
+    return false;
+}

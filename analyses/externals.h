@@ -109,6 +109,8 @@ int64_t spmd_conversion_size(const char *format, uint32_t index);
 bool spmd_external_fits(const struct external *function, uint32_t argument_count);
 /* Whether a call of the function ends the process, or jumps away. */
 bool spmd_external_never_returns(const struct spmd_string *name);
+/* Whether a call of the function may start a thread. */
+bool spmd_starts_thread(const char *name);
 /* Whether an environment variable or a file of this name is different for each process. */
 bool spmd_names_local_input(const char *name);
 /* Whether a variable of libc's starts with the same value on all processes. */

@@ -1,6 +1,7 @@
 /* The order of the rewriting steps, and those that are too small for a file of their own.
  *
  * No step may merge or copy a call of the user's, which rules out most of LLVM's passes. */
+#include "analyses/externals.h"
 #include "importer/program.h"
 
 static void resolve_aliases(struct program *program)
@@ -19,10 +20,8 @@ static void remove_dead_code(struct program *program)
 
 static bool starts_threads(struct program *program)
 {
-    static const char *const starters[] = {"pthread_create", "thrd_create", "__kmpc_fork_",
-                                           "_ZNSt6thread15_M_start_thread"};
     FOR_EACH_FUNCTION (function, program)
-        if (starts_with_any(name_of(function), starters, COUNT_OF(starters)))
+        if (spmd_starts_thread(name_of(function)))
             return true;
     return false;
 }

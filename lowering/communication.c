@@ -2,6 +2,7 @@
  * is 0. */
 #include "lowering/communication.h"
 
+#include "analyses/externals.h"
 #include "analyses/findings.h"
 
 static const struct {
@@ -142,6 +143,14 @@ static const char *spell_reduction(const struct call *call)
                   spell_call(call), spell_call(&fold));
 }
 
+static bool starts_threads(const struct spmd_module *module)
+{
+    FOR_EACH_OP (op, module_body(module))
+        if (op_is_function(op) && spmd_starts_thread(spmd_symbol_name(op)->text))
+            return true;
+    return false;
+}
+
 static bool is_refused(const struct call *call)
 {
     struct emitter *emitter = call->emitter;
@@ -154,6 +163,11 @@ static bool is_refused(const struct call *call)
         spmd_refuse_op(emitter, "'%s' cannot be compiled: %s", op_name(op), conflict);
     else if (op_has_trait(op, REMOTE) || spmd_variant_of(op))
         spmd_refuse_op(emitter, "'%s' can be verified, but not yet compiled for any target",
+                       spmd_display_name(op));
+    else if (spmd_has_flag(op, "spmd.serves_threads") && starts_threads(emitter->module))
+        spmd_refuse_op(emitter,
+                       "only one thread of a compiled program may communicate, so '%s' must ask "
+                       "for the level SINGLE or FUNNELED",
                        spmd_display_name(op));
     else if (refusal || !call->name)
         spmd_refuse_op(emitter, "the %s target cannot run '%s'%s%s", call->target->name,

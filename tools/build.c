@@ -17,7 +17,7 @@
 
 struct build {
     const struct request *request;
-    const struct toolchain *toolchain;
+    struct toolchain toolchain;
     spmd_module *module;
     spmd_report *report; /* NULL unless the program was verified. */
     char *compiler;
@@ -28,8 +28,7 @@ struct build {
 
 static bool choose_toolchain(struct build *build, const char *target)
 {
-    build->toolchain = find_toolchain(target);
-    return build->toolchain &&
+    return combine_toolchains(target, &build->toolchain) &&
            (spmd_options_set_target(build->request->options, target) == SPMD_OK ||
             print_failure(build->request));
 }
@@ -88,7 +87,7 @@ static bool call_compiler(const struct build *build, const char *source)
     add_string(&command, "-o");
     add_string(&command, "%s", build->executable);
     add_strings(&command, &request->link_flags);
-    add_library_flags(build->toolchain, &command);
+    add_library_flags(&build->toolchain, &command);
     int status = -1;
     if (add_module_libraries(&command, build->module)) {
         add_string(&command, "-lm");
@@ -103,7 +102,7 @@ static bool call_compiler(const struct build *build, const char *source)
     free_strings(&command);
     if (status > 0) {
         complain("'%s' failed with status %d", build->compiler, status);
-        advise_on_libraries(build->toolchain);
+        advise_on_libraries(&build->toolchain);
     }
     return status == 0;
 }
@@ -161,7 +160,7 @@ int compile_command(struct request *request)
         return status;
     if (!request->links)
         return write_c(&build, request->output) ? STATUS_CLEAN : STATUS_TROUBLE;
-    build.compiler = find_compiler(build.toolchain);
+    build.compiler = find_compiler(&build.toolchain);
     bool is_done = build.compiler && make_executable(&build) &&
                    copy_executable(build.executable, request->output ? request->output : "a.out");
     finish_build(&build);
@@ -211,8 +210,8 @@ int run_command(struct request *request)
         return status;
     if (simulates)
         return simulate_program(request, build.module, build.report);
-    build.compiler = find_compiler(build.toolchain);
-    build.launcher = build.compiler ? find_launcher(build.toolchain, build.compiler) : NULL;
+    build.compiler = find_compiler(&build.toolchain);
+    build.launcher = build.compiler ? find_launcher(&build.toolchain, build.compiler) : NULL;
     status = build.launcher && make_executable(&build) ? launch(&build) : STATUS_TROUBLE;
     finish_build(&build);
     return status;

@@ -88,24 +88,28 @@ static const struct toolchain *toolchain_named(const char *name, size_t length)
     return NULL;
 }
 
-const struct toolchain *find_toolchain(const char *target)
+bool combine_toolchains(const char *target, struct toolchain *chosen)
 {
-    static struct toolchain chosen;
     bool uses_cuda = false;
     const char *name = target;
     do {
         size_t length = strcspn(name, ",");
         const struct toolchain *part = toolchain_named(name, length);
         if (!part)
-            return NULL;
+            return false;
         if (name == target || part->leads_hybrids)
-            chosen = *part;
+            *chosen = *part;
         uses_cuda |= part->uses_cuda;
         name += length;
     } while (*name++);
-    chosen.target = target;
-    chosen.uses_cuda = uses_cuda;
-    return &chosen;
+    chosen->target = target;
+    chosen->uses_cuda = uses_cuda;
+    return true;
+}
+
+const struct toolchain *find_toolchain(const char *library)
+{
+    return toolchain_named(library, strlen(library));
 }
 
 const char *cuda_home(void)

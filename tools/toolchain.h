@@ -20,9 +20,11 @@ struct toolchain {
     bool uses_cuda;
 };
 
-/* Each returns NULL after complaining. The paths are to be freed. The target may be a list, and
- * its toolchain lasts until the next is asked for. */
-const struct toolchain *find_toolchain(const char *target);
+/* The target may be a list of libraries. Returns false after complaining. */
+bool combine_toolchains(const char *target, struct toolchain *chosen);
+
+/* Each returns NULL after complaining. The paths are to be freed. */
+const struct toolchain *find_toolchain(const char *library);
 char *find_compiler(const struct toolchain *toolchain);
 /* The launcher that belongs to the compiler: another library's would start separate jobs. */
 char *find_launcher(const struct toolchain *toolchain, const char *compiler);

@@ -77,6 +77,11 @@ class ToolTest(unittest.TestCase):
         path.write_bytes(os.fsencode(text))
         return path
 
+    def script(self, name, body):
+        path = self.write(name, f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return str(path)
+
     def start(self, *command, **options):
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, encoding="utf-8",

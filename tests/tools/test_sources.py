@@ -27,13 +27,39 @@ int main(int argc, char **argv) {
 CLAIMS = ["SPMD_SAME(MPI_COMM_WORLD, wanted)", "SPMD_SAME_EVERYWHERE(wanted)",
           "SPMD_SAME_BYTES(MPI_COMM_WORLD, &wanted, sizeof wanted)"]
 
+THREADED = """#include <mpi.h>
+#include <pthread.h>
+#include <shmem.h>
+static void *rest(void *data) { return data; }
+int main(int argc, char **argv) {
+    int level;
+    START;
+    pthread_t thread;
+#ifdef FORKS
+    pthread_create(&thread, 0, rest, 0);
+#endif
+}
+"""
+
+CAUGHT = """#include <mpi.h>
+#include <stdexcept>
+#include <vector>
+void outside();
+int main() {
+    int rank;
+    MPI_Init(0, 0);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    try {
+        TRIED;
+    } catch (const std::out_of_range &) {
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    MPI_Finalize();
+}
+"""
+
 
 class Sources(ToolTest):
-    def script(self, name, body):
-        path = self.write(name, f"#!/bin/sh\n{body}\n")
-        path.chmod(0o755)
-        return str(path)
-
     def test_all_kinds_are_one_program(self):
         self.write("main.c", "#include <stdio.h>\nint one(void), two(void), three(void);\n"
                    'int main(void) { printf("%d\\n", one() + two() + three()); }\n')
@@ -117,6 +143,36 @@ class Mpi(ToolTest):
             report = json.loads(output)
             self.assertEqual(report["verdict"], "verified")
             self.assertGreater(report["annotations"], 0)
+
+    def test_a_throw_of_the_standard_library_reaches_its_handler(self):
+        self.write("a.cpp", CAUGHT)
+        output, _ = self.call(VERIFY, "check", "-DTRIED=std::vector<int>(1).at(rank)", "a.cpp",
+                              status=1)
+        self.assertRegex(output, r"a.cpp:12:9: error: .*MPI_Barrier is reached by rank 1 but not")
+
+    def test_a_handler_that_is_left_out_is_named(self):
+        self.write("a.cpp", CAUGHT)
+        for command in [VERIFY, "check"], [SPMDC, "opt"]:
+            _, errors = self.call(*command, "-DTRIED=outside()", "a.cpp")
+            self.assertIn("a.cpp:12: this call of 'MPI_Barrier' is left out", errors)
+
+    def test_threads_that_may_communicate_are_not_compiled(self):
+        self.write("a.c", THREADED)
+        for call in "MPI_Init_thread(0, 0, MPI_{}, &level)", "shmem_init_thread(SHMEM_{}, &level)":
+            def start(level, call=call):
+                return [SPMDC, "compile", "--no-verify", "a.c", "-DSTART=" + call.format(level)]
+            self.call(*start("THREAD_MULTIPLE"))
+            self.call(*start("THREAD_FUNNELED"), "-DFORKS")
+            for level in "THREAD_SERIALIZED", "THREAD_SINGLE + argc":
+                _, errors = self.call(*start(level), "-DFORKS", status=2)
+                self.assertRegex(errors, "a.c:7:5: error: only one thread .* FUNNELED")
+
+    def test_finding_headers_leaves_the_target_its_compiler(self):
+        self.write("a.c", "int main(void) {}\n")
+        self.environment["SPMD_MPICC"] = self.script("mpicc", "exit 3")
+        for target in "mpi", "nccl":
+            _, errors = self.call(SPMDC, "run", "-n1", "--target=" + target, "a.c", status=2)
+            self.assertIn("/mpicc' failed with status 3", errors)
 
     def test_annotations_make_no_code(self):
         self.write("a.c", ANNOTATED)

@@ -114,6 +114,8 @@ struct spmd_op *spmd_convert_row(struct call *call);
 /* Sets an attribute of the row's operation: a string, or a flag. */
 void spmd_set_call_text(struct call *call, const char *name, const char *text);
 void spmd_set_call_flag(struct call *call, const char *name, bool value);
+/* Marks the row's `init` if the level may let other threads than the first call the library. */
+void spmd_note_thread_level(struct call *call, const struct spmd_value *level);
 
 /* ---- handles.c ---- */
 

@@ -24,6 +24,7 @@ static void convert_phase(struct call *call)
 
 static void convert_init_thread(struct call *call)
 {
+    spmd_note_thread_level(call, call->arguments[2]);
     convert_phase(call);
     struct spmd_value *level = spmd_make_cast(call, call->arguments[2], call_integer(call, 32));
     spmd_make_answer(call, 3, level);

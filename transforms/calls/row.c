@@ -112,6 +112,14 @@ void spmd_set_call_text(struct call *call, const char *name, const char *text)
                                        spmd_string_attr(context, intern_string(context, text)));
 }
 
+void spmd_note_thread_level(struct call *call, const struct spmd_value *level)
+{
+    const int64_t funneled = 1; /* In every header of MPI and OpenSHMEM. */
+    int64_t number = 0;
+    if (!spmd_known_number(level, &number) || number > funneled)
+        spmd_set_call_flag(call, "spmd.serves_threads", true);
+}
+
 void spmd_set_call_flag(struct call *call, const char *name, bool value)
 {
     call->attributes = spmd_with_entry(call->context, call->attributes, name,

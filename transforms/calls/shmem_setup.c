@@ -25,7 +25,7 @@ static void make_barrier(struct call *call)
 
 static void convert_init(struct call *call)
 {
-    spmd_make(call, OP_INIT, NULL, NULL, 0);
+    spmd_make(call, OP_INIT, call->attributes, NULL, 0);
     if (!shmem_state_of(call)->uses_shared_team)
         return;
     struct spmd_value *operands[3] = {spmd_make_world(call)};
@@ -44,6 +44,7 @@ static struct spmd_value *thread_level(struct call *call)
 static void convert_init_thread(struct call *call)
 {
     struct spmd_value *level = spmd_make_cast(call, call->arguments[0], call_integer(call, 32));
+    spmd_note_thread_level(call, level);
     convert_init(call);
     spmd_make_answer(call, 1, level);
     if (shmem_state_of(call)->has_thread_query)
