@@ -94,12 +94,11 @@ void spmd_explain_divergence(struct fault *fault, const struct traveller *travel
     const char *reason = "";
     if (tested && type_is_integer_like(tested->type)) {
         const char *name = spmd_quote_value(arena, tested);
-        reason = spmd_format(
-            arena, ", because %s is %s",
-            name ? name : "the tested value",
-            tested->type->width > 1 ? spmd_format(arena, "%" PRId64, decision->value)
-            : decision->value       ? "true"
-                                    : "false");
+        reason =
+            spmd_format(arena, ", because %s is %s", name ? name : "the tested value",
+                        tested->type->width > 1 ? spmd_format(arena, "%" PRId64, decision->value)
+                        : decision->value       ? "true"
+                                                : "false");
     }
     spmd_note_fault(fault, fault->branch, "rank %u %s%s", travellers[1].process->rank,
                     describe_way(decision), reason);

@@ -155,7 +155,7 @@ struct process {
     struct spmd_map requests;    /* By handle. */
     VECTOR(struct request *) active;
     VECTOR(struct request *) patterns; /* Of its persistent requests. */
-    const struct step *unconfirmed; /* A send that it has freed, and heard nothing since. */
+    const struct step *unconfirmed;    /* A send that it has freed, and heard nothing since. */
     struct request *awaited[2];        /* Of the blocking operation that it is in. */
     struct request *blocker;
     struct request_queue sends; /* Unmatched ones to this process. */
@@ -194,11 +194,11 @@ struct machine {
     int64_t steps;
     int64_t step_limit;
     int64_t blind_steps; /* What a run may still take once it relies on something skipped. */
-    uint64_t progress; /* Operations started or completed. */
+    uint64_t progress;   /* Operations started or completed. */
     VECTOR(struct process *) ready;
     VECTOR(struct decision) decisions;
     size_t decided;
-    size_t other_matches; /* Decisions of wildcards that did not take the first outcome. */
+    size_t other_matches;         /* Decisions of wildcards that did not take the first outcome. */
     const struct step *contested; /* The last wildcard that had a choice. */
     VECTOR(struct cell) scratch;
     VECTOR(struct span) spans; /* Scratch too. */

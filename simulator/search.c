@@ -47,8 +47,8 @@ struct search {
     bool was_cut_short;             /* Some run met such an obstacle, or used up its steps. */
     bool has_seen_it_all;           /* Some run of several processes was not cut short. */
     bool has_run_out_blind; /* One used up its steps after it relied on something skipped. */
-    bool has_blocked;               /* The current entry has a witness that blocks. */
-    bool was_finished;              /* Some run of the current entry and count came to its end. */
+    bool has_blocked;       /* The current entry has a witness that blocks. */
+    bool was_finished;      /* Some run of the current entry and count came to its end. */
 };
 
 static void withdraw(struct check_result *result, const struct spmd_diagnostic *finding)
@@ -164,8 +164,9 @@ static void note_obstacle(struct search *search, const struct machine *machine)
     bool is_cut_short = machine->ending == ENDING_UNFINISHED;
     search->was_cut_short |= is_cut_short;
     search->has_seen_it_all |= !is_cut_short && machine->process_count > 1;
-    search->has_run_out_blind |= machine->process_count > 1 && machine->guess_mark == MARK_SKIPPED &&
-                                 is_cut_short && machine->steps >= machine->step_limit;
+    search->has_run_out_blind |= machine->process_count > 1 &&
+                                 machine->guess_mark == MARK_SKIPPED && is_cut_short &&
+                                 machine->steps >= machine->step_limit;
     if (!is_cut_short || machine->steps >= machine->step_limit)
         return;
     for (uint32_t i = 0; i < machine->process_count && !search->obstacle; i++) {
@@ -219,7 +220,8 @@ static void try_count(struct search *search, uint32_t count)
 {
     bool were_all_finished = true;
     /* One count leaves steps for the next. */
-    int64_t reserve = search->steps_left - (count == 1 ? STEPS_FOR_ONE_PROCESS : search->steps_left / 3);
+    int64_t reserve =
+        search->steps_left - (count == 1 ? STEPS_FOR_ONE_PROCESS : search->steps_left / 3);
     for (size_t i = 0; i < search->entries.count; i++) {
         search->was_finished = false;
         search->has_blocked &= search->entries.count == 1;
