@@ -20,7 +20,7 @@ foreach library : ['openmpi', 'mpich']
     'derived datatypes on ' + library,
     python,
     args: [files('run_datatypes.py'), library],
-    suite: 'dialect',
+    suite: ['dialect', 'runtime'],
     timeout: 900,
   )
 endforeach

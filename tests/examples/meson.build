@@ -15,7 +15,7 @@ foreach target, names : {
     python,
     args: [files('run_examples.py'), names, '--target', target, launch_arguments],
     depends: launch_needs,
-    suite: 'examples',
+    suite: target in ['mpich', 'shmem-basic'] ? ['examples', 'runtime'] : 'examples',
     timeout: 900,
   )
 endforeach
@@ -29,6 +29,6 @@ test(
   'heat on 256 ranks of SimGrid',
   python,
   args: [files('run_simgrid.py'), spmdc, files('../../examples/heat.mlir')],
-  suite: 'examples',
+  suite: ['examples', 'runtime'],
   timeout: 900,
 )

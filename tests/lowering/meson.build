@@ -1,6 +1,6 @@
 foreach cases : ['shape', 'refusals', 'semantics', 'mpi', 'models', 'composed']
   test(
-    'lowering: ' + cases,
+    'lowering of ' + cases,
     python,
     args: [files('check_cases.py', cases + '.mlir'), '--spmdc', spmdc],
     suite: 'lowering',

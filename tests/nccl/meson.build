@@ -48,7 +48,7 @@ foreach name, tests : {
     args: [files('test_nccl.py'), tests, nccl_test_arguments],
     env: {'PYTHONPATH': meson.current_source_dir() / '..' / 'launch'},
     depends: nccl_stand_in,
-    suite: 'nccl',
+    suite: tests in ['StandIn', 'RealLibrary'] ? ['nccl', 'runtime'] : 'nccl',
     timeout: 900,
   )
 endforeach

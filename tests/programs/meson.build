@@ -35,7 +35,7 @@ foreach name, targets : test_programs
       python,
       args: [files('run_program.py'), name, '--target', target, counts, launch_arguments],
       depends: launch_needs,
-      suite: 'programs',
+      suite: target == 'mpich' ? ['programs', 'runtime'] : 'programs',
       timeout: 900,
     )
   endforeach

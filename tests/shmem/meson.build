@@ -16,7 +16,7 @@ foreach setting : ['default', 'basic', 'tcp', 'teams', 'small heap']
     'shmem run time, ' + setting,
     python,
     args: [files('run_exercise.py'), setting],
-    suite: 'shmem',
+    suite: ['shmem', 'runtime'],
     timeout: 900,
   )
 endforeach
