@@ -1,7 +1,7 @@
 #include "ir/handle_codes.h"
 
 static const struct handle_code codes[] = {
-#define CODE(code, name, kind, meaning, detail) {code, name, HANDLE_##kind, CODE_##meaning, detail},
+#define CODE(code, name, kind, meaning, detail) {name, code, HANDLE_##kind, CODE_##meaning, detail},
 #include "ir/handle_codes.def"
 #undef CODE
 };

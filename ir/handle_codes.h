@@ -31,8 +31,8 @@ enum code_meaning {
 };
 
 struct handle_code {
-    uint32_t code;
     const char *name;
+    uint32_t code;
     enum handle_kind kind;
     enum code_meaning meaning;
     uint32_t detail;

@@ -67,7 +67,7 @@ static void count_under_lock(void)
         if (round != 1)
             shmem_set_lock(&lock);
         while (round == 1 && shmem_test_lock(&lock))
-            ;
+            shmem_long_g(&counter, right); /* Nor does testing a lock that is kept here. */
         /* Long enough for the others to queue. */
         int before = shmem_int_g(&total, 0);
         for (volatile int i = 0; i < 3000; i++)
