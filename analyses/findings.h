@@ -43,6 +43,8 @@ struct check_options {
     const char *entry;              /* NULL for `main`, or without one every public function. */
     const uint32_t *process_counts; /* None means any count. */
     size_t process_count_count;
+    const char *const *arguments; /* All of a real `argv`, if the search is to use real inputs. */
+    size_t argument_count;
     bool is_hasty; /* For tests: treat the program as a large one from the start. */
     bool strict;   /* Arguments, environment and input files may differ between processes. */
 };
@@ -62,7 +64,10 @@ struct check_result {
     uint32_t collective_sites; /* Collective operations that can be reached. */
     uint32_t proved_sites;
     uint32_t unfollowed_sites; /* Of those that are not proved, the ones that were not followed. */
-    uint32_t annotations;      /* Claims of <spmd/annotations.h> that were believed. */
+    uint32_t message_sites;
+    uint32_t simulated_message_sites; /* Those that a run of several processes checked. */
+    struct spmd_diagnostics limits;   /* What simulation left unchecked, and why. */
+    uint32_t annotations;             /* Claims of <spmd/annotations.h> that were believed. */
 };
 
 struct spmd_diagnostic *spmd_add_finding(struct check_result *result, enum rule rule,

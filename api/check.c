@@ -3,7 +3,44 @@
 #include "api/module.h"
 #include "api/options.h"
 #include "api/report.h"
+#include "ir/query.h"
 #include "simulator/simulator.h"
+
+/* Turns a function's name in the source into its symbol. False, with an error, if several fit. */
+static bool resolve_entry(const struct spmd_module *module, const char **entry)
+{
+    if (!*entry || spmd_find_symbol(module, intern_string(module->context, *entry)))
+        return true;
+    const char *found = NULL;
+    FOR_EACH_OP (op, module_body(module)) {
+        if (!op_is_function(op) || !op_body(op, 0) || strcmp(spmd_display_name(op), *entry) != 0)
+            continue;
+        if (found) {
+            spmd_error(module->context, op->location,
+                       "several functions are named '%s'; give the symbol, such as '%s' or '%s'",
+                       *entry, found, spmd_symbol_name(op)->text);
+            return false;
+        }
+        found = spmd_symbol_name(op)->text;
+    }
+    *entry = found ? found : *entry;
+    return true;
+}
+
+/* For what was left out on the way from the source to the IR. */
+static void add_assumptions(const struct spmd_module *module, struct check_result *result)
+{
+    if (op_attr(module->op, "spmd.ignores_openmp"))
+        PUSH(result->findings.arena, result->assumptions,
+             "one thread runs each process: OpenMP's directives are ignored");
+    FOR_EACH_NESTED_OP (op, module->op) {
+        if (op->kind == OP_BARRIER && strstr(spmd_display_name(op), "eighbor_")) {
+            PUSH(result->findings.arena, result->assumptions,
+                 "the counts and types of neighbourhood collectives match");
+            return;
+        }
+    }
+}
 
 /* Returns false after adding an error to the context. */
 static bool verify(spmd_module *module, const struct check_options *options,
@@ -15,6 +52,7 @@ static bool verify(spmd_module *module, const struct check_options *options,
     if (analysis) {
         enter_phase(module->ir->context, "proving");
         spmd_prove_collectives(analysis, result);
+        add_assumptions(module->ir, result);
         enter_phase(module->ir->context, "simulating");
         spmd_search_witnesses(module->ir, analysis, options, result);
     }
@@ -34,9 +72,11 @@ static spmd_status check(spmd_module *module, void *argument)
     struct spmd_context *context = module->ir->context;
     if (spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
-    struct check_result result = {.findings.arena = spmd_create_arena(&context->heap)};
-    if (!verify(module, &checking->options, &result)) {
-        spmd_destroy_arena(result.findings.arena);
+    struct spmd_arena *arena = spmd_create_arena(&context->heap);
+    struct check_result result = {.findings.arena = arena};
+    if (!resolve_entry(module->ir, &checking->options.entry) ||
+        !verify(module, &checking->options, &result)) {
+        spmd_destroy_arena(arena);
         return SPMD_ERROR_INPUT;
     }
     enter_phase(module->ir->context, "reporting");

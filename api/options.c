@@ -21,6 +21,8 @@ struct check_options spmd_get_check_options(const spmd_options *options)
     return (struct check_options){.entry = options->entry,
                                   .process_counts = options->process_counts.items,
                                   .process_count_count = options->process_counts.count,
+                                  .arguments = options->arguments.items,
+                                  .argument_count = options->arguments.count,
                                   .strict = options->strict};
 }
 

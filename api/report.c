@@ -11,7 +11,7 @@ struct diagnostic_list {
 struct spmd_report {
     struct check_result result;
     struct diagnostic_list findings;
-    struct diagnostic_list lists[SPMD_LIST_REMARKS + 1];
+    struct diagnostic_list lists[SPMD_LIST_LIMITS + 1];
     size_t stale_baseline_count;
     spmd_verdict verdict;
     int exit_status;
@@ -60,6 +60,14 @@ static void add_to(spmd_report *report, struct diagnostic_list *list, const spmd
     PUSH(report->result.findings.arena, list->all, item);
 }
 
+static void add_all(struct spmd_context *context, spmd_report *report, struct diagnostic_list *list,
+                    const struct spmd_diagnostics *items)
+{
+    const spmd_diagnostic *published = spmd_publish_diagnostics(context, items);
+    for (size_t i = 0; i < items->list.count; i++)
+        add_to(report, list, &published[i]);
+}
+
 static spmd_report *finish_report(spmd_report *report, bool is_verified)
 {
     report->verdict = is_verified ? SPMD_VERDICT_VERIFIED : SPMD_VERDICT_UNPROVEN;
@@ -104,9 +112,8 @@ spmd_report *spmd_publish_check_report(const struct spmd_module *module,
         file_finding(report, options, &published[i]);
     }
     spmd_destroy_arena(finder.arena);
-    published = spmd_publish_diagnostics(context, &remarks);
-    for (size_t i = 0; i < remarks.list.count; i++)
-        add_to(report, &report->lists[SPMD_LIST_REMARKS], &published[i]);
+    add_all(context, report, &report->lists[SPMD_LIST_REMARKS], &remarks);
+    add_all(context, report, &report->lists[SPMD_LIST_LIMITS], &result->limits);
     /* A finding that is set aside is still there. */
     return finish_report(report, !findings->list.count);
 }
@@ -115,9 +122,7 @@ spmd_report *spmd_publish_run_report(struct spmd_context *context,
                                      const struct check_result *result, int exit_status)
 {
     spmd_report *report = create_report(result);
-    const spmd_diagnostic *published = spmd_publish_diagnostics(context, &result->findings);
-    for (size_t i = 0; i < result->findings.list.count; i++)
-        add_to(report, &report->findings, &published[i]);
+    add_all(context, report, &report->findings, &result->findings);
     report->exit_status = exit_status;
     /* One run proves nothing about others. */
     return finish_report(report, false);
@@ -181,6 +186,16 @@ size_t spmd_report_get_proved_site_count(const spmd_report *report)
 size_t spmd_report_get_unfollowed_site_count(const spmd_report *report)
 {
     return report ? report->result.unfollowed_sites : 0;
+}
+
+size_t spmd_report_get_message_site_count(const spmd_report *report)
+{
+    return report ? report->result.message_sites : 0;
+}
+
+size_t spmd_report_get_simulated_message_site_count(const spmd_report *report)
+{
+    return report ? report->result.simulated_message_sites : 0;
 }
 
 size_t spmd_report_get_annotation_count(const spmd_report *report)

@@ -14,13 +14,58 @@ void spmd_record_event(struct process *process, struct event event)
         PUSH(process->machine->arena, process->trace, event);
 }
 
+static int64_t bits_of(const struct process *process, const struct spmd_value *value)
+{
+    return process->cells[process->machine->program->slot_of[value->id]].bits;
+}
+
+static bool is_literal(const struct spmd_value *value)
+{
+    const struct spmd_op *op = defining_op(value);
+    return op && (op->kind == OP_CONSTANT || op->kind == OP_LLVM_CONSTANT);
+}
+
+/* What an scf.if or a select has just passed on as this result, or else its condition. */
+static const struct spmd_value *find_passed(const struct process *process,
+                                            const struct spmd_value *result)
+{
+    const struct spmd_op *op = result->op;
+    uint32_t arm = !bits_of(process, op_operand(op, 0));
+    uint32_t index = 0;
+    while (op_result(op, index) != result)
+        index++;
+    const struct spmd_value *passed =
+        op->kind == OP_IF ? op_operand(op_body(op, arm)->last, index) : op_operand(op, 1 + arm);
+    return passed && !is_literal(passed) ? passed : op_operand(op, 0);
+}
+
+/* Looks through flags, such as structuring makes, and then through a comparison. */
+static const struct spmd_value *find_decisive(const struct process *process,
+                                              const struct spmd_value *value)
+{
+    while (value && type_is_integer(value->type, 1) && defining_op(value)) {
+        const struct spmd_op *op = value->op;
+        if (op->kind == OP_IF || op->kind == OP_SELECT)
+            value = find_passed(process, value);
+        else if (op->kind == OP_XORI && is_literal(op_operand(op, 1)))
+            value = op_operand(op, 0);
+        else if (op->kind == OP_CMPI || op->kind == OP_CMPF)
+            return op_operand(op, is_literal(op_operand(op, 0)));
+        else
+            break;
+    }
+    return value;
+}
+
 static void record(struct process *process, const struct construct *construct, uint32_t outcome)
 {
-    if (construct->is_traced)
-        spmd_record_event(process,
-                          (struct event){.step = construct->step,
-                                         .outcome = outcome,
-                                         .value = process->cells[construct->tested_slot].bits});
+    if (!construct->is_traced)
+        return;
+    const struct spmd_value *tested = find_decisive(process, construct->tested);
+    spmd_record_event(process, (struct event){.step = construct->step,
+                                              .tested = tested,
+                                              .outcome = outcome,
+                                              .value = tested ? bits_of(process, tested) : 0});
 }
 
 static void leave(struct process *process, const struct construct *construct)

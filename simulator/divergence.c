@@ -81,6 +81,34 @@ static const char *describe_way(const struct event *decision)
     }
 }
 
+static bool is_exception_flag(const struct spmd_value *value)
+{
+    static const char name[] = "exception_in_flight";
+    const struct spmd_attr *written = defining_op(value) ? op_attr(value->op, SOURCE_NAME) : NULL;
+    return (value->name && !strncmp(value->name->text, name, strlen(name))) ||
+           (written && written->kind == ATTR_STRING && string_is(written->text, name));
+}
+
+static const char *describe_reason(struct spmd_arena *arena, const struct event *decision)
+{
+    const struct spmd_value *tested = decision->tested;
+    if (!tested || is_held_as_bytes(tested->type))
+        return "";
+    if (is_exception_flag(tested))
+        return decision->value ? ", because an exception was thrown"
+                               : ", because no exception was thrown";
+    const char *name = spmd_quote_value(arena, tested);
+    if (name && tested->type->kind == TYPE_FLOAT)
+        return spmd_format(arena, ", because %s is %g", name, real_of_bits(decision->value));
+    if (!type_is_integer_like(tested->type))
+        return "";
+    if (tested->type->width > 1)
+        return spmd_format(arena, ", because %s is %" PRId64, name ? name : "the tested value",
+                           decision->value);
+    return name ? spmd_format(arena, ", because %s is %s", name, decision->value ? "true" : "false")
+                : "";
+}
+
 void spmd_explain_divergence(struct fault *fault, const struct traveller *travellers,
                              const struct divergence *divergence)
 {
@@ -89,19 +117,8 @@ void spmd_explain_divergence(struct fault *fault, const struct traveller *travel
         return;
     struct spmd_arena *arena = fault->finding->arena;
     fault->branch = decision->step->op;
-    const struct spmd_value *tested =
-        fault->branch->region_count ? decision->step->construct->tested : NULL;
-    const char *reason = "";
-    if (tested && type_is_integer_like(tested->type)) {
-        const char *name = spmd_quote_value(arena, tested);
-        reason =
-            spmd_format(arena, ", because %s is %s", name ? name : "the tested value",
-                        tested->type->width > 1 ? spmd_format(arena, "%" PRId64, decision->value)
-                        : decision->value       ? "true"
-                                                : "false");
-    }
     spmd_note_fault(fault, fault->branch, "rank %u %s%s", travellers[1].process->rank,
-                    describe_way(decision), reason);
+                    describe_way(decision), describe_reason(arena, decision));
     fault->chain_position = fault->finding->notes.count;
     for (unsigned i = 0; i < 2; i++)
         for (const struct event *event = divergence->decisions[i]; event < divergence->ends[i];

@@ -129,7 +129,7 @@ void spmd_note_call_path(struct spmd_diagnostic *finding, const struct process *
     for (size_t i = process->frames.count; i-- > 1 && i + MOST_CALLS >= process->frames.count;) {
         const struct frame *frame = &process->frames.items[i];
         spmd_add_note(finding, frame->call->op->location, "'%s' is called here",
-                      spmd_symbol_name(frame->function->op)->text);
+                      spmd_display_name(frame->function->op));
     }
 }
 

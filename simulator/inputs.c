@@ -205,15 +205,13 @@ const char *spmd_describe_plan(struct spmd_arena *arena, const struct plan *plan
 static void pass_command_line(struct process *process, const struct spmd_type *type)
 {
     const struct run_options *options = process->machine->options;
-    struct cell count =
-        spmd_read_input(process, INPUT_ARGUMENT_COUNT, "argc",
-                        options && options->argument_count ? (int64_t)options->argument_count : 1);
+    struct cell count = has_real_inputs(process)
+                            ? plain_cell((int64_t)options->argument_count)
+                            : spmd_read_input(process, INPUT_ARGUMENT_COUNT, "argc", 1);
     struct cell vector =
         spmd_create_object(process, OBJECT_LIBRARY, plain_cell(8 * (count.bits + 1)), MARK_PLAIN);
     for (int64_t i = 0; i < count.bits; i++) {
-        const char *given = options && options->argument_count ? options->arguments[i]
-                            : i                                ? NULL
-                                                               : "program";
+        const char *given = has_real_inputs(process) ? options->arguments[i] : i ? NULL : "program";
         spmd_store_integer(process, address_after(vector, 8 * i), 8,
                            given ? spmd_create_string(process, given, MARK_PLAIN)
                                  : text_of(process, find_input(process->machine, INPUT_ARGUMENT,
@@ -247,7 +245,7 @@ void spmd_pass_entry_arguments(struct process *process, const struct symbol *ent
             spmd_set_value(value, argument->type,
                            spmd_read_input(process, INPUT_PARAMETER,
                                            spmd_format(machine->arena, "argument %u of '%s'", i + 1,
-                                                       spmd_symbol_name(entry->op)->text),
+                                                       spmd_display_name(entry->op)),
                                            0));
         else
             spmd_set_doubtful(process, value, argument->type, MARK_UNKNOWN);

@@ -3,6 +3,7 @@
 #include "simulator/actions.h"
 #include "simulator/faults.h"
 #include "simulator/inputs.h"
+#include "simulator/long_doubles.h"
 #include "simulator/remote.h"
 
 enum {
@@ -40,12 +41,28 @@ uint32_t spmd_decide(struct machine *machine, uint32_t options)
     return machine->decisions.items[machine->decided++].taken % options;
 }
 
+static bool is_in_system_header(const struct spmd_context *context, const struct spmd_op *op)
+{
+    const struct spmd_source *source = spmd_source_of(context, op->location);
+    return source && strstr(source->path->text, "/include/c++/");
+}
+
+const struct spmd_op *spmd_find_users_op(const struct process *process)
+{
+    const struct spmd_context *context = process->machine->program->module->context;
+    const struct step *step = process->current;
+    for (size_t i = process->frames.count; i > 1 && step && is_in_system_header(context, step->op);)
+        step = process->frames.items[--i].call;
+    return step ? step->op : NULL;
+}
+
 void spmd_rely_on(struct process *process, uint8_t mark)
 {
     struct machine *machine = process->machine;
     if (!is_doubtful(mark) || !is_searching(process) || mix_marks(mark, 0) <= machine->guess_mark)
         return;
     machine->guess = process->current;
+    machine->users_guess = spmd_find_users_op(process);
     machine->guess_mark = mix_marks(mark, 0);
     if (machine->guess_mark == MARK_SKIPPED &&
         machine->step_limit - machine->steps > machine->blind_steps)
@@ -74,6 +91,20 @@ void spmd_end_job(struct process *process, int status)
     stop(process, ENDING_ABORTED);
 }
 
+static void note_stop(struct process *process, const char *prefix, const char *format,
+                      va_list arguments) PRINTF_LIKE(3, 0);
+
+static void note_stop(struct process *process, const char *prefix, const char *format,
+                      va_list arguments)
+{
+    struct machine *machine = process->machine;
+    struct spmd_text text = {.arena = machine->arena};
+    append_string(&text, prefix);
+    spmd_append_format_list(&text, format, arguments);
+    machine->stop_reason = spmd_finish_text(&text);
+    machine->stopped_at = spmd_find_users_op(process);
+}
+
 void spmd_crash(struct process *process, const char *format, ...)
 {
     struct machine *machine = process->machine;
@@ -81,13 +112,13 @@ void spmd_crash(struct process *process, const char *format, ...)
         process->state = PROCESS_ABANDONING;
         return;
     }
-    if (!is_searching(process) && !machine->ending) {
-        struct spmd_text text = {.arena = machine->arena};
+    if (!machine->ending) {
         va_list arguments;
         va_start(arguments, format);
-        spmd_append_format_list(&text, format, arguments);
+        note_stop(process, is_searching(process) ? "a process " : "", format, arguments);
         va_end(arguments);
-        spmd_blame_process(process, RULE_COUNT, "%s", spmd_finish_text(&text));
+        if (!is_searching(process))
+            spmd_blame_process(process, RULE_COUNT, "%s", machine->stop_reason);
     }
     machine->has_crashed = true;
     stop(process, ENDING_UNFINISHED);
@@ -96,15 +127,19 @@ void spmd_crash(struct process *process, const char *format, ...)
 void spmd_give_up(struct process *process, const char *format, ...)
 {
     struct machine *machine = process->machine;
-    if (!is_searching(process) && !machine->ending) {
-        struct spmd_text text = {.arena = machine->arena};
+    if (!machine->ending) {
         va_list arguments;
         va_start(arguments, format);
-        spmd_append_format_list(&text, format, arguments);
+        note_stop(process, "", format, arguments);
         va_end(arguments);
-        spmd_error(machine->program->module->context,
-                   process->current ? process->current->op->location : (struct spmd_location){0},
-                   "the simulator cannot go on: %s", spmd_finish_text(&text));
+        if (!is_searching(process))
+            spmd_error(machine->program->module->context,
+                       machine->stopped_at ? machine->stopped_at->location
+                                           : (struct spmd_location){0},
+                       "the simulator cannot go on: %s%s", machine->stop_reason,
+                       process->current && spmd_uses_long_double(process->current->op)
+                           ? " on a long double"
+                           : "");
     }
     stop(process, ENDING_UNFINISHED);
 }

@@ -76,8 +76,11 @@ enum event_kind {
 
 struct event {
     const struct step *step;
-    const struct comm *comm; /* Of a collective. */
-    int64_t value;           /* What was tested, or the number of a collective in `comm`. */
+    union {
+        const struct comm *comm;         /* Of a collective. */
+        const struct spmd_value *tested; /* Of a decision. May be NULL. */
+    };
+    int64_t value; /* What was tested, or the number of a collective in `comm`. */
     uint32_t outcome;
     uint32_t depth : 30;
     uint32_t kind : 2;
@@ -218,8 +221,11 @@ struct machine {
     struct spmd_map reported;
     struct fault *buffering; /* Holds if the run does not fail all the same. */
     bool needed_buffering;
-    const struct step *guess; /* Where the run first relied on a doubtful value. */
+    const struct step *guess;          /* Where the run first relied on a doubtful value. */
+    const struct spmd_op *users_guess; /* The same, as spmd_find_users_op() has it. */
     uint8_t guess_mark;
+    const char *stop_reason; /* Of a search's run that crashed or gave up. */
+    const struct spmd_op *stopped_at;
     enum ending ending;
     const struct process *aborter;
     bool has_crashed;
@@ -289,6 +295,11 @@ static inline bool is_searching(const struct process *process)
     return process->machine->exploration != NULL;
 }
 
+static inline bool has_real_inputs(const struct process *process)
+{
+    return process->machine->options && process->machine->options->argument_count;
+}
+
 static inline bool is_running(const struct process *process)
 {
     return process->state == PROCESS_READY;
@@ -307,10 +318,13 @@ bool spmd_call_at_once(struct process *process, struct symbol *function,
 /* Which of several possible outcomes this run takes. A plain run takes the first. */
 uint32_t spmd_decide(struct machine *machine, uint32_t options);
 
+/* The process's current operation or, if that is in a system header, the call that leads there. */
+const struct spmd_op *spmd_find_users_op(const struct process *process);
 /* Notes that the run goes on as if a value with this mark were right. */
 void spmd_rely_on(struct process *process, uint8_t mark);
 void spmd_end_job(struct process *process, int status);
-/* Stops at undefined behaviour, and at what the machine cannot do. Only a plain run says why. */
+/* Stops at undefined behaviour, and at what the machine cannot do. Neither is a search's finding.
+ */
 void spmd_crash(struct process *process, const char *format, ...) PRINTF_LIKE(2, 3);
 void spmd_give_up(struct process *process, const char *format, ...) PRINTF_LIKE(2, 3);
 void spmd_write_output(struct process *process, int stream, const char *bytes, size_t length);

@@ -2,6 +2,7 @@
 #include "analyses/findings.h"
 #include "simulator/actions.h"
 #include "simulator/libc/library.h"
+#include "simulator/long_doubles.h"
 
 enum {
     MOST_SLOTS = 1 << 25
@@ -144,6 +145,7 @@ struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_
         program->is_from_c |= op_is_spmd(op) && !strchr(spmd_display_name(op), '.');
     }
     program->has_communicated = NEW_ARRAY(arena, bool, module->op_count);
+    program->was_checked = NEW_ARRAY(arena, bool, module->op_count);
     return program;
 }
 
@@ -269,18 +271,7 @@ static const struct spmd_value *find_tested_value(const struct spmd_op *op)
     }
     if (op->kind != OP_IF && op->kind != OP_INDEX_SWITCH && op->kind != OP_CONDITION)
         return NULL;
-    const struct spmd_op *origin = defining_op(op_operand(op, 0));
-    if (!origin || origin->kind != OP_CMPI)
-        return op_operand(op, 0);
-    return op_operand(origin, spmd_constant_integer(op_operand(origin, 0), &(int64_t){0}));
-}
-
-static void set_tested_value(const struct program *program, struct construct *construct,
-                             const struct spmd_op *op)
-{
-    construct->tested = find_tested_value(op);
-    if (construct->tested)
-        construct->tested_slot = program->slot_of[construct->tested->id];
+    return op_operand(op, 0);
 }
 
 static void decode_regions(struct decoder *decoder, struct step *step, struct construct *outer)
@@ -291,7 +282,7 @@ static void decode_regions(struct decoder *decoder, struct step *step, struct co
     construct->step = step;
     construct->outer = outer;
     construct->bodies = NEW_ARRAY(arena, struct body, op->region_count);
-    set_tested_value(decoder->program, construct, op);
+    construct->tested = find_tested_value(op);
     for (uint32_t i = 0; i < op->region_count; i++)
         if (op_body(op, i))
             PUSH(arena, decoder->pending,
@@ -331,7 +322,7 @@ static void decode_constant(struct program *program, struct step *step)
         step->constant =
             type_is_integer_like(type) ? sign_extend(value->integer, type->width) : value->integer;
         if ((value->kind != ATTR_INTEGER && value->kind != ATTR_FLOAT) || is_held_as_bytes(type))
-            step->run = spmd_run_unknown;
+            step->run = is_f80(type) ? spmd_run_long_double : spmd_run_unknown;
     }
 }
 
@@ -349,8 +340,7 @@ static void decode_communication(struct step *step)
                                                   : spmd_run_unknown;
 }
 
-static void decode_terminator(const struct program *program, struct step *step,
-                              const struct pending_block *block)
+static void decode_terminator(struct step *step, const struct pending_block *block)
 {
     step->owner = block->owner;
     step->region = block->region;
@@ -360,7 +350,7 @@ static void decode_terminator(const struct program *program, struct step *step,
     else if (step->op->kind == OP_YIELD && parent == OP_WHILE)
         step->run = spmd_run_while_end;
     else if (step->op->kind == OP_CONDITION && block->owner)
-        set_tested_value(program, block->owner, step->op);
+        block->owner->tested = find_tested_value(step->op);
 }
 
 /* Whether the operation may concern other processes, as far as that shows without a call graph. */
@@ -384,7 +374,8 @@ static void decode_step(struct decoder *decoder, struct step *step,
         step->scalar = spmd_decode_scalar(op);
         if (op->kind == OP_LLVM_ICMP && type_is_buffer(step->scalar.operand_type))
             step->scalar.operand_type = &address_bits;
-        step->run = step->run ? step->run : spmd_run_scalar;
+        if (!step->run)
+            step->run = spmd_uses_long_double(op) ? spmd_run_long_double : spmd_run_scalar;
     } else if (op->kind == OP_CONSTANT || op->kind == OP_LLVM_CONSTANT || op->kind == OP_DATATYPE ||
                op->kind == OP_REDUCE_OP) {
         decode_constant(program, step);
@@ -398,7 +389,7 @@ static void decode_step(struct decoder *decoder, struct step *step,
     } else if (!step->run) {
         step->run = spmd_run_unknown;
     } else if (op_has_trait(op, TERMINATOR)) {
-        decode_terminator(program, step, block);
+        decode_terminator(step, block);
     } else if (spmd_referenced_name(op)) {
         step->symbol =
             spmd_symbol_for(program, spmd_find_symbol(program->module, spmd_referenced_name(op)));

@@ -43,8 +43,7 @@ struct construct {
     struct step *step;
     struct construct *outer;
     struct body *bodies;
-    const struct spmd_value *tested; /* The value that best explains which way it went. */
-    uint32_t tested_slot;
+    const struct spmd_value *tested; /* Its condition, selector or bound. */
     enum silence silence;
     bool is_traced; /* It holds communication or calls, so its decisions go into the trace. */
 };
@@ -108,6 +107,7 @@ struct program {
     uint32_t models_with_init; /* One bit for each. */
     bool is_from_c;            /* Its communication was calls of a library. */
     bool *has_communicated;    /* By the id of an operation: in any run. */
+    bool *was_checked;         /* The same, in a run of several processes that could report. */
 };
 
 struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_module *module);

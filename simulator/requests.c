@@ -32,6 +32,8 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
                        .comm = is_collective ? request->comm : NULL,
                        .value = is_collective ? (int64_t)request->comm->joined[request->rank] : 0});
     machine->program->has_communicated[request->step->op->id] = true;
+    machine->program->was_checked[request->step->op->id] |=
+        machine->process_count > 1 && machine->guess_mark != MARK_SKIPPED;
     request->trace_length = process->trace.count;
     spmd_renew_allowance(process);
     machine->steps += STEPS_PER_REQUEST;

@@ -1,5 +1,6 @@
 /* The search for witnesses: over process counts, then inputs, then the outcomes of wildcards and
  * tests. It keeps one finding for each cause. */
+#include "simulator/coverage.h"
 #include "simulator/faults.h"
 #include "simulator/inputs.h"
 
@@ -35,6 +36,7 @@ struct search {
     struct program *program;
     struct spmd_analysis *analysis;
     struct check_result *result;
+    struct run_options inputs;
     struct exploration exploration;
     VECTOR(struct symbol *) entries;
     VECTOR(struct schedule) schedules;
@@ -44,6 +46,7 @@ struct search {
     int64_t steps_left;
     int64_t steps_used;
     const struct spmd_op *obstacle; /* Where a run first came to what it could not do. */
+    const struct spmd_op *guess;    /* The first of a run of several processes. */
     bool was_cut_short;             /* Some run met such an obstacle, or used up its steps. */
     bool has_seen_it_all;           /* Some run of several processes was not cut short. */
     bool has_run_out_blind; /* One used up its steps after it relied on something skipped. */
@@ -181,6 +184,7 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
 {
     struct machine machine = {.arena = spmd_create_arena(spmd_arena_heap(search->arena)),
                               .program = search->program,
+                              .options = &search->inputs,
                               .exploration = &search->exploration,
                               .plan = plan,
                               .process_count = count,
@@ -198,8 +202,11 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
     search->steps_left -= cost;
     search->steps_used += cost;
     note_obstacle(search, &machine);
-    search->was_finished |= machine.ending == ENDING_COMPLETE ||
-                            (machine.ending == ENDING_FAULT && machine.guess_mark != MARK_SKIPPED);
+    spmd_note_limits(&machine, search->result);
+    if (!search->guess && count > 1 && machine.guess_mark != MARK_SKIPPED)
+        search->guess = machine.users_guess;
+    search->was_finished |= (machine.ending == ENDING_COMPLETE || machine.ending == ENDING_FAULT) &&
+                            machine.guess_mark != MARK_SKIPPED;
     for (size_t i = 0; i < machine.faults.count; i++)
         accept_fault(search, &machine, machine.faults.items[i]);
     watch_race(search, &machine);
@@ -320,9 +327,11 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
         .program = spmd_create_program(arena, module),
         .analysis = analysis,
         .result = result,
+        .inputs = {.arguments = options->arguments, .argument_count = options->argument_count},
         .exploration = {.arena = arena, .is_strict = options->strict},
         .steps_per_run = STEPS_PER_RUN + extra_steps,
         .steps_left = (result->blames.count ? STEPS_IF_UNPROVEN : STEPS_IF_PROVED) + extra_steps};
+    result->limits.arena = result->findings.arena;
     PUSH(arena, search.exploration.plans, NULL);
     list_entries(&search, module, options->entry);
     for (uint32_t count = next_count(&search, options, 0);
@@ -331,6 +340,7 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
         try_count(&search, count);
     if (search.was_cut_short && !search.has_seen_it_all)
         report_unchecked_message(&search, module);
+    spmd_count_messages(search.program, analysis, search.guess, result);
     if (result->findings.list.count)
         qsort(result->findings.list.items, result->findings.list.count,
               sizeof *result->findings.list.items, compare_findings);

@@ -60,9 +60,9 @@ static int start_command(const struct command *command, char **arguments)
         fflush(stdout);
         print_times();
     }
-    struct string_list *lists[] = {&request.inputs,     &request.process_counts,
-                                   &request.passes,     &request.compile_flags,
-                                   &request.link_flags, &request.excluded};
+    struct string_list *lists[] = {
+        &request.inputs,        &request.process_counts, &request.run_arguments, &request.passes,
+        &request.compile_flags, &request.link_flags,     &request.excluded};
     for (size_t i = 0; i < LENGTH_OF(lists); i++)
         free_strings(lists[i]);
     spmd_context_destroy(request.context);

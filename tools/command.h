@@ -28,6 +28,7 @@ struct request {
     const char *baseline;
     const char *new_baseline;
     struct string_list process_counts; /* From --np and -n. */
+    struct string_list run_arguments;
     struct string_list passes;
     struct string_list compile_flags; /* -I, -D, and what follows `--` for `check` */
     struct string_list link_flags;    /* -L and -l */
@@ -35,6 +36,7 @@ struct request {
     bool is_unoptimised;
     bool fails_on_errors_only;
     bool skips_verifying;
+    bool reads_files;
     bool links;
     bool prints_generic;
     bool lists_passes;

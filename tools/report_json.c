@@ -54,6 +54,8 @@ json_t *summary_value(const spmd_report *report)
         {"provedSites", spmd_report_get_proved_site_count(report)},
         {"unprovenSites", count_unproven_sites(report)},
         {"unfollowedSites", spmd_report_get_unfollowed_site_count(report)},
+        {"messageSites", spmd_report_get_message_site_count(report)},
+        {"simulatedMessageSites", spmd_report_get_simulated_message_site_count(report)},
         {"annotations", spmd_report_get_annotation_count(report)},
         {"silencedFindings", spmd_report_get_count(report, SPMD_LIST_SILENCED)},
         {"baselinedFindings", spmd_report_get_count(report, SPMD_LIST_BASELINED)},
@@ -87,5 +89,6 @@ bool write_json_report(const struct request *request, const spmd_report *report)
     json_object_set_new(root, "silenced", list_value(report, SPMD_LIST_SILENCED, finding_value));
     json_object_set_new(root, "baselined", list_value(report, SPMD_LIST_BASELINED, finding_value));
     json_object_set_new(root, "remarks", list_value(report, SPMD_LIST_REMARKS, note_value));
+    json_object_set_new(root, "limits", list_value(report, SPMD_LIST_LIMITS, note_value));
     return write_json(root, NULL);
 }

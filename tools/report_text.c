@@ -114,7 +114,21 @@ static void print_simulations(const spmd_report *report)
     size_t tried = 0;
     for (; spmd_report_get_processes_tried(report, tried); tried++)
         printf("%s%" PRIu32, tried ? ", " : "", spmd_report_get_processes_tried(report, tried));
-    puts(tried ? " processes" : "no process count, so messages and requests are not checked");
+    bool is_one = tried == 1 && spmd_report_get_processes_tried(report, 0) == 1;
+    puts(!tried ? "no process count to its end" : is_one ? " process" : " processes");
+    size_t sites = spmd_report_get_message_site_count(report);
+    if (sites)
+        printf("  messages:  %zu of %zu call site%s checked by a run of several processes\n",
+               spmd_report_get_simulated_message_site_count(report), sites, plural(sites));
+    for (size_t i = 0; i < spmd_report_get_count(report, SPMD_LIST_LIMITS); i++) {
+        const spmd_diagnostic *limit = spmd_report_get_item(report, SPMD_LIST_LIMITS, i);
+        const char *file = spmd_diagnostic_get_file(limit);
+        char *text =
+            format_text("%s:%" PRIu32 ": %s", file ? file : "", spmd_diagnostic_get_line(limit),
+                        spmd_diagnostic_get_message(limit));
+        print_item("limits:", i, text);
+        free(text);
+    }
 }
 
 bool write_text_report(const struct request *request, const spmd_report *report)

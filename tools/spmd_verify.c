@@ -4,6 +4,7 @@
 #include "tools/input.h"
 #include "tools/listing.h"
 #include "tools/progress.h"
+#include "tools/render.h"
 #include "tools/report.h"
 
 #include <string.h>
@@ -41,12 +42,22 @@ static int list_command(const struct request *request, const struct report_forma
     return is_done ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
+static bool pass_run_arguments(const struct request *request)
+{
+    const struct string_list *arguments = &request->run_arguments;
+    bool is_done = (!arguments->count && !request->reads_files) ||
+                   spmd_options_add_argument(request->options, "program") == SPMD_OK;
+    for (size_t i = 0; is_done && i < arguments->count; i++)
+        is_done = spmd_options_add_argument(request->options, arguments->items[i]) == SPMD_OK;
+    return is_done || print_failure(request);
+}
+
 static int check_command(struct request *request)
 {
     const struct report_format *format = find_format(request->format ? request->format : "text");
     if (format && request->lists_collectives)
         return list_command(request, format);
-    if (!format || !spares_inputs(request, request->new_baseline) ||
+    if (!format || !pass_run_arguments(request) || !spares_inputs(request, request->new_baseline) ||
         (request->baseline && !read_baseline(request, request->baseline)))
         return STATUS_TROUBLE;
     spmd_module *module = load_program(request);

@@ -177,7 +177,8 @@ SPMD_API spmd_status spmd_options_set_source_reader(spmd_options *options,
 /* Accepts the finding with this fingerprint, while it is no more severe than this. */
 SPMD_API spmd_status spmd_options_add_baseline(spmd_options *options, const char *fingerprint,
                                                spmd_severity severity);
-/* Adds to the `argv` of a run. The first is the program's name. Default: none. */
+/* Adds to the `argv` of a run. The first is the program's name. Default: none. With any, the runs
+ * of a check use them too, and read the files that the program opens only for reading. */
 SPMD_API spmd_status spmd_options_add_argument(spmd_options *options, const char *argument);
 /* The library that lowered code calls. Default: "mpi". Lowering refuses an unknown one. */
 SPMD_API spmd_status spmd_options_set_target(spmd_options *options, const char *name);
@@ -208,7 +209,8 @@ SPMD_API const spmd_diagnostic *spmd_report_get_finding(const spmd_report *repor
 typedef enum spmd_report_list {
     SPMD_LIST_SILENCED = 0,  /* Set aside by a comment: `spmd-verify: ignore RULE: REASON`. */
     SPMD_LIST_BASELINED = 1, /* Set aside by spmd_options_add_baseline(). */
-    SPMD_LIST_REMARKS = 2    /* Warnings of comments that silence nothing. They have no rule. */
+    SPMD_LIST_REMARKS = 2,   /* Warnings of comments that silence nothing. They have no rule. */
+    SPMD_LIST_LIMITS = 3     /* The first places that simulation left unchecked, and why. */
 } spmd_report_list;
 
 SPMD_API size_t spmd_report_get_count(const spmd_report *report, spmd_report_list list);
@@ -222,9 +224,12 @@ SPMD_API size_t spmd_report_get_site_count(const spmd_report *report);
 SPMD_API size_t spmd_report_get_proved_site_count(const spmd_report *report);
 /* Those of the rest that the analysis could not follow. */
 SPMD_API size_t spmd_report_get_unfollowed_site_count(const spmd_report *report);
+/* The message call sites that can be reached, and those that a run of several processes checked. */
+SPMD_API size_t spmd_report_get_message_site_count(const spmd_report *report);
+SPMD_API size_t spmd_report_get_simulated_message_site_count(const spmd_report *report);
 /* The claims of <spmd/annotations.h> that the check believed. */
 SPMD_API size_t spmd_report_get_annotation_count(const spmd_report *report);
-/* The process counts that were simulated, in ascending order; 0 past the last. */
+/* The process counts at which a run was checked to its end, in ascending order; 0 past the last. */
 SPMD_API uint32_t spmd_report_get_processes_tried(const spmd_report *report, size_t index);
 /* What the verdict rests on; NULL past the last. */
 SPMD_API const char *spmd_report_get_assumption(const spmd_report *report, size_t index);

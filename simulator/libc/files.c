@@ -82,24 +82,6 @@ static bool is_written(struct call *call, const char *path, bool writes)
     return spmd_map_get(notes, key) != NULL;
 }
 
-/* A search takes a file to be there, and tries also one that is empty and one that is missing. */
-static int64_t choose_size(struct call *call, const char *path, unsigned mode)
-{
-    struct process *process = call->process;
-    if (is_written(call, is_doubtful(call->mark) ? "" : path, mode & MODE_WRITES) ||
-        is_written(call, "", false) || is_doubtful(call->mark) || call->mark == MARK_RANK ||
-        spmd_names_local_input(path) || process->skips.count)
-        return SOME_SIZE;
-    const char *name = spmd_format(process->machine->arena,
-                                   "the size of the file \"%s\" (-1 if it is missing)", path);
-    struct cell size = spmd_read_input(process, INPUT_PARAMETER, name, SOME_SIZE);
-    if (size.bits == SOME_SIZE) {
-        spmd_suggest_distance(process, size.mark, -SOME_SIZE);
-        spmd_suggest_distance(process, size.mark, -SOME_SIZE - 1);
-    }
-    return size.bits;
-}
-
 /* Returns the error, or 0. */
 static int open_on_host(const char *path, unsigned mode)
 {
@@ -110,18 +92,48 @@ static int open_on_host(const char *path, unsigned mode)
     return host ? fclose(host) : errno;
 }
 
+/* A search takes a file to be there, and tries also one that is empty and one that is missing. */
+static int64_t choose_size(struct process *process, const char *path)
+{
+    const char *name = spmd_format(process->machine->arena,
+                                   "the size of the file \"%s\" (-1 if it is missing)", path);
+    struct cell size = spmd_read_input(process, INPUT_PARAMETER, name, SOME_SIZE);
+    if (size.bits == SOME_SIZE) {
+        spmd_suggest_distance(process, size.mark, -SOME_SIZE);
+        spmd_suggest_distance(process, size.mark, -SOME_SIZE - 1);
+    }
+    return size.bits;
+}
+
+struct presence spmd_look_for_file(struct call *call, const char *path, unsigned mode)
+{
+    struct process *process = call->process;
+    if (is_searching(process) &&
+        (is_written(call, is_doubtful(call->mark) ? "" : path, mode & ~(unsigned)MODE_READS) ||
+         is_written(call, "", false) || is_doubtful(call->mark) || spmd_names_local_input(path) ||
+         process->skips.count))
+        return (struct presence){.is_guessed = true};
+    if (!is_searching(process) || has_real_inputs(process))
+        return (struct presence){.error = open_on_host(path, mode), .is_real = true};
+    if (call->mark == MARK_RANK)
+        return (struct presence){.is_guessed = true};
+    int64_t size = choose_size(process, path);
+    return (struct presence){.error = size < 0 ? ENOENT : 0, .is_empty = !size};
+}
+
 struct file *spmd_open_file(struct call *call, size_t path, unsigned mode)
 {
     struct process *process = call->process;
     const char *name = spmd_format(process->machine->arena, "%s", text_at(call, path));
-    int64_t size = is_searching(process) ? choose_size(call, name, mode) : SOME_SIZE;
-    int error = size < 0 ? ENOENT : is_searching(process) ? 0 : open_on_host(name, mode);
-    if (error) {
-        spmd_set_errno(call, error);
+    struct presence presence = spmd_look_for_file(call, name, mode);
+    if (presence.error) {
+        spmd_set_errno(call, presence.error);
         return NULL;
     }
-    struct file *file = spmd_create_file(process, size ? FILE_NAMED : FILE_TEXT, mode);
+    struct file *file = spmd_create_file(process, presence.is_empty ? FILE_TEXT : FILE_NAMED, mode);
     file->path = name;
+    if (presence.is_real)
+        file->mark = MARK_PLAIN;
     return file;
 }
 

@@ -1,5 +1,5 @@
-/* What FILE, a descriptor and a C++ stream stand for. Only a plain run touches the host's files,
- * and it holds none of them open between two calls. */
+/* What FILE, a descriptor and a C++ stream stand for. Only a plain run writes the host's files,
+ * and a search reads them only if it has real inputs. None is held open between two calls. */
 #ifndef SPMD_SIMULATOR_LIBC_FILES_H
 #define SPMD_SIMULATOR_LIBC_FILES_H
 
@@ -38,7 +38,15 @@ struct file {
     bool has_met_end;
 };
 
+struct presence {
+    int error; /* Of opening the file, or 0. */
+    bool is_empty;
+    bool is_real;    /* The host was asked. */
+    bool is_guessed; /* Nothing tells, so it is taken to be there. */
+};
+
 /* files.c */
+struct presence spmd_look_for_file(struct call *call, const char *path, unsigned mode);
 struct file *spmd_create_file(struct process *process, enum file_kind kind, unsigned mode);
 /* The path is in the machine's text. Sets errno and returns NULL if it cannot be opened. */
 struct file *spmd_open_file(struct call *call, size_t path, unsigned mode);

@@ -1,5 +1,6 @@
 /* The functions of libm, which the host's libm computes, and the absolute values of integers. */
 #include "simulator/libc/library.h"
+#include "simulator/long_doubles.h"
 
 #include <math.h>
 
@@ -50,6 +51,30 @@ static void call_binary(struct call *call)
         return_real(call, variant_of(call) == SINGLE
                               ? ((float (*)(float, float))host)((float)x[0], (float)x[1])
                               : ((double (*)(double, double))host)(x[0], x[1]));
+}
+
+/* The variant is the number of arguments. */
+static void call_long_double(struct call *call)
+{
+    const struct spmd_op *op = call->step->op;
+    void (*host)(void) = call->callee->function->host;
+    long double x[2] = {0};
+    bool fits = op->result_count == 1 && is_f80(op_result(op, 0)->type) &&
+                (int)call->count == variant_of(call);
+    for (uint32_t i = 0; fits && i < call->count && i < COUNT_OF(x); i++) {
+        fits = is_f80(op_operand(op, call->first + i)->type);
+        if (fits)
+            x[i] = spmd_read_long_double(operand_of(call->process, call->step, call->first + i),
+                                         &call->mark);
+    }
+    if (!fits) {
+        spmd_call_opaque(call);
+        return;
+    }
+    long double result = call->count == 1
+                             ? ((long double (*)(long double))host)(x[0])
+                             : ((long double (*)(long double, long double))host)(x[0], x[1]);
+    spmd_write_long_double(results_of(call->process, call->step), result, call->mark);
 }
 
 static void call_fma(struct call *call)
@@ -110,8 +135,9 @@ static void call_abs(struct call *call)
 #define ROWS(name, action, wide, narrow) \
     {#name, action, DOUBLE, (void (*)(void))(wide)}, \
     {#name "f", action, SINGLE, (void (*)(void))(narrow)}
-#define UNARY(name) ROWS(name, call_unary, name, name##f)
-#define BINARY(name) ROWS(name, call_binary, name, name##f)
+#define LONG_ROW(name, count) {#name "l", call_long_double, count, (void (*)(void))(name##l)}
+#define UNARY(name) ROWS(name, call_unary, name, name##f), LONG_ROW(name, 1)
+#define BINARY(name) ROWS(name, call_binary, name, name##f), LONG_ROW(name, 2)
 
 const struct library_function spmd_math_functions[] = {
     UNARY(acos), UNARY(acosh), UNARY(asin), UNARY(asinh), UNARY(atan), UNARY(atanh), UNARY(cbrt),

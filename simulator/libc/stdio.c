@@ -265,7 +265,26 @@ static void call_seek(struct call *call)
     return_integer(call, !has_moved ? -1 : variant_of(call) == BY_DESCRIPTOR ? file->position : 0);
 }
 
+static void call_access(struct call *call)
+{
+    enum {
+        FOR_READING = 4
+    };
+    const char *path = text_at(call, spmd_string_argument(call, 0, INT64_MAX));
+    struct presence presence = spmd_integer_argument(call, 1) & ~FOR_READING
+                                   ? (struct presence){.is_guessed = true}
+                                   : spmd_look_for_file(call, path, MODE_READS);
+    if (presence.is_guessed) {
+        spmd_call_opaque(call);
+        return;
+    }
+    if (presence.error)
+        spmd_set_errno(call, presence.error);
+    return_integer(call, presence.error ? -1 : 0);
+}
+
 const struct library_function spmd_file_functions[] = {
+    {"access", call_access, 0, NULL},
     {"fopen", call_open, 0, NULL},
     {"open", call_open, BY_DESCRIPTOR, NULL},
     {"fclose", call_close, 0, NULL},

@@ -24,6 +24,7 @@ endforeach
 importing_tests = {
   'sources': [files('test_sources.py'), ['Sources', 'Mpi'], ['tools']],
   'CUDA source': [files('test_sources.py'), ['Cuda'], ['tools', 'gpu']],
+  'coverage': [files('test_coverage.py'), [], ['tools']],
   'database': [files('test_database.py'), [], ['tools']],
 }
 

@@ -52,7 +52,7 @@ class Sarif(ToolTest):
             [finding] = report.pop("findings")
             run = self.run_of(name)
             [result] = run["results"]
-            for key in "silenced", "baselined", "remarks":
+            for key in "silenced", "baselined", "remarks", "limits":
                 del report[key]
             self.assertEqual(run["properties"], report)
             self.assertEqual((result["ruleId"], RULES[result["ruleIndex"]], result["level"]),
