@@ -1,5 +1,6 @@
 /* Operations on memory: memrefs and their views, pointers, and aggregates. */
 #include "analyses/flow/state.h"
+#include "analyses/values/varying.h"
 
 enum {
     VIEW_BASE,
@@ -190,11 +191,8 @@ void spmd_fill_buffer(struct flow *flow, const struct spmd_value *buffer, struct
         if (bytes && access.extent == bytes && bytes->low > 0 && bytes->low < UNBOUNDED)
             spmd_store(&flow->memory, (struct access){access.address, bytes->low, NULL, op},
                        spmd_slice(flow->pool, value, 0, bytes->low));
-        bool is_exact = !access.extent && spmd_sole_object(&flow->memory, access.address) &&
-                        (access.size == UNBOUNDED || access.size <= (int64_t)sizeof(int64_t));
-        if (bytes && !is_exact &&
-            (access.extent == bytes || (!access.extent && type->kind != TYPE_MEMREF)))
-            spmd_note_filling(&flow->memory, spmd_access_of(access.address, bytes, op), value);
+        if (bytes && (type->kind != TYPE_MEMREF || spmd_memref_is_contiguous(type)))
+            spmd_note_filling(&flow->memory, access, bytes, value);
         return;
     }
     struct view view;
@@ -285,6 +283,27 @@ static bool is_from_address(const struct expr *value, unsigned depth)
            ((value->kind == EXPR_CONSTANT || value->kind == EXPR_SYMBOL) && value->data);
 }
 
+/* The value with no other targets than communicators. */
+static struct expr *without_pointers(struct flow *flow, struct expr *value)
+{
+    const struct targets *kept = NULL;
+    for (uint32_t i = 0; i < value->targets->count; i++) {
+        const struct object *object = value->targets->items[i].object;
+        if (object->comm || object == flow->memory.outside)
+            kept =
+                spmd_join_targets(flow->arena, kept, object->comm ? object->start : flow->any_comm);
+    }
+    if (kept == value->targets)
+        return value;
+    if (is_given_up(value))
+        return spmd_give_up_on(flow->pool, value, kept);
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .width = value->width,
+                                                            .targets = kept,
+                                                            .excluded = value->excluded,
+                                                            OPERANDS(value)});
+}
+
 static struct expr *load(struct flow *flow, const struct spmd_op *op, struct access access)
 {
     const struct spmd_type *type = op_result(op, 0)->type;
@@ -298,8 +317,11 @@ static struct expr *load(struct flow *flow, const struct spmd_op *op, struct acc
         return spmd_seed_expr(flow->pool, SEED_UNKNOWN, op, tracked_width(type), value->targets);
     if (is_from_address(value, SELECTION_DEPTH) && !type_is_buffer(type) &&
         type->kind != TYPE_STRUCT && type->kind != TYPE_ARRAY)
-        return spmd_seed_expr(flow->pool, SEED_ADDRESS, op, tracked_width(type), value->targets);
-    return value;
+        value = spmd_seed_expr(flow->pool, SEED_ADDRESS, op, tracked_width(type), value->targets);
+    /* Programs copy pointers whole or by bytes. */
+    bool holds_no_pointer = type->kind == TYPE_FLOAT || type->size == 2 || type->size == 4;
+    return holds_no_pointer && value->targets && !value->is_handle ? without_pointers(flow, value)
+                                                                   : value;
 }
 
 static void copy_memref(struct flow *flow, const struct spmd_op *op)

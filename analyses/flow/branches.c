@@ -243,7 +243,8 @@ void spmd_follow_if(struct flow *flow, const struct spmd_op *op)
 
 void spmd_follow_switch(struct flow *flow, const struct spmd_op *op)
 {
-    struct expr *selector = spmd_materialise(flow, spmd_number_of(flow, op_operand(op, 0), op));
+    struct expr *selector = spmd_materialise(
+        flow, spmd_code_as_number(flow, spmd_number_of(flow, op_operand(op, 0), op)));
     const struct spmd_attr *cases = op_attr(op, "cases");
     struct arm *arms = NEW_ARRAY(flow->arena, struct arm, op->region_count);
     for (uint32_t i = 0; i < cases->count; i++) {

@@ -270,7 +270,7 @@ static void call_function(struct flow *flow, const struct spmd_op *call, const v
              i < call->result_count && frames == flow->frames.count && !flow->has_ended; i++)
             if (type_is_buffer(op_result(call, i)->type))
                 spmd_bind(flow, op_result(call, i),
-                          spmd_or_outside(flow, spmd_expr_of(flow, op_result(call, i))));
+                          spmd_or_foreign(flow, spmd_expr_of(flow, op_result(call, i))));
         return;
     }
     bool is_variadic = function_type(function->op)->is_variadic;
@@ -324,7 +324,7 @@ static void call_through_pointer(struct flow *flow, const struct spmd_op *call)
         const struct object *object = pointer->targets->items[i].object;
         const struct function_node *function = spmd_function_node(flow->graph, object->op);
         may_be_unknown |= object == flow->memory.outside;
-        has_misfit |= function || !flow->is_whole_program;
+        has_misfit |= function || object == flow->foreign || !flow->is_whole_program;
         if (!function || !spmd_call_fits(call, function->op) ||
             (count && arms[count - 1].data == function))
             continue;

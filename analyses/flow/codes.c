@@ -40,7 +40,8 @@ static const struct targets *stand_in(struct flow *flow, struct expr *comm)
     struct object *object = spmd_new_object(&flow->memory, 0);
     object->is_constant = true;
     object->comm = comm;
-    return spmd_shift_targets(flow->arena, object->start, ANY_OFFSET);
+    object->start = spmd_shift_targets(flow->arena, object->start, ANY_OFFSET);
+    return object->start;
 }
 
 void spmd_prepare_codes(struct flow *flow)
@@ -86,12 +87,13 @@ static struct expr *code_of(struct flow *flow, const struct spmd_op *op, struct 
 {
     bool is_comm = type_is_handle(op_operand(op, 0)->type, HANDLE_COMM);
     return spmd_intern_expr(
-        flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                        .tag = FUNCTION_CODE,
-                                        .width = tracked_width(op_result(op, 0)->type),
-                                        .targets = is_comm ? targets_of(flow, handle) : NULL,
-                                        .is_handle = true,
-                                        OPERANDS(handle)});
+        flow->pool,
+        (struct expr_parts){.kind = EXPR_FUNCTION,
+                            .tag = FUNCTION_CODE,
+                            .width = tracked_width(op_result(op, 0)->type),
+                            .targets = is_comm ? targets_of(flow, handle) : handle->targets,
+                            .is_handle = true,
+                            OPERANDS(handle)});
 }
 
 /* The code of a handle that is known not to be predefined. A communicator may still be null on some
@@ -158,11 +160,14 @@ static struct expr *select_handle(struct flow *flow, struct expr *condition, str
     return spmd_select(flow->pool, condition, then, otherwise);
 }
 
-static struct expr *unknown_handle(struct flow *flow, struct expr *code)
+static struct expr *unknown_handle(struct flow *flow, struct expr *code,
+                                   const struct targets *targets)
 {
-    return spmd_intern_expr(
-        flow->pool, (struct expr_parts){
-                        .kind = EXPR_FUNCTION, .data = flow, .is_handle = true, OPERANDS(code)});
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .data = flow,
+                                                            .targets = targets,
+                                                            .is_handle = true,
+                                                            OPERANDS(code)});
 }
 
 static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct expr *code,
@@ -185,7 +190,8 @@ static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct e
         type_is_handle(op_result(op, 0)->type, HANDLE_COMM) ? sole_candidate(flow, code) : NULL;
     if (sole)
         return sole->kind == EXPR_CONSTANT ? decode_constant(flow, op, sole) : sole;
-    return unknown_handle(flow, code);
+    return unknown_handle(
+        flow, code, type_is_handle(op_result(op, 0)->type, HANDLE_DATATYPE) ? code->targets : NULL);
 }
 
 static bool may_be_made_comm(const struct expr *value)
@@ -205,7 +211,7 @@ static struct expr *stands_for_null(struct flow *flow, struct expr *code)
     struct expr *name =
         expr_is_function(code, FUNCTION_CODE) ? code->operands[0] : sole_candidate(flow, code);
     return spmd_comm_is_null(
-        flow, spmd_comm_of(&flow->result->comms, name ? name : unknown_handle(flow, code)));
+        flow, spmd_comm_of(&flow->result->comms, name ? name : unknown_handle(flow, code, NULL)));
 }
 
 static struct expr *compare_codes(struct flow *flow, struct expr *first, struct expr *second,
@@ -226,6 +232,17 @@ static struct expr *compare_codes(struct flow *flow, struct expr *first, struct 
         return spmd_derive(flow, flow, 1, same,
                            spmd_both(pool, is_null, stands_for_null(flow, second)));
     return spmd_select(pool, same, spmd_truth_expr(pool, true), is_null);
+}
+
+struct expr *spmd_code_as_number(struct flow *flow, struct expr *value)
+{
+    if (!value->targets || !may_be_made_comm(value))
+        return value;
+    struct expr *is_null = stands_for_null(flow, value);
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .width = value->width,
+                                                            .targets = value->targets,
+                                                            OPERANDS(value, is_null)});
 }
 
 struct expr *spmd_compare_codes(struct flow *flow, struct expr *first, struct expr *second)

@@ -69,7 +69,8 @@ static void assume_same(struct flow *flow, const struct spmd_op *op, const struc
     struct expr *same = spmd_fresh_expr(
         flow->pool,
         (struct expr_parts){.kind = EXPR_SHARED, .data = comm->group, .targets = held->targets});
-    spmd_promise(&flow->memory, access, same);
+    spmd_fill_buffer(flow, spmd_operand_for(op, ROLE_BUFFER), spmd_role_expr(flow, op, ROLE_BYTES),
+                     same, op);
 }
 
 static void follow_on_comm(struct flow *flow, const struct spmd_op *op, const void *name);

@@ -8,7 +8,7 @@ enum {
 };
 
 struct block {
-    int64_t offset;
+    struct expr *offset; /* A constant, an address, or the difference of two addresses. */
     int64_t bytes;
 };
 
@@ -91,14 +91,21 @@ struct expr *spmd_dense_bytes(struct flow *flow, struct amount amount)
     return size ? product(flow, amount.count, size) : NULL;
 }
 
-/* A datatype may reach before its buffer's start too. */
+/* A datatype may reach before its buffer's start, and into the objects whose addresses made it. */
 static struct access scattered_access(struct flow *flow, const struct spmd_op *op,
                                       const struct spmd_value *buffer, struct amount amount)
 {
     struct access access = spmd_buffer_access(flow, buffer, NULL, op);
     struct expr *somewhere = spmd_derive(flow, &member_of_type, 64, amount.type, amount.count);
-    if (derived_of(amount.type))
-        access.address = spmd_offset_pointer(flow->pool, access.address, somewhere);
+    if (derived_of(amount.type) || amount.type->targets) {
+        const struct targets *targets =
+            spmd_join_targets(flow->arena, access.address->targets, amount.type->targets);
+        access.address = spmd_intern_expr(
+            flow->pool,
+            (struct expr_parts){.kind = EXPR_FUNCTION,
+                                .targets = spmd_shift_targets(flow->arena, targets, ANY_OFFSET),
+                                OPERANDS(access.address, somewhere)});
+    }
     access.extent = spmd_both(flow->pool, access.extent, somewhere);
     return access;
 }
@@ -111,6 +118,30 @@ struct access spmd_data_access(struct flow *flow, const struct spmd_op *op,
                  : scattered_access(flow, op, buffer, amount);
 }
 
+/* Where a block lies, or NULL if that is not known. */
+static struct expr *block_address(struct flow *flow, struct expr *buffer, struct expr *offset)
+{
+    if (expr_is_integer(offset))
+        return spmd_offset_pointer(flow->pool, buffer, offset);
+    bool is_relative = expr_is_scalar(offset, OP_SUBI);
+    const struct expr *origin = is_relative ? offset->operands[1] : NULL;
+    const struct expr *place = is_relative ? offset->operands[0] : offset;
+    bool starts_at_buffer =
+        origin ? expr_is_function(origin, FUNCTION_ADDRESS) && origin->operands[0] == buffer
+               : expr_is_zero(buffer);
+    return starts_at_buffer && expr_is_function(place, FUNCTION_ADDRESS) ? place->operands[0]
+                                                                         : NULL;
+}
+
+static bool has_known_blocks(struct flow *flow, struct expr *buffer, struct amount amount)
+{
+    const struct derived_type *derived = derived_of(amount.type);
+    for (size_t i = 0; derived && i < derived->blocks.count; i++)
+        if (!block_address(flow, buffer, derived->blocks.items[i].offset))
+            return false;
+    return derived && derived->blocks.count && amount.count == number(flow, 1);
+}
+
 void spmd_write_data(struct flow *flow, const struct spmd_op *op, const struct spmd_value *buffer,
                      struct amount amount, struct expr *value)
 {
@@ -120,15 +151,15 @@ void spmd_write_data(struct flow *flow, const struct spmd_op *op, const struct s
         spmd_fill_buffer(flow, buffer, bytes, value, op);
         return;
     }
-    if (!derived || !derived->blocks.count || amount.count != number(flow, 1)) {
+    struct expr *start = spmd_buffer_address(flow, buffer);
+    if (!derived || !has_known_blocks(flow, start, amount)) {
         spmd_store(&flow->memory, scattered_access(flow, op, buffer, amount), value);
         return;
     }
     int64_t done = 0;
     for (size_t i = 0; i < derived->blocks.count; i++) {
         struct block block = derived->blocks.items[i];
-        struct expr *address = spmd_offset_pointer(flow->pool, spmd_buffer_address(flow, buffer),
-                                                   number(flow, block.offset));
+        struct expr *address = block_address(flow, start, block.offset);
         spmd_store(&flow->memory, (struct access){address, block.bytes, NULL, op},
                    spmd_slice(flow->pool, value, done, block.bytes));
         done += block.bytes;
@@ -140,14 +171,13 @@ static struct expr *operand(struct flow *flow, const struct spmd_op *op, uint32_
     return spmd_number_of(flow, op_operand(op, index), op);
 }
 
-/* Returns false unless both are constants of a size that an object can have. */
-static bool add_block(struct flow *flow, struct derived_type *type, const struct expr *offset,
+/* Returns false unless the size is a constant. */
+static bool add_block(struct flow *flow, struct derived_type *type, struct expr *offset,
                       const struct expr *bytes)
 {
-    if (!bytes || !expr_is_integer(offset) || !expr_is_integer(bytes) || bytes->number < 0 ||
-        bytes->number > INT32_MAX)
+    if (!bytes || !expr_is_integer(bytes) || bytes->number < 0 || bytes->number > INT32_MAX)
         return false;
-    PUSH(flow->arena, type->blocks, (struct block){offset->number, bytes->number});
+    PUSH(flow->arena, type->blocks, (struct block){offset, bytes->number});
     return true;
 }
 
@@ -237,10 +267,14 @@ static void make_type(struct flow *flow, const struct spmd_op *op,
     struct derived_type *type = NEW(flow->arena, struct derived_type);
     describe(flow, op, type);
     struct expr *inputs = inputs_of(flow, op);
+    const struct targets *targets = NULL;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        targets = spmd_join_targets(flow->arena, targets, contents_of(flow, op, i)->targets);
     spmd_give(flow, op, ROLE_DATATYPE,
               spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                                .tag = FUNCTION_DATATYPE,
                                                                .data = type,
+                                                               .targets = targets,
                                                                .is_handle = true,
                                                                OPERANDS(inputs)}));
 }

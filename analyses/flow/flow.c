@@ -70,6 +70,9 @@ static void follow_scalar(struct flow *flow, const struct spmd_op *op)
         spmd_bind(flow, op_result(op, 0), truth);
         return;
     }
+    bool is_equality = op->kind == OP_CMPI && scalar.predicate <= CMP_NE;
+    for (uint32_t i = 0; i < op->operand_count && !is_equality; i++)
+        operands[i] = spmd_code_as_number(flow, operands[i]);
     const struct spmd_attr *overflow = op_attr(op, "overflowFlags");
     int64_t flags =
         overflow && overflow->text && strstr(overflow->text->text, "nsw") ? SCALAR_NO_WRAP : 0;
@@ -127,10 +130,11 @@ static struct expr *computed_value(struct flow *flow, const struct spmd_op *op)
         return symbol ? spmd_address_of_symbol(flow, symbol) : NULL;
     }
     case OP_LLVM_PTRTOINT:
-        return spmd_address_as_number(flow->pool, spmd_expr_of(flow, op_operand(op, 0)),
-                                      tracked_width(op_result(op, 0)->type), op);
+        return spmd_address_as_number(
+            flow->pool, spmd_code_as_number(flow, spmd_expr_of(flow, op_operand(op, 0))),
+            tracked_width(op_result(op, 0)->type), op);
     case OP_LLVM_INTTOPTR:
-        return spmd_or_outside(
+        return spmd_or_foreign(
             flow, spmd_number_as_address(flow->pool, spmd_expr_of(flow, op_operand(op, 0))));
     default:
         return NULL;

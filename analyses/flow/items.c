@@ -74,11 +74,20 @@ static bool only_aborts(const struct trace *trace)
     return trace && trace->count == 1 && trace->items[0]->kind == ITEM_ABORT;
 }
 
+/* Processes that parted at the last choice may be those that end the job here, with an error code.
+ */
+static bool may_excuse_choice(const struct flow *flow, const struct item *item)
+{
+    const struct item *last = flow->items.count ? LAST(flow->items) : NULL;
+    return last && last->kind == ITEM_CHOICE && last->groups && last->condition->is_varying &&
+           item->condition->is_varying && (!item->parts[0] || !item->parts[1]);
+}
+
 void spmd_add_item(struct flow *flow, struct item *item)
 {
     /* A process that ends the job at once keeps nobody waiting. */
     for (unsigned i = 0; item->kind == ITEM_CHOICE && i < 2; i++) {
-        if (only_aborts(item->parts[i])) {
+        if (only_aborts(item->parts[i]) && !may_excuse_choice(flow, item)) {
             spmd_add_trace(flow, item->parts[1 - i]);
             return;
         }
@@ -99,7 +108,8 @@ void spmd_add_item(struct flow *flow, struct item *item)
             item->groups = spmd_join_groups(flow->arena, item->groups, item->parts[i]->groups);
     if (item->cycle)
         item->groups = spmd_groups_outside(flow, item->groups, item->cycle);
-    PUSH(flow->arena, flow->items, item);
+    if (item->groups || item->kind != ITEM_RECURSION)
+        PUSH(flow->arena, flow->items, item);
 }
 
 void spmd_add_trace(struct flow *flow, const struct trace *trace)

@@ -97,6 +97,12 @@ void spmd_create_globals(struct flow *flow)
         flow->pool, spmd_give_up_on(flow->pool, flow->pool->blur, memory->outside->start));
     memory->outside->contents->is_many = true;
 
+    flow->foreign = spmd_new_object(memory, 3);
+    flow->foreign->start = spmd_shift_targets(flow->arena, flow->foreign->start, ANY_OFFSET);
+    flow->foreign->contents = spmd_filled_contents(
+        flow->pool, spmd_give_up_on(flow->pool, flow->pool->blur, flow->foreign->start));
+    flow->foreign->contents->is_many = true;
+
     struct object *libc = spmd_new_object(memory, 2);
     libc->contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
     flow->libc = spmd_new_address(memory, libc, NULL);

@@ -100,6 +100,8 @@ struct flow {
     struct spmd_map objects;
     struct spmd_map addresses; /* Of globals and functions, by operation. */
     VECTOR(struct object *) globals;
+    struct object
+        *foreign;      /* All that lies behind a pointer made from a number, or by a library. */
     struct expr *libc; /* The address of its hidden state: generators and the environment. */
     struct spmd_map summaries;
     struct spmd_map loop_hints;
@@ -223,8 +225,8 @@ void spmd_call_external(struct flow *flow, const struct spmd_op *op,
 /* unknown.c */
 /* The operation gives multi-values and writes all that it can reach. */
 void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool reaches_all_globals);
-/* The pointer, taken to point outside the program if it is no constant and has no targets. */
-struct expr *spmd_or_outside(struct flow *flow, struct expr *pointer);
+/* The pointer, taken to point to foreign memory if it is no constant and has no targets. */
+struct expr *spmd_or_foreign(struct flow *flow, struct expr *pointer);
 void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
 
 /* communication.c */
@@ -244,6 +246,8 @@ bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
 
 /* codes.c */
 void spmd_prepare_codes(struct flow *flow);
+/* The value for any other use of its bits, which then depend on whether it is null. */
+struct expr *spmd_code_as_number(struct flow *flow, struct expr *value);
 /* Whether two numbers or pointers are equal; NULL unless one may be the code of a communicator
  * that is null on some processes. */
 struct expr *spmd_compare_codes(struct flow *flow, struct expr *first, struct expr *second);

@@ -83,12 +83,12 @@ void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool rea
     overwrite_reachable(&reach);
 }
 
-struct expr *spmd_or_outside(struct flow *flow, struct expr *pointer)
+struct expr *spmd_or_foreign(struct flow *flow, struct expr *pointer)
 {
     if (pointer->targets || pointer->leaves)
         return pointer;
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                                            .targets = flow->memory.outside->start,
+                                                            .targets = flow->foreign->start,
                                                             OPERANDS(pointer)});
 }
 

@@ -87,7 +87,8 @@ static bool is_private(const struct matcher *matcher, const struct item *item)
     for (uint32_t i = 0; i < group_count(item->groups); i++)
         if (!spmd_has_group(matcher->private_groups, item->groups->items[i]))
             return false;
-    return item->kind != ITEM_ABORT;
+    bool only_aborts = item->kind == ITEM_CHOICE && !item->groups;
+    return item->kind != ITEM_ABORT && !only_aborts;
 }
 
 static void pass(struct matcher *matcher, struct way *way, unsigned process)

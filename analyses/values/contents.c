@@ -84,14 +84,14 @@ size_t spmd_find_cell(const struct cell_list *cells, int64_t offset)
 /* A part of the list that holds all cells which the span may overlap. */
 static struct cell_list cells_near(const struct cell_list *cells, struct span span)
 {
-    if (span.at.stride && (!span.within.length || span.within.stride))
+    if (!cells->count || (span.at.stride && (!span.within.length || span.within.stride)))
         return *cells;
     struct span range = span.at.stride ? array_around(span) : span;
     size_t first = spmd_find_cell(cells, range.at.offset);
     size_t last = first;
     while (last < cells->count && cells->items[last].span.at.offset < end_of(range))
         last++;
-    return (struct cell_list){last > first ? cells->items + first : NULL, last - first, 0};
+    return (struct cell_list){cells->items + first, last - first, 0};
 }
 
 /* A function of several parts. Their places go into `shape`, which tells such functions apart. */
@@ -340,9 +340,20 @@ struct cell *spmd_find_layer(const struct cell_list *layers, struct span span)
     return NULL;
 }
 
+static void cut_at(struct expr_pool *pool, struct cell_list *cells, int64_t offset)
+{
+    size_t at = spmd_find_cell(cells, offset);
+    if (at < cells->count && cells->items[at].span.at.offset < offset)
+        replace_bytes(pool, cells, cut(pool, cells->items[at], offset, UNBOUNDED));
+}
+
 static void write_layer(struct expr_pool *pool, struct contents *contents, struct cell written,
                         struct expr *choice)
 {
+    if (written.span.within.length && !written.span.within.stride) {
+        cut_at(pool, &contents->cells, written.span.within.offset);
+        cut_at(pool, &contents->cells, end_of(array_around(written.span)));
+    }
     struct cell_list near = cells_near(&contents->cells, written.span);
     for (size_t i = 0; i < near.count; i++)
         if (spmd_spans_overlap(near.items[i].span, written.span))
@@ -381,9 +392,16 @@ static void update_cells(struct expr_pool *pool, struct contents *contents, stru
             end = edge < end ? edge : end;
         }
         struct cell part = cut(pool, written, start, end);
-        struct cell old = {part.span, read_exactly(pool, contents, part.span, NULL)};
-        replace_bytes(pool, &contents->cells,
-                      (struct cell){part.span, updated(pool, old, part, choice)});
+        /* A scalar is not cut up for a write that may not be meant for it. */
+        struct cell *around = at < contents->cells.count ? &contents->cells.items[at] : NULL;
+        if (around && around->span.at.offset <= start &&
+            around->span.size <= (int64_t)sizeof(int64_t)) {
+            around->value = updated(pool, *around, part, choice);
+        } else {
+            struct cell old = {part.span, read_exactly(pool, contents, part.span, NULL)};
+            replace_bytes(pool, &contents->cells,
+                          (struct cell){part.span, updated(pool, old, part, choice)});
+        }
         start = end;
     }
 }

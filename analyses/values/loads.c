@@ -160,9 +160,54 @@ struct expr *spmd_load_part(struct memory *memory, struct access access)
     return recalled ? recalled : load_from_all(memory, access, false);
 }
 
+/* The first edge of a cell after `done` bytes of the access, in any of its targets. */
+static int64_t next_edge(struct memory *memory, struct access access, int64_t done)
+{
+    const struct targets *targets = access.address->targets;
+    int64_t edge = access.size;
+    for (uint32_t i = 0; i < targets->count; i++) {
+        const struct contents *contents = spmd_contents_of(memory, targets->items[i].object);
+        int64_t start = targets->items[i].at.offset;
+        size_t at = contents && !targets->items[i].at.stride
+                        ? spmd_find_cell(&contents->cells, start + done)
+                        : SIZE_MAX;
+        if (at == SIZE_MAX || at == contents->cells.count)
+            continue;
+        struct span cell = contents->cells.items[at].span;
+        int64_t next = cell.at.offset - start + (cell.at.offset <= start + done ? cell.size : 0);
+        edge = next < edge ? next : edge;
+    }
+    return edge;
+}
+
+/* A struct from one of several objects is read a field at a time, so that its fields stay apart. */
+static struct expr *load_fields(struct memory *memory, struct access access)
+{
+    struct expr_pool *pool = memory->pool;
+    struct expr *whole = pool->undefined;
+    for (int64_t done = 0, end = 0; done < access.size; done = end) {
+        end = next_edge(memory, access, done);
+        struct access field = {
+            spmd_offset_pointer(pool, access.address, spmd_integer_expr(pool, 64, done)),
+            end - done, NULL, access.op};
+        struct expr *value = load_at(memory, field, SELECTION_DEPTH);
+        if (field.size == access.size)
+            return value;
+        whole = spmd_insert(pool, whole, value, done, field.size);
+    }
+    return whole;
+}
+
 struct expr *spmd_load(struct memory *memory, struct access access)
 {
-    return load_at(memory, access, SELECTION_DEPTH);
+    const struct targets *targets = access.address->targets;
+    bool is_aggregate =
+        access.size > (int64_t)sizeof(int64_t) && access.size < UNBOUNDED && !access.extent;
+    if (!is_aggregate || !targets || targets->count > MOST_RECENT_TARGETS)
+        return load_at(memory, access, SELECTION_DEPTH);
+    const struct contents *first = spmd_contents_of(memory, targets->items[0].object);
+    bool is_one_object = targets->count == 1 && !(first && first->is_many);
+    return is_one_object ? load_at(memory, access, SELECTION_DEPTH) : load_fields(memory, access);
 }
 
 /* Elements of arrays are not, unless they are handles: loops would change memory in every round. */
@@ -184,7 +229,9 @@ static void store_in(struct memory *memory, struct access access, const struct t
         return;
     target->object->stamp = NULL;
     struct expr *choice = choice_of(memory, access, target, contents);
-    if (!choice && access.size == UNBOUNDED) {
+    if (!choice && (access.size == UNBOUNDED ||
+                    (expr_is_zero(value) && access.size > (int64_t)sizeof(int64_t) &&
+                     spmd_is_whole(access.address, spmd_integer_expr(pool, 64, access.size))))) {
         spmd_set_contents(memory, target->object, spmd_filled_contents(pool, value));
         return;
     }
@@ -224,47 +271,42 @@ void spmd_store(struct memory *memory, struct access access, struct expr *value)
     }
 }
 
-void spmd_note_filling(struct memory *memory, struct access access, struct expr *value)
+void spmd_note_filling(struct memory *memory, struct access access, struct expr *bytes,
+                       struct expr *value)
 {
     struct expr *arms[2];
     narrow(memory->pool, &access.address, arms);
     const struct targets *targets = access.address->targets;
-    for (uint32_t i = 0; i < target_count(targets) && targets->count <= MOST_RECENT_TARGETS; i++) {
+    bool is_whole = access.size == UNBOUNDED && !access.extent;
+    bool is_plain = is_whole || (!access.extent && access.size <= (int64_t)sizeof(int64_t));
+    if (target_count(targets) > MOST_RECENT_TARGETS || access.address->is_fleeting ||
+        (is_plain && spmd_sole_object(memory, access.address)))
+        return;
+    for (uint32_t i = 0; i < target_count(targets); i++) {
         const struct target *target = &targets->items[i];
         struct contents *contents = spmd_contents_of(memory, target->object);
         if (!contents || target->object == memory->outside || target->at.offset ||
-            target->at.stride || (!access.extent && access.size == UNBOUNDED))
+            target->at.stride)
             continue;
+        struct recent_write write = {.address = access.address,
+                                     .span = span_of(access, target),
+                                     .bytes = is_whole ? memory->pool->undefined : bytes,
+                                     .value = value};
         contents = spmd_copy_contents(memory->pool, contents);
-        contents->recent = spmd_remember(
-            memory->pool, contents->recent,
-            (struct recent_write){.address = access.address,
-                                  .span = span_of(access, target),
-                                  .bytes = access.extent
-                                               ? access.extent
-                                               : spmd_integer_expr(memory->pool, 64, access.size),
-                                  .value = value});
+        contents->recent = spmd_remember(memory->pool, contents->recent, write);
         spmd_set_contents(memory, target->object, contents);
     }
-}
-
-void spmd_promise(struct memory *memory, struct access access, struct expr *value)
-{
-    const struct targets *targets = access.address->targets;
-    bool is_one = target_count(targets) == 1 && !targets->items[0].at.stride;
-    struct contents *contents = is_one ? spmd_contents_of(memory, targets->items[0].object) : NULL;
-    if (contents && !contents->is_many && !targets->items[0].at.offset && access.size == UNBOUNDED)
-        access.extent = NULL;
-    spmd_store(memory, access, value);
-    if (access.extent)
-        spmd_note_filling(memory, access, value);
 }
 
 bool spmd_expose_memory(struct memory *memory, struct access access)
 {
     bool is_new = false;
-    for (uint32_t i = 0; i < target_count(access.address->targets); i++) {
-        const struct target *target = &access.address->targets->items[i];
+    const struct targets *targets = access.address->targets;
+    if (spmd_share_object(targets, memory->outside->start))
+        targets = spmd_join_targets(memory->pool->arena, targets,
+                                    spmd_escape(memory, NULL, 0, access.op));
+    for (uint32_t i = 0; i < target_count(targets); i++) {
+        const struct target *target = &targets->items[i];
         struct exposure added = {span_of(access, target), access.op, target->object->exposures};
         const struct exposure *known = added.next;
         while (known && !same_span(known->span, added.span))

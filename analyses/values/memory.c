@@ -24,8 +24,7 @@ struct expr *spmd_new_address(struct memory *memory, const struct object *object
         (struct expr_parts){.kind = EXPR_SYMBOL, .data = allocation, .targets = object->start});
 }
 
-/* Whether the access starts at an allocation's address, and is as long as that. */
-static bool is_whole(const struct expr *address, const struct expr *bytes)
+bool spmd_is_whole(const struct expr *address, const struct expr *bytes)
 {
     if (address->kind == EXPR_VIEW)
         address = address->operands[0];
@@ -37,7 +36,7 @@ struct access spmd_access_of(struct expr *address, struct expr *bytes, const str
 {
     if (expr_is_integer(bytes) && bytes->number >= 0 && bytes->number < UNBOUNDED)
         return (struct access){address, bytes->number, NULL, op};
-    return (struct access){address, UNBOUNDED, is_whole(address, bytes) ? NULL : bytes, op};
+    return (struct access){address, UNBOUNDED, spmd_is_whole(address, bytes) ? NULL : bytes, op};
 }
 
 struct contents *spmd_contents_of(struct memory *memory, struct object *object)

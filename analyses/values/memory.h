@@ -81,6 +81,8 @@ struct object *spmd_new_object(struct memory *memory, uint64_t key);
 /* A pointer to the start of an object, unequal to any earlier one. `size` may be NULL. */
 struct expr *spmd_new_address(struct memory *memory, const struct object *object,
                               struct expr *size);
+/* Whether the address is that of an allocation, which has no more than these bytes. */
+bool spmd_is_whole(const struct expr *address, const struct expr *bytes);
 /* An access of `bytes` bytes, which need not be a constant. */
 struct access spmd_access_of(struct expr *address, struct expr *bytes, const struct spmd_op *op);
 /* The object that the pointer is known to point to the start of, if it stands for one allocation.
@@ -115,10 +117,9 @@ struct expr *spmd_load(struct memory *memory, struct access access);
 /* The same, but it may give a part that is given up on as it is. */
 struct expr *spmd_load_part(struct memory *memory, struct access access);
 void spmd_store(struct memory *memory, struct access access, struct expr *value);
-/* Notes that the store just made has filled all of its `extent` bytes, from an object's start. */
-void spmd_note_filling(struct memory *memory, struct access access, struct expr *value);
-/* Stores as if the access were certain to cover all that it may. */
-void spmd_promise(struct memory *memory, struct access access, struct expr *value);
+/* Notes that the store just made has filled all of its bytes, from an object's start. */
+void spmd_note_filling(struct memory *memory, struct access access, struct expr *bytes,
+                       struct expr *value);
 /* Makes every later load of these bytes a multi-value. Returns whether any of them is new. */
 bool spmd_expose_memory(struct memory *memory, struct access access);
 

@@ -96,11 +96,17 @@ static bool is_below(struct expr_pool *pool, struct expr *index, struct expr *co
         return true;
     index = without_casts(index);
     count = without_casts(count);
-    if (!expr_is_scalar(count, OP_ADDI) || count->operands[1]->low <= 0)
+    if (count->width != index->width || !count->width)
         return false;
-    struct expr *last = without_casts(count->operands[0]);
-    return last->width == index->width &&
-           spmd_truth_of(pool, spmd_compare(pool, CMP_SLE, index, last)) == KNOWN_TRUE;
+    if (expr_is_scalar(count, OP_ADDI) && count->operands[1]->low > 0 &&
+        spmd_truth_of(pool, spmd_compare(pool, CMP_SLE, index, count->operands[0])) == KNOWN_TRUE)
+        return true;
+    struct scalar_op sum = {.kind = OP_ADDI};
+    sum.operand_type = sum.result_type = spmd_integer_type(pool->context, count->width);
+    struct expr *last =
+        spmd_apply(pool, &sum, SCALAR_NO_WRAP,
+                   (struct expr *[]){count, spmd_integer_expr(pool, count->width, -1)}, 2);
+    return spmd_truth_of(pool, spmd_compare(pool, CMP_SLE, index, last)) == KNOWN_TRUE;
 }
 
 /* An element among the first ones of an array, which the write has filled. */
@@ -115,7 +121,7 @@ static struct expr *recall_element(struct expr_pool *pool, const struct recent_w
         return NULL;
     struct expr *index = in_elements(pool, offset, size);
     struct expr *count = in_elements(pool, write->bytes, size);
-    if (!index || !count || !is_below(pool, index, count))
+    if (write->bytes != pool->undefined && (!index || !count || !is_below(pool, index, count)))
         return NULL;
     return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                       .tag = FUNCTION_READ,

@@ -12,7 +12,8 @@
 struct recent_write {
     struct expr *address;
     struct span span;
-    struct expr *bytes; /* How many it wrote, if the span does not say. */
+    struct expr
+        *bytes; /* How many it wrote, if it filled an array; undefined for a whole object. */
     struct expr *value;
     const struct recent_write *older;
     uint32_t count;

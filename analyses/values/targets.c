@@ -336,6 +336,8 @@ static void shift(struct target *target, struct progression by)
         inside = array.stride ? (inside % array.stride + array.stride) % array.stride : inside;
         if (inside < 0 || inside > array.length)
             target->within = (struct enclosure){0};
+    } else if (!by.stride && (by.offset < 0 || by.offset > array.length)) {
+        target->within = (struct enclosure){0};
     }
 }
 
