@@ -33,6 +33,7 @@ if has_importer
       'call_graph.c',
       'calls.c',
       'constants.c',
+      'containers.c',
       'debug_info.c',
       'exception_support.c',
       'exception_types.c',

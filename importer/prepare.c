@@ -2,7 +2,7 @@
  *
  * No step may merge or copy a call of the user's, which rules out most of LLVM's passes. */
 #include "analyses/externals.h"
-#include "importer/program.h"
+#include "importer/containers.h"
 
 static void resolve_aliases(struct program *program)
 {
@@ -139,6 +139,7 @@ static void forward_members(struct program *program)
 void prepare_program(struct program *program)
 {
     resolve_aliases(program);
+    make_sizes_explicit(program);
     FOR_EACH_FUNCTION (function, program) {
         set_attribute(function, "optnone", false);
         replace_indirect_branches(program, function);

@@ -60,5 +60,8 @@ void spmd_write_cxx_object(const struct library_call *call, uint32_t index, char
             data.extent = NULL;
         spmd_store(&flow->memory, data, value);
     }
-    spmd_store(&flow->memory, word_at(call, address, WORD_OF_LENGTH), value);
+    /* An 'n' right after a string is its new length. */
+    bool is_sized = index + 1 < call->count && letter_of(call, index + 1) == 'n';
+    spmd_store(&flow->memory, word_at(call, address, WORD_OF_LENGTH),
+               is_sized ? call->bytes : value);
 }

@@ -2,7 +2,7 @@ if not has_importer
   subdir_done()
 endif
 
-foreach source : ['idioms.c', 'idioms.cpp']
+foreach source : ['idioms.c', 'idioms.cpp', 'sizes.cpp']
   test(
     'libraries ' + source,
     python,
