@@ -189,6 +189,79 @@ static const char formatting_thrower[] =
     "  unreachable\n"
     "}\n";
 
+/* The tests of outside_throws.c. */
+static const char string_tests[] =
+    "@exception.range = private constant [26 x i8] c\"basic_string out of range\\00\"\n"
+    "declare i64 @_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE4sizeEv(ptr) nounwind\n"
+    "define linkonce_odr void @exception.test_range(i1 %is_outside) alwaysinline {\n"
+    "  br i1 %is_outside, label %throw, label %done\n"
+    "throw:\n"
+    "  call void @_ZSt20__throw_out_of_rangePKc(ptr @exception.range)\n"
+    "  unreachable\n"
+    "done:\n"
+    "  ret void\n"
+    "}\n"
+    "define linkonce_odr void @exception.test_position(ptr %text, i64 %at) alwaysinline {\n"
+    "  %size = call i64 @_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE4sizeEv(ptr %text)\n"
+    "  %is_outside = icmp ugt i64 %at, %size\n"
+    "  call void @exception.test_range(i1 %is_outside)\n"
+    "  ret void\n"
+    "}\n"
+    "define linkonce_odr void @exception.test_element(ptr %text, i64 %at) alwaysinline {\n"
+    "  %size = call i64 @_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE4sizeEv(ptr %text)\n"
+    "  %is_outside = icmp uge i64 %at, %size\n"
+    "  call void @exception.test_range(i1 %is_outside)\n"
+    "  ret void\n"
+    "}\n";
+
+static const char stream_tests[] =
+    "declare i32 @_ZNKSt9basic_iosIcSt11char_traitsIcEE7rdstateEv(ptr) nounwind\n"
+    "declare i32 @_ZNKSt9basic_iosIcSt11char_traitsIcEE10exceptionsEv(ptr) nounwind\n"
+    "define linkonce_odr void @exception.test_ios(ptr %ios) alwaysinline {\n"
+    "  %state = call i32 @_ZNKSt9basic_iosIcSt11char_traitsIcEE7rdstateEv(ptr %ios)\n"
+    "  %mask = call i32 @_ZNKSt9basic_iosIcSt11char_traitsIcEE10exceptionsEv(ptr %ios)\n"
+    "  %bits = and i32 %state, %mask\n"
+    "  %fails = icmp ne i32 %bits, 0\n"
+    "  call void @exception.fail.NSt8ios_base7failureB5cxx11E(i1 %fails)\n"
+    "  ret void\n"
+    "}\n"
+    "define linkonce_odr void @exception.test_stream(ptr %stream) alwaysinline {\n"
+    "  %table = load ptr, ptr %stream\n"
+    "  %field = getelementptr i8, ptr %table, i64 -24\n"
+    "  %offset = load i64, ptr %field\n"
+    "  %ios = getelementptr i8, ptr %stream, i64 %offset\n"
+    "  call void @exception.test_ios(ptr %ios)\n"
+    "  ret void\n"
+    "}\n";
+
+/* Only the real run time knows whether these have thrown, so they ask it. */
+static const char blind_tests[] =
+    "@exception.failure = private constant [21 x i8] c\"a library call fails\\00\"\n"
+    "declare zeroext i1 @_ZSt18uncaught_exceptionv() nounwind\n"
+    "define linkonce_odr void @exception.test_file_system() alwaysinline {\n"
+    "  %fails = call i1 @_ZSt18uncaught_exceptionv()\n"
+    "  call void @exception.fail.NSt10filesystem7__cxx1116filesystem_errorE(i1 %fails)\n"
+    "  ret void\n"
+    "}\n"
+    "define linkonce_odr void @exception.test_anything() alwaysinline {\n"
+    "  %fails = call i1 @_ZSt18uncaught_exceptionv()\n"
+    "  call void @exception.fail.St13runtime_error(i1 %fails)\n"
+    "  ret void\n"
+    "}\n";
+
+/* $ is the mangled name of runtime_error or of a class derived from it. */
+static const char failure[] =
+    "define linkonce_odr void @exception.fail.$(i1 %fails) alwaysinline {\n"
+    "  br i1 %fails, label %throw, label %done\n"
+    "throw:\n"
+    "  %object = call ptr @__cxa_allocate_exception(i64 48)\n"
+    "  call void @_ZNSt13runtime_errorC1EPKc(ptr %object, ptr @exception.failure)\n"
+    "  call void @__cxa_throw(ptr %object, ptr @_ZTI$, ptr null)\n"
+    "  unreachable\n"
+    "done:\n"
+    "  ret void\n"
+    "}\n";
+
 static const struct standard_class {
     const char *name;
     const char *base;
@@ -260,6 +333,18 @@ static void append_class(struct program *program, struct spmd_text *text,
     append_for_class(text, thrower_body, name, 0);
 }
 
+static void append_tests(struct spmd_text *text)
+{
+    static const char *const derived[] = {"NSt8ios_base7failureB5cxx11E",
+                                          "NSt10filesystem7__cxx1116filesystem_errorE"};
+    spmd_append_format(text, "%s%s%s", string_tests, stream_tests, blind_tests);
+    append_for_class(text, failure, "St13runtime_error", 0);
+    for (size_t i = 0; i < COUNT_OF(derived); i++) {
+        append_for_class(text, "@_ZTI$ = external constant ptr\n", derived[i], 0);
+        append_for_class(text, failure, derived[i], 0);
+    }
+}
+
 void link_exception_support(struct program *program, bool has_handler)
 {
     struct spmd_text text = {.arena = program->arena};
@@ -268,5 +353,7 @@ void link_exception_support(struct program *program, bool has_handler)
     for (size_t i = 0; i < COUNT_OF(standard_classes); i++)
         if (standard_classes[i].has_message)
             append_class(program, &text, &standard_classes[i], has_handler);
+    if (has_handler)
+        append_tests(&text);
     link_assembly(program, spmd_finish_text(&text));
 }

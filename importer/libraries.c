@@ -59,11 +59,43 @@ static bool needs_cxx_library(struct program *program)
     return false;
 }
 
+/* Whether some file was compiled with OpenMP's macro alone, as the tools do for -fopenmp. */
+static bool ignores_openmp(struct program *program)
+{
+    static const char name[] = "llvm.commandline";
+    unsigned count = LLVMGetNamedMetadataNumOperands(program->module, name);
+    LLVMValueRef *nodes = NEW_ARRAY(program->arena, LLVMValueRef, count + 1);
+    LLVMGetNamedMetadataOperands(program->module, name, nodes);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef command = NULL;
+        unsigned length = 0;
+        if (LLVMGetMDNodeNumOperands(nodes[i]) == 1)
+            LLVMGetMDNodeOperands(nodes[i], &command);
+        const char *text = command ? LLVMGetMDString(command, &length) : NULL;
+        if (text && strstr(spmd_format(program->arena, "%.*s", (int)length, text), "_OPENMP="))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_openmp_library(struct program *program)
+{
+    FOR_EACH_FUNCTION (function, program)
+        if (LLVMIsDeclaration(function) && starts_with(name_of(function), "omp_"))
+            return ignores_openmp(program);
+    return false;
+}
+
 void write_module_attributes(struct writer *writer)
 {
     struct spmd_text list = {.arena = writer->arena};
-    if (needs_cxx_library(writer->program))
-        append_string(&list, "spmd.link = [\"stdc++\"]");
+    bool needs_cxx = needs_cxx_library(writer->program);
+    bool needs_openmp = needs_openmp_library(writer->program);
+    if (needs_cxx || needs_openmp)
+        spmd_append_format(&list, "spmd.link = [%s%s%s]", needs_cxx ? "\"stdc++\"" : "",
+                           needs_cxx && needs_openmp ? ", " : "", needs_openmp ? "\"gomp\"" : "");
+    if (ignores_openmp(writer->program))
+        spmd_append_format(&list, "%sspmd.ignores_openmp", list.length ? ", " : "");
     for (size_t i = 0; i < COUNT_OF(clues); i++) {
         const char *value = follow_clue(writer->program, &clues[i]);
         if (value)

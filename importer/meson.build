@@ -46,6 +46,7 @@ if has_importer
       'locations.c',
       'main.c',
       'odd_integers.c',
+      'outside_throws.c',
       'prepare.c',
       'program.c',
       'registers.c',

@@ -108,6 +108,22 @@ static void find_guarded(struct unwinder *unwinder)
     }
 }
 
+static void add_outside_throws(struct unwinder *unwinder)
+{
+    struct program *program = unwinder->program;
+    unwinder->graph = build_call_graph(program);
+    find_guarded(unwinder);
+    value_list calls = {0};
+    FOR_EACH_FUNCTION (function, program) {
+        FOR_EACH_INSTRUCTION (call, function)
+            if (direct_callee(call) && LLVMIsDeclaration(direct_callee(call)) &&
+                is_guarded(unwinder, call))
+                PUSH(program->arena, calls, call);
+    }
+    let_outside_calls_throw(program, calls);
+    unwinder->guarded = (struct spmd_map){0};
+}
+
 static bool may_throw(const struct unwinder *unwinder, LLVMValueRef call)
 {
     return may_call_any(&unwinder->graph, call, &unwinder->throwing);
@@ -365,7 +381,7 @@ static void warn_of_lost_calls(struct unwinder *unwinder, LLVMValueRef function)
         LLVMMetadataRef file =
             location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
         warn("%s:%u: this call of '%s' is left out: it runs only if a function outside the program "
-             "throws, and those are assumed not to",
+             "throws what it is assumed not to",
              file ? path_of_file(program, file) : name_of(function), LLVMGetDebugLocLine(call),
              name ? name : name_of(direct_callee(call)));
     }
@@ -413,7 +429,11 @@ void make_unwinding_explicit(struct program *program)
         return;
     struct unwinder unwinder = {.program = program};
     find_rethrowing(&unwinder);
-    link_exception_support(program, find_catching(&unwinder).count > 0);
+    refuse_exception_queries(program);
+    bool has_handlers = find_catching(&unwinder).count > 0;
+    if (has_handlers)
+        add_outside_throws(&unwinder);
+    link_exception_support(program, has_handlers);
     unwinder.graph = build_call_graph(program);
     find_guarded(&unwinder);
     abort_unguarded_throws(&unwinder);
@@ -432,5 +452,4 @@ void make_unwinding_explicit(struct program *program)
     }
     for (size_t i = 0; i < doubtful.count; i++)
         warn_of_lost_calls(&unwinder, doubtful.items[i]);
-    refuse_exception_queries(program);
 }

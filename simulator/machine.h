@@ -148,6 +148,7 @@ struct process {
     uint64_t writes; /* That changed something. */
     bool has_called_unknown;
     bool is_in_operator;
+    bool has_failed_to_open; /* So the next resource is a file that does not exist. */
 
     enum model_state models[MAX_MODELS];
     const struct step *finalized_at[MAX_MODELS];

@@ -15,7 +15,8 @@ struct cell spmd_add_resource(struct process *process, struct resource resource)
 {
     if (process->resources.count == MOST_HANDLES)
         spmd_give_up(process, "the program has made too many handles");
-    resource.is_out_of_sight = process->skips.count != 0;
+    resource.is_out_of_sight = process->skips.count || process->has_failed_to_open;
+    process->has_failed_to_open = false;
     PUSH(process->machine->arena, process->resources, resource);
     return plain_cell(make_handle(resource.tag, process->resources.count - 1));
 }

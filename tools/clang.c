@@ -44,7 +44,7 @@ static const struct {
     {"'nccl.h' file not found", "install NCCL, or set CUDA_HOME to the folder that has it"},
     {"'cuda_runtime.h' file not found", "install CUDA, or set CUDA_HOME to its folder"},
     {"cannot find CUDA installation", "install CUDA, or set CUDA_HOME to its folder"},
-    {"'omp.h' file not found", "install clang's OpenMP headers (Debian: libomp-19-dev)"},
+    {"'omp_", "install clang's OpenMP headers (Debian: libomp-19-dev)"},
     {"identifier 'MPI'", "MPI's C++ bindings are left out; '-- -UOMPI_SKIP_MPICXX "
                          "-UMPICH_SKIP_MPICXX' brings them back"},
 };

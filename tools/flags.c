@@ -23,6 +23,7 @@ enum action {
     DROP,
     KEEP,
     KEEP_PATH,
+    ONE_THREAD, /* Keeps OpenMP's macro, but not its directives. */
     SET_LANGUAGE,
     READ_FILE,
     READ_LIST, /* The value is more flags, with commas or blanks between them. */
@@ -89,7 +90,8 @@ static const struct flag_row flag_table[] = {
     {"-g", PREFIX, DROP, NULL},
     {"-W", PREFIX, DROP, NULL},
     {"-flto", PREFIX, DROP, NULL},
-    {"-fopenmp", PREFIX, DROP, NULL},
+    {"-fopenmp-", PREFIX, DROP, NULL},
+    {"-fopenmp", PREFIX, ONE_THREAD, NULL},
     {"-fprofile", PREFIX, DROP, NULL},
     {"-fsanitize", PREFIX, DROP, NULL},
     {"--coverage", EXACT, DROP, NULL},
@@ -193,6 +195,11 @@ static bool apply(struct reading *reading, const struct flag_row *row, char *val
         break;
     case KEEP_PATH:
         keep_path(reader, name, value);
+        break;
+    case ONE_THREAD:
+        /* The importer learns of it from the recorded command. */
+        add_string(reader->flags, "-D_OPENMP=201511");
+        add_string(reader->flags, "-frecord-command-line");
         break;
     case SET_LANGUAGE:
         if (language_named(value))

@@ -106,12 +106,36 @@ static bool write_header(const char *folder, const char *name, const char *text)
     return is_written;
 }
 
+/* Clang has omp.h only where its OpenMP run time is installed, and cannot read GCC's. */
+static const char openmp_header[] =
+    "#pragma once\n"
+    "#if __has_include_next(<omp.h>)\n"
+    "#include_next <omp.h>\n"
+    "#else\n"
+    "#ifdef __cplusplus\n"
+    "extern \"C\" {\n"
+    "#endif\n"
+    "typedef struct { void *state; } omp_lock_t;\n"
+    "int omp_get_thread_num(void), omp_get_num_threads(void), omp_get_max_threads(void);\n"
+    "int omp_get_num_procs(void), omp_get_thread_limit(void), omp_in_parallel(void);\n"
+    "int omp_get_dynamic(void), omp_get_nested(void), omp_get_level(void);\n"
+    "void omp_set_num_threads(int), omp_set_dynamic(int), omp_set_nested(int);\n"
+    "double omp_get_wtime(void), omp_get_wtick(void);\n"
+    "void omp_init_lock(omp_lock_t *), omp_destroy_lock(omp_lock_t *);\n"
+    "void omp_set_lock(omp_lock_t *), omp_unset_lock(omp_lock_t *);\n"
+    "int omp_test_lock(omp_lock_t *);\n"
+    "#ifdef __cplusplus\n"
+    "}\n"
+    "#endif\n"
+    "#endif\n";
+
 static bool write_own_headers(const char *workspace)
 {
     char *folder = join_path(workspace, "spmd");
     (void)mkdir(folder, S_IRWXU); /* Writing says why it failed. */
     /* Clang includes the empty ones in all CUDA source, but not every CUDA has them. */
     bool are_written = write_header(folder, "annotations.h", text_of_annotations) &&
+                       write_header(workspace, "omp.h", openmp_header) &&
                        write_header(workspace, "texture_fetch_functions.h", "") &&
                        write_header(workspace, "curand_mtgp32_kernel.h", "");
     free(folder);

@@ -357,12 +357,12 @@ static struct expr *perform(struct library_call *call)
 static struct expr *result_by_flags(const struct library_call *call)
 {
     unsigned flags = call->row->flags;
+    if (flags & MAY_FAIL)
+        return new_seed(call, SEED_EXTERNAL);
     if (flags & SUCCEEDS)
         return zero(call);
     if (flags & YIELDS_ONE)
         return spmd_integer_expr(call->flow->pool, 32, 1);
-    if (flags & MAY_FAIL)
-        return new_seed(call, SEED_EXTERNAL);
     if (flags & RETURNS_SAME)
         return base_of_result(call);
     if (flags & RETURNS_INTO)

@@ -35,7 +35,7 @@ static const struct stream_class *class_of(const struct call *call)
 
 static int64_t size_of_field(enum ios_field field)
 {
-    return field == IOS_FILL ? 1 : field == IOS_FLAGS || field == IOS_STATE ? 4 : 8;
+    return field == IOS_FILL ? 1 : field >= IOS_FLAGS && field <= IOS_STATE ? 4 : 8;
 }
 
 int64_t spmd_read_ios(const struct cxx_stream *stream, enum ios_field field)
@@ -217,6 +217,13 @@ static void call_is_open(struct call *call)
     return_integer(call, is_open);
 }
 
+/* The handle of the file stands for its buffer. */
+static void call_get_buffer(struct call *call)
+{
+    const struct file *file = spmd_find_cxx_stream(call).file;
+    return_integer(call, file ? file->handle : make_handle(TAG_FILE, UINT32_MAX));
+}
+
 /* The members of basic_ios are given the base itself. */
 static struct cxx_stream base_argument(struct call *call)
 {
@@ -272,6 +279,8 @@ static void call_apply_flags(struct call *call)
 #define IOS "_ZN*St9basic_iosIcSt11char_traitsIcEE"
 
 const struct library_function spmd_cxx_stream_functions[] = {
+    {"_ZSt18uncaught_exceptionv", spmd_return_variant, 0, NULL},
+    {"_ZNK*streamIc*EE5rdbufEv", call_get_buffer, 0, NULL},
     {"_ZNSt8ios_base4Init*", spmd_return_variant, 0, NULL},
     {"_ZNSt8ios_base15sync_with_stdioEb", spmd_return_variant, 1, NULL},
     {"_ZNSt*stringstreamIc*EEC1E*", call_construct_text, 0, NULL},
@@ -291,6 +300,8 @@ const struct library_function spmd_cxx_stream_functions[] = {
     {IOS "7rdstateEv", call_get_field, IOS_STATE, NULL},
     {IOS "5clearE*", call_set_field, IOS_STATE, NULL},
     {IOS "8setstateE*", call_set_state, 0, NULL},
+    {IOS "10exceptionsEv", call_get_field, IOS_EXCEPTIONS, NULL},
+    {IOS "10exceptionsESt*", call_set_field, IOS_EXCEPTIONS, NULL},
     {IOS "4fillEv", call_get_field, IOS_FILL, NULL},
     {IOS "4fillEc", call_set_field, IOS_FILL, NULL},
     {IOS "3tieEPSo", spmd_return_variant, 0, NULL},

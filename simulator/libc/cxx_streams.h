@@ -9,6 +9,7 @@ enum ios_field {
     IOS_PRECISION = 8,
     IOS_WIDTH = 16,
     IOS_FLAGS = 24,
+    IOS_EXCEPTIONS = 28,
     IOS_STATE = 32,
     IOS_FILL = 224,
     IOS_FILE = 232, /* In the place of the buffer. */

@@ -126,6 +126,23 @@ static void call_put_text(struct call *call)
         put_field(&stream, 0);
 }
 
+static void call_put_buffer(struct call *call)
+{
+    struct cxx_stream stream = spmd_find_cxx_stream(call);
+    struct cell buffer = spmd_argument(call, 1);
+    if (!has_tag(spmd_integer_argument(call, 1), TAG_FILE)) {
+        spmd_call_opaque(call);
+        return;
+    }
+    struct file *source = spmd_find_file(call->process, buffer);
+    bool is_empty = !source || !spmd_use_file(call, source) ||
+                    !spmd_take_bytes(call, source, INT64_MAX, END_OF_FILE);
+    if (begin_output(&stream))
+        put_piece(&stream, piece_since(call, 0));
+    if (is_empty)
+        spmd_add_ios_state(&stream, IOS_FAILED);
+}
+
 /* Returns false if nothing can be read. The call's mark tells whether that is only not known. */
 static bool begin_input(const struct cxx_stream *stream, bool skips_space)
 {
@@ -333,6 +350,7 @@ const struct library_function spmd_cxx_transfer_functions[] = {
     {"_ZSt5flushI*", call_manipulator, 0, NULL},
     {"_ZSt2wsI*", call_manipulator, 0, NULL},
     {"_ZNSo5flushEv", call_manipulator, 0, NULL},
+    {"_ZNSolsEPSt15basic_streambuf*", call_put_buffer, 0, NULL},
     {"_ZNSolsE*", call_put_number, 0, NULL},
     /* The variant is where the name has the letter of the type. */
     {"_ZNSo9_M_insertI*", call_put_number, sizeof "_ZNSo9_M_insertI" - 1, NULL},

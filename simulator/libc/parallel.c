@@ -1,12 +1,15 @@
 /* OpenMP with a team of one thread, locks, and the calls of MPI that have no operation. */
 #include "simulator/inputs.h"
-#include "simulator/libc/library.h"
+#include "simulator/libc/files.h"
+
+#include <errno.h>
 
 enum {
     MOST_SHARED_VARIABLES = 256,
     MOST_WINDOWS = 64,
     WINDOW_RECORD = 16, /* An address and a size. */
     LONGEST_PROCESSOR_NAME = 127,
+    LONGEST_COMM_NAME = 63,
 };
 
 static void call_fork(struct call *call)
@@ -117,6 +120,57 @@ static void call_error_class(struct call *call)
     spmd_store_integer(call->process, spmd_argument(call, 1), 4, spmd_argument(call, 0));
 }
 
+/* The numbers are MPICH's. A failure leaves a handle all the same, which nothing need free. */
+static void call_open_file(struct call *call)
+{
+    enum {
+        MPI_CREATES = 1,
+        MPI_ONLY_READS = 2,
+        ERROR_OF_ACCESS = 20,
+        ERROR_OF_NO_FILE = 37,
+    };
+    const char *path = text_at(call, spmd_string_argument(call, 1, INT64_MAX));
+    int64_t mode = spmd_integer_argument(call, 2);
+    int error = spmd_look_for_file(call, path,
+                                   mode & MPI_ONLY_READS ? MODE_READS
+                                   : mode & MPI_CREATES  ? MODE_WRITES | MODE_CREATES
+                                                         : MODE_WRITES)
+                    .error;
+    call->process->has_failed_to_open = error != 0;
+    spmd_return_cell(call, plain_cell(!error            ? 0
+                                      : error == ENOENT ? ERROR_OF_NO_FILE
+                                                        : ERROR_OF_ACCESS));
+}
+
+static struct cell name_of_comm(struct call *call)
+{
+    const char *key = spmd_format(call->process->machine->arena, "=name of %llx",
+                                  (unsigned long long)spmd_integer_argument(call, 0));
+    return spmd_library_state(call, key, LONGEST_COMM_NAME + 1, NULL);
+}
+
+static void call_set_name(struct call *call)
+{
+    spmd_append_string_at(call, spmd_argument(call, 1), LONGEST_COMM_NAME);
+    spmd_write_bytes(call, name_of_comm(call), text_at(call, 0),
+                     call->process->machine->text.length + 1);
+}
+
+static void call_get_name(struct call *call)
+{
+    enum {
+        CODE_OF_WORLD = 0x44000000,
+        CODE_OF_SELF
+    };
+    struct spmd_text *text = &call->process->machine->text;
+    int64_t code = spmd_argument(call, 0).bits;
+    spmd_append_string_at(call, name_of_comm(call), LONGEST_COMM_NAME);
+    if (!text->length && (code == CODE_OF_WORLD || code == CODE_OF_SELF))
+        append_string(text, code == CODE_OF_WORLD ? "MPI_COMM_WORLD" : "MPI_COMM_SELF");
+    if (!spmd_yields_to_doubt(call))
+        give_text(call, 1);
+}
+
 /* Records of memory in windows. A null address follows the last. */
 static struct cell window_record(struct call *call, int64_t index)
 {
@@ -198,6 +252,10 @@ const struct library_function spmd_parallel_functions[] = {
     {"MPI_Get_version", call_version, 0, NULL},
     {"MPI_Error_class", call_error_class, 0, NULL},
     {"MPI_*_create_errhandler", spmd_return_variant, 0, NULL},
+    {"MPI_Comm_set_name", call_set_name, 0, NULL},
+    {"MPI_Comm_get_name", call_get_name, 0, NULL},
+    {"MPI_File_open", call_open_file, 0, NULL},
+    {"MPI_File_close", spmd_return_variant, 0, NULL},
     {"MPI_Win_create", call_expose, 0, NULL},
     {"MPI_Win_attach", call_expose, 1, NULL},
     {"MPI_Win_allocate", call_allocate_window, 0, NULL},

@@ -107,8 +107,8 @@ class ImporterTest(unittest.TestCase):
                 run(TOOLS.spmdc, "run", "-n", "1", "--target=sim", self.folder / "out.mlir")
 
     def test_lost_handler_is_reported(self) -> None:
-        source = 'extern "C" void talk(); {} void outside();\n'
-        source += "void f() {{ try {{ outside(); }} catch (...) {{\ntalk(); }} }}"
+        source = 'extern "C" void talk(); {} void outside(); struct Own {{}};\n'
+        source += "void f() {{ try {{ outside(); }} catch (Own &) {{\ntalk(); }} }}"
         self.assertNotIn("@talk", self.text("a.cpp", source.format("")))
         self.assertIn("a.cpp:3: this call of 'talk' is left out", self.warnings)
         self.text("a.cpp", source.format('extern "C"'))

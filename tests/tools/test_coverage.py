@@ -116,6 +116,59 @@ class Simulation(SourceTest):
             "if (!rank) MPI_Bcast(&x, 1, MPI_INT, 0, WORLD);"))
 
 
+class Libraries(SourceTest):
+    def guarded(self, code):
+        head = "".join(f"#include <{name}>\n" for name in ["filesystem", "fstream", "iostream"])
+        return self.source("try { %s; MPI_Barrier(WORLD); } catch (std::exception &) {}" % code,
+                           head + "void other();", "a.cpp")
+
+    def test_string_throws(self):
+        self.check("error", self.guarded('std::string text = "abc"; text.erase(rank * 5, 1)'))
+        self.check("verified", self.guarded(
+            'std::string text = "abc"; text = text.substr(size); if (!rank) std::cout << text'))
+
+    def test_stream_throws(self):
+        opens = 'std::ifstream file; file.exceptions(std::ios::failbit); file.open("in");'
+        self.check("error", self.guarded("if (!rank) { %s }" % opens))
+        self.check("verified", self.guarded(opens + 'if (!rank) std::cout << x << "." << std::endl'))
+
+    def test_others_may_throw(self):
+        self.check("unproven", self.guarded('if (!rank) std::filesystem::file_size("in")'))
+        self.check("unproven", self.guarded("if (!rank) other()"))
+
+    def test_file_that_cannot_be_opened(self):
+        opens = 'MPI_File_open(%s, "in", MPI_MODE_RDONLY, MPI_INFO_NULL, &file)'
+        head = "MPI_File file;"
+        self.check("error", self.source(
+            "if (!rank) { if (%s) return MPI_Finalize(); MPI_File_close(&file); }\n"
+            "MPI_Barrier(WORLD);" % (opens % "MPI_COMM_SELF"), head))
+        name = self.source('if (%s) puts("none"); else MPI_File_close(&file);' % (opens % "WORLD"),
+                           head)
+        self.check("verified", name)
+        self.assertEqual(self.call(SPMDC, "run", "-n", "1", name)[0], "none\n")
+        self.write("in", "")
+        self.assertEqual(self.call(SPMDC, "run", "-n", "1", name)[0], "")
+        self.check("unproven", self.source(
+            opens % "WORLD" + "; if (!MPI_File_sync(file)) MPI_File_close(&file);", head))
+
+    def test_openmp_macro(self):
+        name = self.source("\n#ifdef _OPENMP\nif (rank == omp_get_thread_num()) MPI_Barrier(WORLD);"
+                           "\n#endif", "#include <omp.h>")
+        self.check("verified", name)
+        report = self.check("error", name, "--", "-fopenmp")
+        self.assertIn("one thread", " ".join(report["assumptions"]))
+
+    def test_buffer_of_a_stream_and_names(self):
+        self.write("in", "some\nwords")
+        name = self.source(
+            'std::ifstream file("in"); std::stringstream all; all << file.rdbuf();\n'
+            "char name[MPI_MAX_OBJECT_NAME]; MPI_Comm_get_name(WORLD, name, &x); puts(name);\n"
+            'MPI_Comm_set_name(WORLD, all.str().c_str()); MPI_Comm_get_name(WORLD, name, &x);\n'
+            "puts(name);", "#include <fstream>\n#include <sstream>", "a.cpp")
+        self.assertEqual(self.call(SPMDC, "run", "-n", "1", name)[0],
+                         "MPI_COMM_WORLD\nsome\nwords\n")
+
+
 class Words(SourceTest):
     MEETS = "namespace app { void meet(int n) { if (n) MPI_Barrier(WORLD); } }"
 

@@ -117,6 +117,13 @@ static void convert_annotation(struct call *call)
         variable                                                                                   \
     }
 
+/* A name matters only to a program that asks for one. */
+static void convert_naming(struct call *call)
+{
+    call->stays = spmd_find_symbol(call->conversion->module,
+                                   intern_string(call->context, "MPI_Comm_get_name")) != NULL;
+}
+
 static const struct call_row rows[] = {
     {"MPI_Init", OP_INIT, "- -", .convert = convert_phase},
     {"MPI_Init_thread", OP_INIT, "- - - -", .convert = convert_init_thread},
@@ -134,7 +141,7 @@ static const struct call_row rows[] = {
     /* These change nothing in a program whose calls succeed. */
     {"MPI_Comm_set_errhandler", OP_UNKNOWN, .arguments = "c -"},
     {"MPI_Errhandler_set", OP_UNKNOWN, .arguments = "c -"},
-    {"MPI_Comm_set_name", OP_UNKNOWN, .arguments = "c -"},
+    {"MPI_Comm_set_name", OP_UNKNOWN, "c -", .convert = convert_naming},
     {"MPI_Type_set_name", OP_UNKNOWN, .arguments = "d -"},
     {"MPI_Pcontrol", OP_UNKNOWN, .arguments = "-"},
 

@@ -7,14 +7,47 @@ enum {
     NULL_WINDOW = 0x20000000
 };
 
+/* Calls on files return their errors. The call is made anew, since what replaces its result may
+ * need that result. */
+static struct spmd_value *make_file_call(struct call *call)
+{
+    struct spmd_value *status =
+        spmd_make_call_with(call, call->name->text, op_result(call->op, 0)->type, call->arguments,
+                            call->op->operand_count);
+    if (defining_op(status))
+        spmd_set_attr(call->builder.module, status->op, "spmd.is_modelled",
+                      spmd_unit_attr(call->context));
+    return status;
+}
+
 static void convert_variant(struct call *call)
 {
+    if ((call->row->flags & ON_FILE) && call->op->result_count && op_result(call->op, 0)->first_use)
+        call->returned = make_file_call(call);
     /* The only handle that a barrier gives is a request. */
     if ((call->row->flags & ON_FILE) && call->row->kind != OP_BARRIER)
         call->code_type = spmd_pointer_type(call->context);
-    call->stays = call->row->flags & STAYS;
+    call->stays = (call->row->flags & STAYS) && !call->returned;
     spmd_set_call_text(call, "variant", call->row->name);
     spmd_convert_row(call);
+}
+
+/* All members of the communicator get the same result. */
+static void convert_open(struct call *call)
+{
+    struct spmd_value *comm = spmd_to_operand(call, ROLE_COMM, call->arguments[0]);
+    convert_variant(call);
+    if (!call->returned)
+        return;
+    const struct spmd_type *type = call->returned->type;
+    struct spmd_value *first = spmd_make_number(call, type, 0);
+    struct spmd_value *status = spmd_make_temporary(call, type, spmd_make_number(call, type, 1));
+    spmd_make_set(call, status, first, call->returned);
+    spmd_make(
+        call, OP_ASSUME_SAME, NULL,
+        OPERANDS(comm, spmd_plain_operand(call, ROLE_BUFFER, status),
+                 spmd_plain_operand(call, ROLE_BYTES, spmd_make_number(call, type, type->size))));
+    call->returned = spmd_make_get(call, status, first);
 }
 
 static void convert_close(struct call *call)
@@ -73,7 +106,7 @@ static const struct call_row rows[] = {
     JOINS("MPI_Win_set_info", "c -", 0),
     FREES("MPI_Win_free", STAYS),
 
-    MAKES("MPI_File_open", "c - - - >c", ON_FILE),
+    {"MPI_File_open", OP_COMM_DUP, "c - - - >c", .convert = convert_open, .flags = ON_FILE},
     FREES("MPI_File_close", ON_FILE),
     JOINS("MPI_File_set_size", "c -", ON_FILE),
     JOINS("MPI_File_preallocate", "c -", ON_FILE),
