@@ -4,7 +4,8 @@ A case starts with `//--- name [| options]`. Lines before a line `// main` stand
 the others in a @main that defines %world, %rank, %size, %odd, %first (rank 0), %sum, %max, the
 constants %k0 to %k9 (i32), %c0 to %c9 (index) and %n0 to %n9 (i64), and the buffers %a and %b
 (memref<1xi32>, holding the rank). `// finds: RULE` marks each line with a finding; there must be no
-other. `// notes: TEXT` marks a line at which a note holds the text.
+other. `// notes: TEXT` marks a line at which a note holds the text. A case with a finding
+must also have one under `--hasty`.
 """
 import re
 import subprocess
@@ -43,11 +44,22 @@ def expand(case):
                           r"scf.if %\1_set { spmd.barrier(%\1_world) }", text)
 
 
-def problems(prove, text, options):
+def run_proof(prove, text, options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "case.mlir")
         path.write_text(text)
-        done = subprocess.run([prove, path, *options], capture_output=True, text=True, timeout=120)
+        return subprocess.run([prove, path, *options], capture_output=True, text=True, timeout=120)
+
+
+def hasty_problems(prove, text, options):
+    done = run_proof(prove, text, [*options, "--hasty"])
+    if done.returncode == 0 and done.stdout:
+        return None
+    return f"no finding under --hasty; exit {done.returncode}\n{done.stderr}"
+
+
+def problems(prove, text, options):
+    done = run_proof(prove, text, options)
     rows = [line.split(" ", 2) for line in done.stdout.splitlines()]
     lines = list(enumerate(text.splitlines(), 1))
     found = sorted((int(row[0]), row[1]) for row in rows if row[1] != "note")
@@ -56,7 +68,7 @@ def problems(prove, text, options):
     missing = [note for number, line in lines for note in re.findall(r"// notes: (.*)", line)
                if not any(row[:2] == [str(number), "note"] and note in row[2] for row in rows)]
     if done.returncode == 0 and found == wanted and not missing:
-        return None
+        return hasty_problems(prove, text, options) if wanted else None
     return f"wanted {wanted}, notes {missing}; exit {done.returncode}\n{done.stdout}{done.stderr}"
 
 

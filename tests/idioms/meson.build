@@ -1,0 +1,29 @@
+if not has_importer
+  subdir_done()
+endif
+
+idiom_runs = [
+  ['annotations', []],
+  ['applications', []],
+  ['communicators', []],
+  ['communicators', ['--mpicc=mpicc.mpich']],
+  ['control', []],
+  ['data', []],
+  ['datatypes', []],
+  ['fills', []],
+  ['groups', []],
+  ['heap', []],
+  ['outside', ['--without-witness']],
+  ['pointers', []],
+  ['roots', []],
+  ['structs', []],
+]
+foreach run : idiom_runs
+  test(
+    ' '.join(['idioms', run[0]] + run[1]),
+    python,
+    args: [files('run_cases.py'), spmd_verify, prove, importer, files(run[0] + '.c'), run[1]],
+    suite: 'idioms',
+    timeout: 300,
+  )
+endforeach
