@@ -42,6 +42,9 @@ void spmd_note_limits(const struct machine *machine, struct check_result *result
                       spmd_format(machine->arena, "a run stops here: %s", machine->stop_reason));
     else if (machine->ending == ENDING_UNFINISHED)
         add_new_limit(result, find_running_op(machine), "a run uses up its steps here");
+    else if (machine->ending == ENDING_ABORTED && !machine->plan)
+        add_new_limit(result, spmd_find_users_op(machine->aborter),
+                      "the program ends the job here, at some process counts or at all");
 }
 
 void spmd_count_messages(const struct program *program, struct spmd_analysis *analysis,

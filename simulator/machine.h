@@ -230,6 +230,7 @@ struct machine {
     enum ending ending;
     const struct process *aborter;
     bool has_crashed;
+    bool has_reached_new_site; /* Of communication, that no earlier run has reached or checked. */
     int exit_status;
 };
 

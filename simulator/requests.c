@@ -8,6 +8,16 @@ enum {
 
 static const struct status no_status = {.source = ANY_SOURCE, .tag = ANY_TAG};
 
+static void note_site(struct machine *machine, const struct spmd_op *op)
+{
+    struct program *program = machine->program;
+    bool checks = machine->process_count > 1 && machine->guess_mark != MARK_SKIPPED;
+    machine->has_reached_new_site |=
+        !program->has_communicated[op->id] || (checks && !program->was_checked[op->id]);
+    program->has_communicated[op->id] = true;
+    program->was_checked[op->id] |= checks;
+}
+
 struct request *spmd_create_request(struct process *process, enum request_kind kind,
                                     struct membership membership)
 {
@@ -31,9 +41,7 @@ struct request *spmd_create_request(struct process *process, enum request_kind k
                        .kind = EVENT_JOIN,
                        .comm = is_collective ? request->comm : NULL,
                        .value = is_collective ? (int64_t)request->comm->joined[request->rank] : 0});
-    machine->program->has_communicated[request->step->op->id] = true;
-    machine->program->was_checked[request->step->op->id] |=
-        machine->process_count > 1 && machine->guess_mark != MARK_SKIPPED;
+    note_site(machine, request->step->op);
     request->trace_length = process->trace.count;
     spmd_renew_allowance(process);
     machine->steps += STEPS_PER_REQUEST;

@@ -15,6 +15,8 @@ enum {
     STEPS_OF_A_BLIND_RUN = 20000,
     STEPS_FOR_ONE_PROCESS = 1000000,
     STEPS_PER_PROCESS = 200,
+    WASTE_FOR_ALL_PLANS = 2000000, /* Steps of runs that are cut short and show nothing new. */
+    MOST_WASTE = 6000000,
     MOST_SCHEDULES = 32,
 };
 
@@ -45,8 +47,11 @@ struct search {
     int64_t steps_per_run;
     int64_t steps_left;
     int64_t steps_used;
+    int64_t steps_wasted;
+    struct spmd_map useful_plans;   /* Those with a run that was not wasted. */
     const struct spmd_op *obstacle; /* Where a run first came to what it could not do. */
     const struct spmd_op *guess;    /* The first of a run of several processes. */
+    bool has_counts;                /* The user has named them. */
     bool was_cut_short;             /* Some run met such an obstacle, or used up its steps. */
     bool has_seen_it_all;           /* Some run of several processes was not cut short. */
     bool has_run_out_blind; /* One used up its steps after it relied on something skipped. */
@@ -179,6 +184,25 @@ static void note_obstacle(struct search *search, const struct machine *machine)
     }
 }
 
+static void weigh_run(struct search *search, const struct machine *machine, int64_t cost)
+{
+    bool is_cut_short = machine->ending == ENDING_UNFINISHED || machine->ending == ENDING_ABORTED ||
+                        machine->guess_mark == MARK_SKIPPED;
+    search->steps_left -= cost;
+    search->steps_used += cost;
+    if (is_cut_short && !machine->has_reached_new_site)
+        search->steps_wasted += cost;
+    else if (machine->plan)
+        spmd_map_put(search->arena, &search->useful_plans, address_key(machine->plan),
+                     machine->plan);
+}
+
+static bool is_worth_trying(const struct search *search, const struct plan *plan)
+{
+    return !plan || search->steps_wasted < WASTE_FOR_ALL_PLANS ||
+           spmd_map_get(&search->useful_plans, address_key(plan));
+}
+
 static void try_run(struct search *search, struct symbol *entry, uint32_t count,
                     const struct plan *plan, struct schedule schedule)
 {
@@ -198,9 +222,7 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
     for (size_t i = 0; i < schedule.count; i++)
         PUSH(machine.arena, machine.decisions, schedule.decisions[i]);
     spmd_run_machine(&machine, entry);
-    int64_t cost = machine.steps + (int64_t)count * STEPS_PER_PROCESS;
-    search->steps_left -= cost;
-    search->steps_used += cost;
+    weigh_run(search, &machine, machine.steps + (int64_t)count * STEPS_PER_PROCESS);
     note_obstacle(search, &machine);
     spmd_note_limits(&machine, search->result);
     if (!search->guess && count > 1 && machine.guess_mark != MARK_SKIPPED)
@@ -219,7 +241,7 @@ static void try_run(struct search *search, struct symbol *entry, uint32_t count,
 
 static bool goes_on(const struct search *search)
 {
-    return search->steps_left > 0 &&
+    return search->steps_left > 0 && (search->steps_wasted < MOST_WASTE || search->has_counts) &&
            (!search->has_blocked || search->result->blames.count || search->entries.count > 1);
 }
 
@@ -235,6 +257,8 @@ static void try_count(struct search *search, uint32_t count)
         for (size_t j = 0; j < search->exploration.plans.count && goes_on(search) &&
                            (!j || search->steps_left > reserve);
              j++) {
+            if (!is_worth_trying(search, search->exploration.plans.items[j]))
+                continue;
             search->schedules.count = 0;
             search->race = (struct race){0};
             PUSH(search->arena, search->schedules, (struct schedule){0});
@@ -329,6 +353,7 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
         .result = result,
         .inputs = {.arguments = options->arguments, .argument_count = options->argument_count},
         .exploration = {.arena = arena, .is_strict = options->strict},
+        .has_counts = options->process_count_count != 0,
         .steps_per_run = STEPS_PER_RUN + extra_steps,
         .steps_left = (result->blames.count ? STEPS_IF_UNPROVEN : STEPS_IF_PROVED) + extra_steps};
     result->limits.arena = result->findings.arena;

@@ -83,6 +83,11 @@ class Summary(SourceTest):
         self.assertNotIn(2, report["processCountsTried"])
         self.assertIn("divides by zero", report["limits"][0]["message"])
 
+    def test_abort(self):
+        report = self.check("verified", self.source("if (size != 4) MPI_Abort(WORLD, 1);"))
+        self.assertEqual(report["processCountsTried"], [4])
+        self.assertIn("ends the job", report["limits"][0]["message"])
+
     def test_one_process(self):
         self.assertIn("simulated: 1 process\n",
                       self.call(VERIFY, "check", "--np=1", self.source(""))[0])
@@ -130,7 +135,7 @@ class Libraries(SourceTest):
     def test_stream_throws(self):
         opens = 'std::ifstream file; file.exceptions(std::ios::failbit); file.open("in");'
         self.check("error", self.guarded("if (!rank) { %s }" % opens))
-        self.check("verified", self.guarded(opens + 'if (!rank) std::cout << x << "." << std::endl'))
+        self.check("verified", self.guarded(opens + 'if (!rank) std::cout << x << std::endl'))
 
     def test_others_may_throw(self):
         self.check("unproven", self.guarded('if (!rank) std::filesystem::file_size("in")'))
