@@ -1,5 +1,6 @@
 #include "analyses/analysis.h"
 
+#include "analyses/proof/causes.h"
 #include "analyses/proof/explain.h"
 #include "ir/query.h"
 
@@ -106,7 +107,8 @@ static void list_assumptions(const struct spmd_analysis *analysis, struct check_
 {
     struct spmd_arena *arena = result->findings.arena;
     PUSH(arena, result->assumptions, "the program has no undefined behaviour");
-    PUSH(arena, result->assumptions, "communication calls and allocations succeed");
+    PUSH(arena, result->assumptions,
+         "allocations and communication calls succeed, but for calls on files");
     PUSH(arena, result->assumptions, "an allreduce gives every member the same bits");
     if (!analysis->options.strict)
         PUSH(arena, result->assumptions,
@@ -123,23 +125,67 @@ static void list_assumptions(const struct spmd_analysis *analysis, struct check_
              "all processes call each entry, with equal arguments and globals");
 }
 
-void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result)
+/* The collectives that only calls which were not followed lead to, and the calls not understood. */
+static void count_unfollowed(const struct spmd_analysis *analysis, struct check_result *result)
 {
-    struct study *study = study_of(analysis, false);
-    struct proof *proof = study->proof;
+    const struct flow_result *flow = analysis->plain.flow;
+    VECTOR(const struct function_node *) open = {0};
+    struct spmd_map seen = {0};
+    for (size_t i = 0; i < flow->gaps.count; i++) {
+        const struct function_node *callee = spmd_callee_of(flow->graph, flow->gaps.items[i].op);
+        if (callee && callee->op && !op_body(callee->op, 0))
+            result->unfollowed_sites++;
+        else if (callee)
+            PUSH(analysis->arena, open, callee);
+    }
+    while (open.count) {
+        const struct function_node *node = POP(open);
+        if (spmd_map_get(&seen, node->index))
+            continue;
+        spmd_map_put(analysis->arena, &seen, node->index, node);
+        for (size_t i = 0; i < node->callees.count; i++)
+            PUSH(analysis->arena, open, node->callees.items[i]);
+        if (node->op)
+            FOR_EACH_NESTED_OP (op, node->op)
+                result->unfollowed_sites += op_has_trait(op, COLLECTIVE) &&
+                                            analysis->plain.proof->sites[op->id] == SITE_UNREACHED;
+    }
+    result->collective_sites += result->unfollowed_sites;
+}
+
+/* One finding for each place that is a cause, with a note for each place that follows from it. */
+static void report_doubts(struct spmd_arena *arena, struct proof *proof,
+                          struct check_result *result)
+{
+    const struct mismatch **causes = spmd_find_causes(arena, proof);
     struct spmd_map reported = {0};
     for (size_t i = 0; i < proof->doubts.count; i++) {
         const struct mismatch *doubt = &proof->doubts.items[i];
-        const struct spmd_op *cause = spmd_cause_of(doubt);
-        struct spmd_diagnostic *finding = spmd_map_get(&reported, cause->id);
-        if (!finding)
-            finding = spmd_report_doubt(proof, doubt, result);
-        spmd_map_put(analysis->arena, &reported, cause->id, finding);
-        PUSH(result->findings.arena, result->blames, (struct blame){finding, cause});
+        uint32_t place = spmd_cause_of(doubt)->id;
+        if (causes[i] == doubt && !spmd_map_get(&reported, place))
+            spmd_map_put(arena, &reported, place, spmd_report_doubt(proof, doubt, result));
+    }
+    for (size_t i = 0; i < proof->doubts.count; i++) {
+        const struct mismatch *doubt = &proof->doubts.items[i];
+        const struct spmd_op *place = spmd_cause_of(doubt);
+        struct spmd_diagnostic *finding = spmd_map_get(&reported, place->id);
+        if (!finding) {
+            finding = spmd_map_get(&reported, spmd_cause_of(causes[i])->id);
+            spmd_note_consequence(finding, doubt);
+            spmd_map_put(arena, &reported, place->id, finding);
+        }
+        PUSH(result->findings.arena, result->blames, (struct blame){finding, place});
         for (uint32_t j = 1; j < doubt->culprit_count; j++)
             PUSH(result->findings.arena, result->blames,
                  (struct blame){finding, doubt->culprits[j]->op});
     }
+}
+
+void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result)
+{
+    struct study *study = study_of(analysis, false);
+    struct proof *proof = study->proof;
+    report_doubts(analysis->arena, proof, result);
     for (size_t i = 0; i < study->flow->gaps.count; i++) {
         const struct gap *gap = &study->flow->gaps.items[i];
         spmd_explain_calls(spmd_add_finding(result, RULE_INCOMPLETE, SEVERITY_WARNING,
@@ -150,6 +196,7 @@ void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result 
         result->collective_sites += proof->sites[i] != SITE_UNREACHED;
         result->proved_sites += proof->sites[i] == SITE_PROVED;
     }
+    count_unfollowed(analysis, result);
     result->annotations = (uint32_t)study->flow->annotations.count;
     list_assumptions(analysis, result);
 }

@@ -65,9 +65,7 @@ bool spmd_call_fits(const struct spmd_op *call, const struct spmd_op *function)
            (type->is_variadic ? given >= type_input_count(type) : given == type_input_count(type));
 }
 
-/* The node whose effects the operation has, or NULL. */
-static const struct function_node *callee_of(const struct call_graph *graph,
-                                             const struct spmd_op *op)
+const struct function_node *spmd_callee_of(const struct call_graph *graph, const struct spmd_op *op)
 {
     if (!op_has_trait(op, CALLS))
         return NULL;
@@ -79,7 +77,7 @@ static const struct function_node *callee_of(const struct call_graph *graph,
 
 unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *op)
 {
-    const struct function_node *callee = callee_of(graph, op);
+    const struct function_node *callee = spmd_callee_of(graph, op);
     if (callee)
         return callee->effects;
     if (op->kind == OP_UNKNOWN)
@@ -132,7 +130,7 @@ static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const 
 {
     struct function_node *caller = spmd_function_node(graph, top);
     FOR_EACH_NESTED_OP (op, top) {
-        struct function_node *callee = (struct function_node *)callee_of(graph, op);
+        struct function_node *callee = (struct function_node *)spmd_callee_of(graph, op);
 
         if (caller && callee)
             PUSH(arena, caller->callees, callee);

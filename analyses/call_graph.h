@@ -38,6 +38,9 @@ struct function_node *spmd_function_node(const struct call_graph *graph,
                                          const struct spmd_op *function);
 /* Whether a call through a pointer has the arguments and results of the function. */
 bool spmd_call_fits(const struct spmd_op *call, const struct spmd_op *function);
+/* The node whose effects the operation has, or NULL. */
+const struct function_node *spmd_callee_of(const struct call_graph *graph,
+                                           const struct spmd_op *op);
 /* What one operation may do, with the functions that it calls but not the operations in it. */
 unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *op);
 

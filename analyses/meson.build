@@ -26,6 +26,7 @@ library_sources += files(
   'flow/widening.c',
   'names.c',
   'proof/agreement.c',
+  'proof/causes.c',
   'proof/equivalence.c',
   'proof/explain.c',
   'proof/match.c',

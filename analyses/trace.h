@@ -61,6 +61,7 @@ struct trace {
     uint32_t count;
     struct expr *key;
     const struct group_set *groups;
+    uint32_t weight;
     /* The proof's. */
     uint32_t closed; /* This many items are known to match. */
     struct item *owner;
@@ -76,6 +77,7 @@ struct item {
     /* Those that it communicates in. One made inside a loop counts as its parent, and an exit as
      * the world. */
     const struct group_set *groups;
+    uint32_t weight; /* About how many collectives it holds. */
     struct collective *collective;
     struct expr *condition;
     struct expr *step;

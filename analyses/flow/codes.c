@@ -234,9 +234,17 @@ static struct expr *compare_codes(struct flow *flow, struct expr *first, struct 
     return spmd_select(pool, same, spmd_truth_expr(pool, true), is_null);
 }
 
+/* What was received is the same number on all members, whatever it stood for at the root. */
+static bool is_received(const struct expr *value)
+{
+    while (value->kind == EXPR_SLICE || expr_is_function(value, FUNCTION_RETYPE))
+        value = value->operands[0];
+    return value->kind == EXPR_SHARED;
+}
+
 struct expr *spmd_code_as_number(struct flow *flow, struct expr *value)
 {
-    if (!value->targets || !may_be_made_comm(value))
+    if (!value->targets || !may_be_made_comm(value) || is_received(value))
         return value;
     struct expr *is_null = stands_for_null(flow, value);
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,

@@ -129,8 +129,12 @@ static void write_scattered_result(struct flow *flow, const struct spmd_op *op,
     }
     struct access access = spmd_buffer_access(flow, spmd_operand_for(op, ROLE_RECV), NULL, op);
     access.extent = spmd_both(flow->pool, access.extent, layout);
-    if (!expr_is_zero(access.address))
-        spmd_store(&flow->memory, access, result_of(flow, op, collective, NULL));
+    if (expr_is_zero(access.address))
+        return;
+    /* A displacement may be negative. */
+    if (spmd_operand_for(op, ROLE_RECV_DISPLACEMENTS))
+        access.address = spmd_anywhere_around(flow, access.address, NULL, access.extent);
+    spmd_store(&flow->memory, access, result_of(flow, op, collective, NULL));
 }
 
 static void follow_allocation(struct flow *flow, const struct spmd_op *op, struct expr *bytes)

@@ -174,7 +174,9 @@ void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op)
 {
     struct expr *constant = constant_of(flow, op);
     const struct spmd_value *comm = spmd_operand_for(op, ROLE_COMM);
-    if (op->kind == OP_ASSUME_SAME || op_attr(op, "spmd.is_annotation"))
+    /* Converted calls of MPI make promises too, which are not the user's. */
+    if ((op->kind == OP_ASSUME_SAME && strncmp(spmd_display_name(op), "MPI_", 4) != 0) ||
+        op_attr(op, "spmd.is_annotation"))
         spmd_map_put(flow->arena, &flow->result->annotations, op->id, op);
     if (constant)
         spmd_bind(flow, op_result(op, 0), constant);

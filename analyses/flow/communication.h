@@ -57,6 +57,9 @@ struct amount spmd_data_of(struct flow *flow, const struct spmd_op *op, enum rol
                            enum role type);
 /* The same data, counted in the element of a derived datatype. */
 struct amount spmd_signature_of(struct flow *flow, struct amount amount);
+/* A pointer to any byte of the objects of `address` and of `others`; `layout` decides which. */
+struct expr *spmd_anywhere_around(struct flow *flow, struct expr *address,
+                                  const struct targets *others, struct expr *layout);
 /* The bytes that the data take in memory, or NULL if they may have gaps. */
 struct expr *spmd_dense_bytes(struct flow *flow, struct amount amount);
 struct access spmd_data_access(struct flow *flow, const struct spmd_op *op,

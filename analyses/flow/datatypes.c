@@ -91,21 +91,26 @@ struct expr *spmd_dense_bytes(struct flow *flow, struct amount amount)
     return size ? product(flow, amount.count, size) : NULL;
 }
 
+struct expr *spmd_anywhere_around(struct flow *flow, struct expr *address,
+                                  const struct targets *others, struct expr *layout)
+{
+    const struct targets *targets = spmd_join_targets(flow->arena, address->targets, others);
+    return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .targets = spmd_shift_targets(
+                                                                flow->arena, targets, ANY_OFFSET),
+                                                            OPERANDS(address, layout)});
+}
+
 /* A datatype may reach before its buffer's start, and into the objects whose addresses made it. */
 static struct access scattered_access(struct flow *flow, const struct spmd_op *op,
                                       const struct spmd_value *buffer, struct amount amount)
 {
     struct access access = spmd_buffer_access(flow, buffer, NULL, op);
     struct expr *somewhere = spmd_derive(flow, &member_of_type, 64, amount.type, amount.count);
-    if (derived_of(amount.type) || amount.type->targets) {
-        const struct targets *targets =
-            spmd_join_targets(flow->arena, access.address->targets, amount.type->targets);
-        access.address = spmd_intern_expr(
-            flow->pool,
-            (struct expr_parts){.kind = EXPR_FUNCTION,
-                                .targets = spmd_shift_targets(flow->arena, targets, ANY_OFFSET),
-                                OPERANDS(access.address, somewhere)});
-    }
+    if (amount.type->kind != EXPR_CONSTANT)
+        access.address =
+            spmd_anywhere_around(flow, access.address, amount.type->targets, somewhere);
+
     access.extent = spmd_both(flow->pool, access.extent, somewhere);
     return access;
 }
@@ -304,6 +309,44 @@ static void reduce_locally(struct flow *flow, const struct spmd_op *op)
     spmd_store(&flow->memory, recv, spmd_derive(flow, &spmd_op_table[op->kind], 0, data, how));
 }
 
+static void expose_written_globals(struct flow *flow, const struct spmd_op *op,
+                                   const struct spmd_op *function)
+{
+    FOR_EACH_NESTED_OP (inner, function) {
+        bool is_address = inner->kind == OP_LLVM_ADDRESSOF || inner->kind == OP_GET_GLOBAL;
+        const struct spmd_op *global =
+            is_address ? spmd_find_symbol(flow->module, spmd_referenced_name(inner)) : NULL;
+        if (!global || op_is_function(global) || op_attr(global, "constant"))
+            continue;
+        FOR_EACH_USE (use, op_result(inner, 0))
+            if (use->op->kind != OP_LLVM_LOAD && use->op->kind != OP_LOAD)
+                spmd_expose_memory(
+                    &flow->memory,
+                    (struct access){spmd_address_of_symbol(flow, global), UNBOUNDED, NULL, op});
+    }
+}
+
+/* An operator runs on some processes only, and at no fixed time. So the globals that it or its
+ * callees name, and do more with than read, may change at any time. */
+static void check_operator(struct flow *flow, const struct spmd_op *op)
+{
+    const struct targets *targets = spmd_role_expr(flow, op, ROLE_FUNCTION)->targets;
+    VECTOR(const struct function_node *) open = {0};
+    struct spmd_map seen = {0};
+    for (uint32_t i = 0; i < target_count(targets); i++)
+        PUSH(flow->arena, open, spmd_function_node(flow->graph, targets->items[i].object->op));
+    while (open.count) {
+        const struct function_node *node = POP(open);
+        if (!node || spmd_map_get(&seen, node->index))
+            continue;
+        spmd_map_put(flow->arena, &seen, node->index, node);
+        for (size_t i = 0; i < node->callees.count; i++)
+            PUSH(flow->arena, open, node->callees.items[i]);
+        if (node->op)
+            expose_written_globals(flow, op, node->op);
+    }
+}
+
 bool spmd_follow_datatype(struct flow *flow, const struct spmd_op *op)
 {
     switch ((int)op->kind) {
@@ -329,6 +372,7 @@ bool spmd_follow_datatype(struct flow *flow, const struct spmd_op *op)
         }
         break;
     case OP_REDUCE_OP_CREATE:
+        check_operator(flow, op);
         spmd_give(flow, op, ROLE_REDUCE_OP, inputs_of(flow, op));
         break;
     case OP_PACK:

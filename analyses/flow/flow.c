@@ -303,6 +303,7 @@ static struct flow *start_flow(struct spmd_arena *arena, const struct call_graph
     const struct spmd_module *module = graph->module;
     struct flow_result *result = NEW(arena, struct flow_result);
     spmd_open_pool(&result->pool, arena, module->context);
+    result->graph = graph;
     result->comms.pool = &result->pool;
     if (records) {
         result->values = NEW_ARRAY(arena, struct expr *, module->value_count);

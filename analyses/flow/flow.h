@@ -6,6 +6,7 @@
 #ifndef SPMD_ANALYSES_FLOW_FLOW_H
 #define SPMD_ANALYSES_FLOW_FLOW_H
 
+#include "analyses/call_graph.h"
 #include "analyses/findings.h"
 #include "analyses/trace.h"
 
@@ -23,6 +24,7 @@ struct visit_record {
 };
 
 struct flow_result {
+    const struct call_graph *graph;
     struct expr_pool pool;
     struct comm_table comms;
     VECTOR(struct trace *) entries;

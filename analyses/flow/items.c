@@ -69,6 +69,11 @@ const struct group_set *spmd_groups_outside(struct flow *flow, const struct grou
     return outside;
 }
 
+static uint32_t weight_of(const struct trace *trace)
+{
+    return !trace ? 0 : trace->weight < UINT16_MAX ? trace->weight : UINT16_MAX;
+}
+
 static bool only_aborts(const struct trace *trace)
 {
     return trace && trace->count == 1 && trace->items[0]->kind == ITEM_ABORT;
@@ -106,6 +111,8 @@ void spmd_add_item(struct flow *flow, struct item *item)
     for (unsigned i = 0; i < 2; i++)
         if (item->parts[i])
             item->groups = spmd_join_groups(flow->arena, item->groups, item->parts[i]->groups);
+    item->weight =
+        (item->collective != NULL) + weight_of(item->parts[0]) + weight_of(item->parts[1]);
     if (item->cycle)
         item->groups = spmd_groups_outside(flow, item->groups, item->cycle);
     if (item->groups || item->kind != ITEM_RECURSION)
@@ -130,6 +137,7 @@ struct trace *spmd_take_trace(struct flow *flow, size_t first_item)
     flow->items.count = first_item;
     for (size_t i = 0; i < count; i++) {
         const struct item *item = trace->items[i];
+        trace->weight = weight_of(trace) + item->weight;
         trace->key = i ? extend_key(flow, trace->key, item->key) : item->key;
         trace->groups = spmd_join_groups(flow->arena, trace->groups, item->groups);
     }

@@ -121,11 +121,20 @@ static struct expr *base_of_result(const struct library_call *call)
     return argument_address(call, (call->row->flags & OF_SECOND) != 0);
 }
 
+/* A null pointer is no fault here: it says that the output is not wanted. */
+static void store_output(struct flow *flow, struct access access, struct expr *value)
+{
+    struct expr *arms[2];
+    struct expr *address = spmd_refine(flow->pool, access.address);
+    if (spmd_split_pointer(flow->pool, address, arms))
+        access.extent = spmd_both(flow->pool, access.extent, address);
+    if (!expr_is_zero(address))
+        spmd_store(&flow->memory, access, value);
+}
+
 static void store_pointer(const struct library_call *call, uint32_t index, struct expr *pointer)
 {
-    struct expr *address = argument_address(call, index);
-    if (!expr_is_zero(address))
-        spmd_store(&call->flow->memory, word_at(call, address, 0), pointer);
+    store_output(call->flow, word_at(call, argument_address(call, index), 0), pointer);
 }
 
 static void write_memory(const struct library_call *call, uint32_t index)
@@ -140,8 +149,7 @@ static void write_memory(const struct library_call *call, uint32_t index)
         value = function_of(call, 0, value, value, spmd_load(&flow->memory, access)->targets);
     if (call->row->flags & (SUCCEEDS | YIELDS_ONE) && spmd_external_argument(call->row, index).size)
         access.extent = NULL;
-    if (!expr_is_zero(access.address))
-        spmd_store(&flow->memory, access, value);
+    store_output(flow, access, value);
 }
 
 /* getline may also use the memory that it is given. */

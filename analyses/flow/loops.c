@@ -61,6 +61,10 @@ static void start_pass(struct flow *flow, struct loop *loop)
     spmd_forget_visits(flow, &loop->start);
     loop->gate = spmd_new_gate(flow);
     spmd_assume(flow->pool, FACT_BRANCH, loop->gate);
+    const struct spmd_op *op = loop->frame.op;
+    if (op->kind == OP_FOR && !op_attr(op, "unsignedCmp"))
+        spmd_assume_quietly(flow->pool, spmd_compare(flow->pool, CMP_SLT, loop->arguments[0],
+                                                     spmd_number_of(flow, op_operand(op, 1), op)));
     for (uint32_t i = 0; i < loop->head->count; i++)
         loop->arguments[loop->induction_count + i] = loop->head->values[i];
     spmd_enter_block(flow, &loop->frame, op_body(loop->frame.op, 0), loop->arguments);

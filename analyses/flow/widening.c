@@ -122,6 +122,7 @@ void spmd_widen_like(struct widening *widening, const struct widening *earlier)
                                                    guess_value, &guess, &is_stable));
         guessed->is_many =
             present->is_many || (head->after->is_many && !(head->before && head->before->is_many));
+        guessed->recent = present->recent;
         add_object(widening, head->object, before)->after = guessed;
     }
 }

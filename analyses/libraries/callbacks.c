@@ -162,6 +162,7 @@ bool spmd_follow_fork(const struct library_call *call)
 
 void spmd_follow_join(const struct library_call *call)
 {
+    /* Not OpenMP's threads, which have ended when their region has. */
     static const char *const starters[] = {
         "pthread_create", "thrd_create",
         "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE"};

@@ -265,7 +265,20 @@ struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mism
     for (uint32_t i = 0; i < doubt->culprit_count && i < MOST_BRANCHES; i++)
         explain_control(proof, finding, doubt->culprits[i], doubt->group);
     finding->cause_count = finding->notes.count;
+    if (doubt->bypass)
+        spmd_add_note(
+            finding, doubt->bypass->op->location,
+            "the processes that come to this branch make the call on one side of it only");
     spmd_explain_calls(finding, subject->site);
     explain_alternative(finding, doubt, subject);
     return finding;
+}
+
+void spmd_note_consequence(struct spmd_diagnostic *finding, const struct mismatch *doubt)
+{
+    const struct item *subject = is_about_arguments(doubt) ? doubt->heads[0] : subject_of(doubt);
+    const struct spmd_op *place = spmd_cause_of(doubt);
+    spmd_add_note(
+        finding, place->location, "for the same reason, %s %s", spmd_display_name(subject->op),
+        place == subject->op ? "here is not proved" : "under this condition is not proved");
 }

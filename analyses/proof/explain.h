@@ -13,4 +13,6 @@ const struct spmd_op *spmd_cause_of(const struct mismatch *doubt);
 struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mismatch *doubt,
                                           struct check_result *result);
 
+void spmd_note_consequence(struct spmd_diagnostic *finding, const struct mismatch *doubt);
+
 #endif

@@ -19,6 +19,7 @@ struct cursor {
 struct choice_made {
     struct item *item;
     const struct choice_made *earlier;
+    bool value;
 };
 
 /* A process passed the point that `history` names when `step` items had been matched. */
@@ -58,6 +59,33 @@ static bool is_single(const struct solver *solver, struct expr *expr, struct gro
     return spmd_is_single(solver->uniformity, expr, group);
 }
 
+static bool is_inside(const struct item *item, const struct item *outer)
+{
+    while (item && item != outer)
+        item = item->parent ? item->parent->owner : NULL;
+    return item != NULL;
+}
+
+static bool has_collectives(const struct trace *trace)
+{
+    return trace && trace->groups;
+}
+
+static const struct item *find_bypass(struct matcher *matcher, const struct way *way)
+{
+    const struct mismatch *result = &matcher->result;
+    if (result->kind != MISMATCH_ORDER || !result->culprit_count)
+        return NULL;
+    for (const struct choice_made *choice = way->choices; choice; choice = choice->earlier) {
+        const struct item *item = choice->item;
+        if (!has_collectives(item->parts[!choice->value]) &&
+            has_collectives(item->parts[choice->value]) && is_inside(item, result->culprits[0]) &&
+            is_single(matcher->solver, item->condition, result->group))
+            return item;
+    }
+    return NULL;
+}
+
 static bool fail(struct matcher *matcher, const struct way *way, enum mismatch_kind kind,
                  struct item *first, struct item *second)
 {
@@ -79,6 +107,8 @@ static bool fail(struct matcher *matcher, const struct way *way, enum mismatch_k
                 result->culprit_count++ * sizeof(struct item *));
         result->culprits[0] = choice->item;
     }
+    result->bypass = find_bypass(matcher, way);
+
     return false;
 }
 
@@ -136,7 +166,7 @@ static void choose(struct matcher *matcher, struct way *way, unsigned process, b
     struct item *item = *way->cursors[process].next;
     struct claim claim = {value ? CLAIM_TRUE : CLAIM_FALSE, process, item->condition, NULL,
                           way->claims};
-    struct choice_made choice = {item, way->choices};
+    struct choice_made choice = {item, way->choices, value};
     way->claims = spmd_copy(matcher->arena, &claim, sizeof claim);
     way->choices = spmd_copy(matcher->arena, &choice, sizeof choice);
     enter_arm(matcher, way, process, value);
@@ -476,7 +506,7 @@ struct mismatch spmd_match_window(struct solver *solver, struct window window)
     struct spmd_arena *arena = spmd_create_arena(spmd_arena_heap(solver->pool->arena));
     struct matcher matcher = {.arena = arena,
                               .solver = solver,
-                              .facts = window.items[0]->facts,
+                              .facts = window.ignores_facts ? NULL : window.items[0]->facts,
                               .last_work = window.last_work,
                               .equivalence = {.arena = arena, .uniformity = solver->uniformity}};
     matcher.result.group = find_private_groups(&matcher, window);

@@ -14,6 +14,7 @@ struct window {
     struct item **items;
     uint32_t count;
     uint64_t last_work; /* Where the solver's work must stop. */
+    bool ignores_facts; /* Of what is known where the window starts. */
 };
 
 enum mismatch_kind {
@@ -39,6 +40,10 @@ struct mismatch {
     /* The open, multi-valued choices on the way there, outermost first. */
     struct item *culprits[MOST_CULPRITS];
     uint32_t culprit_count;
+    /* A single-valued choice that only some processes come to, and whose one side lacks the call.
+     */
+    const struct item *bypass;
+
     /* It matched, but some collective may meet another call site on each process. */
     bool is_misaligned;
 };

@@ -3,10 +3,14 @@
 /* Work is the solver's. A program with many hard places gets less for each of the later ones. */
 enum {
     WORK_FOR_A_WINDOW = 1000000,
+    WORK_IN_A_LARGE_PROGRAM = 20000,
+    ITEMS_OF_A_LARGE_PROGRAM = 1000,
     WORK_BEFORE_HASTE = 4000000,
     WORK_IN_HASTE = 4000,
+    WORK_WITHOUT_FACTS = 200000,
     LONGEST_WINDOW = 48,
     DEEPEST_OPEN_ITEM = 24,
+    HEAVIEST_OPEN_ARM = 24,
     MOST_FACTS_SEEN = 64,
 };
 
@@ -18,6 +22,8 @@ struct prover {
     VECTOR(struct item *) order; /* Each after the items in it. */
     VECTOR(struct item *) stack;
     uint32_t doubted; /* The mark of items in doubt. */
+    unsigned depth;   /* Of settle_arms(). */
+    uint64_t work_for_a_window;
     bool must_restart;
 };
 
@@ -73,17 +79,28 @@ static struct mismatch try_window(struct prover *prover, struct window window)
     return mismatch;
 }
 
+static uint64_t last_work(const struct prover *prover)
+{
+    uint64_t work = spmd_solver_work(prover->solver);
+    return work + (work >= WORK_BEFORE_HASTE ? WORK_IN_HASTE : prover->work_for_a_window);
+}
+
 /* Closes as much of the trace as it can, and returns what stops it. */
 static struct mismatch close_trace(struct prover *prover, struct trace *trace)
 {
     while (!is_closed(trace)) {
-        uint64_t work = spmd_solver_work(prover->solver);
-        struct window window = {trace->items + trace->closed, 1,
-                                work +
-                                    (work < WORK_BEFORE_HASTE ? WORK_FOR_A_WINDOW : WORK_IN_HASTE)};
+        struct window window = {trace->items + trace->closed, 1, last_work(prover), false};
         struct mismatch mismatch = {.kind = MATCHED};
         if (!window.items[0]->is_closed)
             mismatch = try_window(prover, window);
+        /* Deep in a large program, the facts alone can use up the work. */
+        if (mismatch.kind == MISMATCH_TOO_HARD && window.items[0]->facts &&
+            window.items[0]->weight <= HEAVIEST_OPEN_ARM) {
+            window.ignores_facts = true;
+            window.last_work = last_work(prover) + WORK_WITHOUT_FACTS;
+            mismatch = try_window(prover, window);
+        }
+
         while (mismatch.kind != MATCHED && mismatch.is_unfinished &&
                window.count < LONGEST_WINDOW && trace->closed + window.count < trace->count) {
             window.count++;
@@ -129,6 +146,37 @@ static void excuse(struct prover *prover, struct item *item, const struct trace 
     }
 }
 
+static void settle(struct prover *prover, struct trace *trace);
+
+/* Whether the arm has both collectives that are fine and something that is open. That is then a
+ * matter of its own, which a doubt about the choice must not hide. */
+static bool has_own_doubts(const struct trace *arm)
+{
+    for (uint32_t i = 0; !is_closed(arm) && i < arm->count; i++)
+        if (arm->items[i]->is_closed && arm->items[i]->groups && arm->items[i]->kind != ITEM_EXIT)
+            return true;
+    return !is_closed(arm) && (arm->count > 1 || arm->items[0]->kind == ITEM_LOOP);
+}
+
+/* Settles the arms of a choice. Returns whether there was anything to settle. */
+static bool settle_arms(struct prover *prover, struct item *item)
+{
+    bool has_settled = false;
+    for (unsigned part = 0;
+         part < 2 && item->kind == ITEM_CHOICE && prover->depth < DEEPEST_OPEN_ITEM; part++) {
+        if (is_closed(item->parts[part]) ||
+            !(has_own_doubts(item->parts[part]) || agrees_in_all_groups(prover, item)))
+            continue;
+        prover->depth++;
+        settle(prover, item->parts[part]);
+        prover->depth--;
+        has_settled = true;
+    }
+    if (has_settled)
+        close_choice(prover, item);
+    return has_settled;
+}
+
 /* Closes the trace, with a doubt for each thing in the way. */
 static void settle(struct prover *prover, struct trace *trace)
 {
@@ -136,6 +184,11 @@ static void settle(struct prover *prover, struct trace *trace)
         struct mismatch mismatch = close_trace(prover, trace);
         if (mismatch.kind == MATCHED)
             return;
+        bool has_settled = settle_arms(prover, trace->items[trace->closed]);
+        for (uint32_t i = 0; i < mismatch.culprit_count && !has_settled; i++)
+            has_settled = settle_arms(prover, mismatch.culprits[i]);
+        if (has_settled)
+            continue;
         struct item *head = mismatch.heads[0];
         bool is_own_fault = head && head == mismatch.heads[1] && !head->is_closed &&
                             mismatch.kind != MISMATCH_TOO_HARD;
@@ -170,7 +223,7 @@ static void close_arm(struct prover *prover, struct item *choice, struct trace *
     for (uint32_t i = arm->closed; i < arm->count; i++)
         if (!arm->items[i]->is_closed && arm->items[i]->open_depth > depth)
             depth = arm->items[i]->open_depth;
-    if (depth >= DEEPEST_OPEN_ITEM ||
+    if (depth >= DEEPEST_OPEN_ITEM || (arm->weight > HEAVIEST_OPEN_ARM && has_own_doubts(arm)) ||
         (!mismatch.is_unfinished && is_reached_by_all(prover, arm->items[arm->closed])))
         settle(prover, arm);
     else if (depth >= choice->open_depth)
@@ -306,6 +359,8 @@ struct proof *spmd_prove(struct spmd_arena *arena, const struct spmd_module *mod
     struct prover prover = {.arena = arena, .proof = proof, .solver = &proof->solver, .flow = flow};
     for (size_t i = 0; i < flow->entries.count; i++)
         list_items(&prover, flow->entries.items[i]);
+    prover.work_for_a_window =
+        prover.order.count > ITEMS_OF_A_LARGE_PROGRAM ? WORK_IN_A_LARGE_PROGRAM : WORK_FOR_A_WINDOW;
     /* Shared results are trusted until a match shows otherwise, which undoes what relied on them.
      */
     do {

@@ -142,6 +142,11 @@ void spmd_assume(struct expr_pool *pool, enum fact_kind kind, struct expr *condi
     pool->facts = fact;
 }
 
+void spmd_assume_quietly(struct expr_pool *pool, struct expr *condition)
+{
+    assume_at(pool, condition, true, 0);
+}
+
 void spmd_assume_equal(struct expr_pool *pool, struct expr *value, struct expr *equal)
 {
     if (value->assumed_in || value->width == 1 || value == equal)

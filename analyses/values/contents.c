@@ -84,6 +84,8 @@ size_t spmd_find_cell(const struct cell_list *cells, int64_t offset)
 /* A part of the list that holds all cells which the span may overlap. */
 static struct cell_list cells_near(const struct cell_list *cells, struct span span)
 {
+    if (!cells->items)
+        return (struct cell_list){0};
     if (!cells->count || (span.at.stride && (!span.within.length || span.within.stride)))
         return *cells;
     struct span range = span.at.stride ? array_around(span) : span;

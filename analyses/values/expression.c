@@ -62,7 +62,10 @@ struct expr *spmd_fresh_expr(struct expr_pool *pool, struct expr_parts parts)
                                              parts.kind == EXPR_SELECT);
          i++)
         expr->is_about_ranks |= parts.operands[i]->is_about_ranks;
-    expr->is_varying = parts.kind == EXPR_SEED || parts.kind == EXPR_RANK;
+    /* What is uninitialised or an address in the first pass of a cycle may be fine in the last. */
+    expr->is_varying =
+        (parts.kind == EXPR_SEED && parts.tag != SEED_UNINITIALISED && parts.tag != SEED_ADDRESS) ||
+        parts.kind == EXPR_RANK;
     for (uint32_t i = 0; i < parts.count && parts.kind != EXPR_SHARED && parts.kind != EXPR_HISTORY;
          i++)
         expr->is_varying |= parts.operands[i]->is_varying;

@@ -23,7 +23,9 @@ static struct span span_of(struct access access, const struct target *target)
     bool is_exact = !target->at.stride && access.size < UNBOUNDED;
     /* Without an extent, an unbounded access is one of the whole object. */
     bool is_whole_object = access.size == UNBOUNDED && !access.extent;
-    bool fits = access.size == UNBOUNDED || access.size <= target->within.length;
+    /* A message may run on from one member of a struct into the next. */
+    bool is_message = access.op && op_has_trait(access.op, MESSAGE | COLLECTIVE);
+    bool fits = access.size == UNBOUNDED ? !is_message : access.size <= target->within.length;
     return (struct span){target->at, access.size,
                          is_exact || is_whole_object || !fits ? (struct enclosure){0}
                                                               : target->within};

@@ -65,7 +65,7 @@ static const struct recent_write *finish_selection(struct expr_pool *pool,
 
 static struct expr *without_casts(struct expr *number)
 {
-    while (spmd_is_integer_cast(number) && number->tag == OP_EXTSI)
+    while (spmd_is_integer_cast(number) && spmd_is_exact(number))
         number = number->operands[0];
     return number;
 }
@@ -85,13 +85,14 @@ static bool is_known_less(struct expr_pool *pool, struct expr *first, struct exp
     if (expr_is_integer(first) && second->width)
         first = spmd_integer_expr(pool, second->width, first->number);
     return first->width && first->width == second->width &&
-           spmd_truth_of(pool, spmd_compare(pool, CMP_SLT, first, second)) == KNOWN_TRUE;
+           (spmd_truth_of(pool, spmd_compare(pool, CMP_SLT, first, second)) == KNOWN_TRUE ||
+            spmd_truth_of(pool, spmd_compare(pool, CMP_ULT, first, second)) == KNOWN_TRUE);
 }
 
 /* Whether the path shows that the index is below the count, as in `i < n` or `i <= n - 1`. */
 static bool is_below(struct expr_pool *pool, struct expr *index, struct expr *count)
 {
-    if (is_known_less(pool, index, count) ||
+    if (is_known_less(pool, index, count) || is_known_less(pool, without_casts(index), count) ||
         is_known_less(pool, without_casts(index), without_casts(count)))
         return true;
     index = without_casts(index);

@@ -81,7 +81,12 @@ static enum answer answer_at_sight(const struct expr *expr, const struct group *
 
 static void visit(struct uniformity *uniformity, struct verdict *verdict)
 {
-    verdict->answer = (uint8_t)answer_at_sight(verdict->expr, verdict->group);
+    bool is_trusted = uniformity->trusted && spmd_map_get(uniformity->trusted, verdict->expr->id);
+    verdict->answer =
+        (uint8_t)(is_trusted ? SINGLE : answer_at_sight(verdict->expr, verdict->group));
+    uniformity->visits++;
+    if (uniformity->trusted && verdict->answer == MULTIPLE)
+        PUSH(uniformity->arena, uniformity->multi_values, verdict);
     if (verdict->answer != UNASKED)
         return;
     verdict->answer = ON_STACK;
@@ -100,6 +105,17 @@ static void settle(struct uniformity *uniformity, struct verdict *cause)
         verdict->answer = MULTIPLE;
         verdict->cause = cause;
         cause = verdict;
+        if (uniformity->trusted)
+            PUSH(uniformity->arena, uniformity->multi_values, verdict);
+    }
+}
+
+void spmd_forget_multi_values(struct uniformity *uniformity)
+{
+    while (uniformity->multi_values.count) {
+        struct verdict *verdict = POP(uniformity->multi_values);
+        verdict->answer = UNASKED;
+        verdict->cause = NULL;
     }
 }
 

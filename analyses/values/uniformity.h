@@ -13,11 +13,17 @@ struct verdict;
 /* Start one with `arena` set. It remembers answers, so the expressions must be complete. */
 struct uniformity {
     struct spmd_arena *arena;
+    const struct spmd_map *trusted;      /* Expressions to take as single, by id. May be NULL. */
     VECTOR(struct verdict *) over_world; /* By expression. */
     struct spmd_map over_others;
     VECTOR(struct verdict *) stack;
     VECTOR(struct verdict *) pending;
+    VECTOR(struct verdict *) multi_values; /* Kept only with `trusted`. */
+    uint64_t visits;
 };
+
+/* To be called when more has come to be trusted. */
+void spmd_forget_multi_values(struct uniformity *uniformity);
 
 bool spmd_is_single(struct uniformity *uniformity, struct expr *expr, struct group *group);
 

@@ -23,7 +23,7 @@ CASE(counts_by_process)
         MPI_Bcast(&count, 1, MPI_INT, values[i] % size, WORLD);
 }
 
-CASE(scattered_by_counts)
+CASE(places_before_the_buffer)
 {
     int *counts = malloc(size * sizeof *counts);
     int *places = malloc(size * sizeof *places);
@@ -31,10 +31,10 @@ CASE(scattered_by_counts)
     int own = 0;
     for (int i = 0; i < size; i++) {
         counts[i] = 1;
-        places[i] = i;
+        places[i] = FAULT(1) ? i - 1 : i;
     }
     MPI_Gatherv(&size, 1, MPI_INT, values + 1, counts, places, MPI_INT, 0, WORLD);
-    AGREE(FAULT(1) && values[1]);
+    AGREE(FAULT(1) ? values[0] : own);
     if (FAULT(2))
         MPI_Scatterv(places, counts, places, MPI_INT, &own, 1, MPI_INT, 0, WORLD);
     if (FAULT(3))

@@ -197,3 +197,69 @@ CASE(struct_whose_blocks_are_out_of_order)
     MPI_Type_free(&type);
     MPI_Type_free(&other);
 }
+
+struct fields {
+    int first[2];
+    int second;
+};
+
+CASE(datatype_beyond_an_array)
+{
+    struct fields fields = {{0, 0}, 0};
+    int sent[2] = {rank, rank};
+    MPI_Datatype type;
+    MPI_Type_vector(2, 1, FAULT(1) ? 2 : 1, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Sendrecv(sent, 2, MPI_INT, rank, 0, fields.first, 1, type, rank, 0, WORLD,
+                 MPI_STATUS_IGNORE);
+    AGREE(fields.second);
+    MPI_Type_free(&type);
+}
+
+CASE(count_beyond_an_array)
+{
+    struct fields fields = {{0, 0}, 0};
+    int sent[3] = {rank, rank, rank};
+    int length = FAULT(1) ? 2 + size % 2 : FAULT(2) ? 3 : 2;
+    MPI_Sendrecv(sent, length, MPI_INT, rank, 0, fields.first, length, MPI_INT, rank, 0, WORLD,
+                 MPI_STATUS_IGNORE);
+    AGREE(fields.second);
+}
+
+CASE(datatype_of_two_kinds_before_the_buffer)
+{
+    int values[4] = {0};
+    int sent[2] = {rank, rank};
+    MPI_Datatype types[2];
+    MPI_Type_vector(2, 1, FAULT(1) ? -1 : 1, MPI_INT, &types[0]);
+    MPI_Type_vector(2, 1, FAULT(1) ? -2 : 1, MPI_INT, &types[1]);
+    MPI_Type_commit(&types[0]);
+    MPI_Type_commit(&types[1]);
+    MPI_Sendrecv(sent, 2, MPI_INT, rank, 0, values + 2, 1, size % 2 ? types[0] : types[1], rank, 0,
+                 WORLD, MPI_STATUS_IGNORE);
+    AGREE(values[0]);
+    MPI_Type_free(&types[0]);
+    MPI_Type_free(&types[1]);
+}
+
+static void take_first(void *in, void *inout, int *length, MPI_Datatype *type)
+{
+    *(int *)inout = *(int *)in;
+}
+
+static int seen;
+
+static void note(void *in, void *inout, int *length, MPI_Datatype *type)
+{
+    seen = 1;
+}
+
+CASE(operator_of_the_program)
+{
+    MPI_Op op;
+    int result = 0;
+    MPI_Op_create(FAULT(1) ? note : take_first, 1, &op);
+    MPI_Reduce(&rank, &result, 1, MPI_INT, op, 0, WORLD);
+    AGREE(seen);
+    MPI_Op_free(&op);
+}

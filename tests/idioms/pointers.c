@@ -179,8 +179,12 @@ CASE(pointers_are_sorted)
 
 CASE(output_or_null)
 {
+    const char *text = "12x";
+    char *end = (char *)text;
+    strtol(text, (FAULT(1) ? rank : size) % 2 ? &end : NULL, 10);
+    AGREE(*end == 'x');
     char digits[4] = "";
-    int is_wanted = (FAULT(1) ? rank : size) % 2;
+    int is_wanted = (FAULT(2) ? rank : size) % 2;
     snprintf(is_wanted ? digits : NULL, is_wanted ? sizeof digits : 0, "1");
     AGREE(digits[0]);
 }

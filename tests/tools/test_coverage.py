@@ -195,5 +195,29 @@ class Words(SourceTest):
             "void test(int n) { if (n) throw n; }", "a.cpp")), "because (an|no) exception was")
 
 
+class Causes(SourceTest):
+    LOOP = "for (int i = 0; i < %s + %d; i++) MPI_Barrier(WORLD);\n"
+
+    def warnings(self, body):
+        return self.check("unproven", self.source(body, "int cells(void);"))["findings"]
+
+    def test_one_value_that_decides_many_places(self):
+        finding, = self.warnings(
+            "int n = cells();\n" + "".join(self.LOOP % ("n", i) for i in range(7)))
+        self.assertEqual([note["line"] for note in finding["notes"]
+                          if note["message"].startswith("for the same reason")],
+                         list(range(FIRST_LINE + 2, FIRST_LINE + 8)))
+
+    def test_many_places_with_values_of_their_own(self):
+        self.assertEqual(len(self.warnings("".join(self.LOOP % ("cells()", i) for i in range(7)))),
+                         7)
+
+    def test_branch_that_only_the_root_comes_to(self):
+        finding, = self.warnings("""if (cells()) MPI_Bcast(&x, 1, MPI_INT, 0, WORLD); else {
+            if (argc < 9) MPI_Bcast(&x, 1, MPI_INT, 0, WORLD); }""")
+        self.assertEqual([note["line"] for note in finding["notes"]
+                          if "on one side" in note["message"]], [FIRST_LINE + 1])
+
+
 if __name__ == "__main__":
     main()

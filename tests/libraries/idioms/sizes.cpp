@@ -74,6 +74,17 @@ IDIOM(elements_below_count)
     return sum > 1;
 }
 
+IDIOM(elements_below_size)
+{
+    auto items = of_root<std::vector<int>>(rank);
+    items.resize(shared(items.size()));
+    MPI_Bcast(items.data(), EITHER(items.size(), 1), MPI_INT, 0, MPI_COMM_WORLD);
+    int sum = 0;
+    for (size_t i = 0; i < items.size(); i++)
+        sum += items[i];
+    return sum > 1;
+}
+
 IDIOM(broadcast_string)
 {
     auto text = of_root<std::string>(rank);
