@@ -1,4 +1,4 @@
-"""Holds the verdicts of `spmd-verify check` on generated programs against the oracle."""
+"""Holds the verdicts of `spmd-verify check`, and those of its proof alone, against the oracle."""
 
 import argparse
 import collections
@@ -20,7 +20,9 @@ from shrink import shrink
 MUTATED_SHARE = 0.75
 SECOND_LOOK = 24  # A warning is held needless only after every count up to this one has run.
 SECONDS_UNTIL_HUNG = 120
-FAILURES = ('wrong', 'false', 'crash')
+PROVED_RULES = ('collective-order', 'collective-argument', 'deadlock')
+FAILURES = ('wrong', 'missed', 'false', 'crash')
+FAULTY = ('witnessed', 'unwitnessed', 'wrong', 'missed')
 SHORTFALLS = ('unproved', 'unwitnessed')
 MEANINGS = {
     'proved': 'correct, and verified',
@@ -29,11 +31,16 @@ MEANINGS = {
     'unwitnessed': 'faulty, with a warning only',
     'unjudged': 'neither correct nor faulty for the oracle',
     'wrong': 'faulty, but verified',
+    'missed': 'faulty, but without a finding of the proof',
     'false': 'reported with a witness that does not fail',
     'crash': 'without a report',
 }
 
-Result = collections.namedtuple('Result', 'label reason')
+Result = collections.namedtuple('Result', 'label reason witnesses', defaults=[()])
+
+
+class Crash(Exception):
+    """A tool gives no report; the argument says why."""
 
 
 def make_case(seed, number):
@@ -43,21 +50,19 @@ def make_case(seed, number):
     return mutate(source, program) if source.random() < MUTATED_SHARE else (program, None)
 
 
-def verify(tool, program):
-    """Returns the report, or a sentence on why there is none."""
+def output_of(command, text, statuses):
+    """Runs a tool on IR text. Raises Crash unless it ends quietly, with one of the statuses."""
     try:
-        run = subprocess.run([tool, 'check', '--format=json', '-'], input=print_program(program),
-                             capture_output=True, text=True, timeout=SECONDS_UNTIL_HUNG)
+        run = subprocess.run(command, input=text, capture_output=True, text=True,
+                             timeout=SECONDS_UNTIL_HUNG)
     except subprocess.TimeoutExpired:
-        return 'the verifier hangs'
-    if run.returncode not in (0, 1) or run.stderr or not run.stdout:
-        return f'status {run.returncode}: {run.stderr.strip()[:500]}'
-    return json.loads(run.stdout)
+        raise Crash(f'{" ".join(command)} hangs') from None
+    if run.returncode not in statuses or run.stderr:
+        raise Crash(f'{" ".join(command)} has status {run.returncode}: {run.stderr.strip()[:500]}')
+    return run.stdout
 
 
 def classify(program, report, every_up_to=0):
-    if isinstance(report, str):
-        return Result('crash', report)
     findings = report['findings']
     witnesses = [finding for finding in findings if finding['severity'] == 'error']
     is_witnessed = False
@@ -68,7 +73,7 @@ def classify(program, report, every_up_to=0):
             return Result('false', f'no fault with {size} processes: {witness["message"]}')
         is_witnessed |= outcome.is_fault
     if is_witnessed:
-        return Result('witnessed', '')
+        return Result('witnessed', '', tuple(witness['processes'] for witness in witnesses))
     is_verified = report['verdict'] == 'verified'
     outcome = oracle.judge(program, every_up_to if is_verified else max(every_up_to, SECOND_LOOK))
     if outcome.is_fault:
@@ -81,8 +86,29 @@ def classify(program, report, every_up_to=0):
     return Result('unproved', '{message} [{rule}]'.format(**findings[0]))
 
 
+def judge_proofs(program, result, silent):
+    """The simulator's finding must not be all that stands between a mismatch and `verified`.
+
+    `silent` names the runs of the proof that found nothing.
+    """
+    if silent and result.label in ('witnessed', 'unwitnessed'):
+        for size in *result.witnesses, *oracle.process_counts(program, SECOND_LOOK):
+            outcome = oracle.run(program, size)
+            if outcome.rule in PROVED_RULES:
+                return Result('missed', f'{" and ".join(silent)}: {outcome.reason}')
+    return result
+
+
 def examine(options, program):
-    return classify(program, verify(options.tool, program), options.up_to)
+    text = print_program(program)
+    try:
+        report = output_of([options.tool, 'check', '--format=json', '-'], text, (0, 1))
+        silent = [' '.join(['prove', *flags]) for flags in ([], ['--hasty'])
+                  if not output_of([options.prove, '/dev/stdin', *flags], text, (0,))]
+        result = classify(program, json.loads(report), options.up_to)
+    except (Crash, json.JSONDecodeError) as crash:
+        return Result('crash', str(crash))
+    return judge_proofs(program, result, silent)
 
 
 def run_case(options, number):
@@ -133,7 +159,7 @@ def summarise(options, results):
     shares = [report_share('correct programs proved', counts['proved'],
                            counts['proved'] + counts['unproved'], options.proved),
               report_share('faulty programs witnessed', counts['witnessed'],
-                           counts['witnessed'] + counts['unwitnessed'] + counts['wrong'],
+                           sum(counts[label] for label in FAULTY),
                            options.witnessed)]
     return all(shares) and not any(counts[label] for label in FAILURES)
 
@@ -141,6 +167,7 @@ def summarise(options, results):
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('tool', help='the path of spmd-verify')
+    parser.add_argument('prove', help='the path of tests/analyses/prove')
     parser.add_argument('--seed', type=int, default=1)
     parser.add_argument('--count', type=int, default=200, help='how many programs')
     parser.add_argument('--jobs', type=int, default=1)

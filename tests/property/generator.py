@@ -5,30 +5,13 @@ Each idiom takes a Scope, returns statements, and adds to the scope what they de
 
 from dataclasses import replace
 
+import applications
 import tree as t
-from scope import ONE, WORLD, ZERO, Comm, Scope
+from scope import ONE, WORLD, ZERO, Comm, Scope, assign, first, plus, when
 
 OPERATORS = ('SUM', 'MIN', 'MAX')
 DEEPEST_NESTING = 3
 PARAMETERS = (('comm', 'comm'), ('same', 'int'), ('mine', 'int'), ('out', 'array'))
-
-
-def assign(place, value):
-    if isinstance(place, t.Name):
-        return t.Assign(place.name, value)
-    return t.Store(place.array, place.index, value)
-
-
-def when(condition, *statements):
-    return t.If(condition, statements, ())
-
-
-def first(array):
-    return t.Load(array, ZERO)
-
-
-def plus(value, amount):
-    return t.Binary('+', value, t.Const(amount))
 
 
 class Generator:
@@ -440,9 +423,13 @@ class Generator:
         return self.phase(scope)
 
     def call(self, scope):
-        comm, code, result, callee = scope.comm(), [], self.name('result'), self.callee(scope)
+        comm, callee = scope.comm(), self.callee(scope)
         if scope.chance(0.2):
             callee = t.Select(scope.condition(comm), callee, self.callee(scope))
+        return self.call_on(scope, comm, callee)
+
+    def call_on(self, scope, comm, callee):
+        code, result = [], self.name('result')
         out = self.array(scope, code, 1, ZERO)
         code.append(t.Call(result.name, callee,
                            (comm.handle, scope.bound(comm), scope.different(), out)))
@@ -470,11 +457,11 @@ G = Generator
 LOCAL_IDIOMS = {G.variable: 3, G.update: 4, G.record: 2, G.table: 1, G.helper: 1, G.give_up: 1,
                 G.double_buffer: 1, G.set_global: 1}
 SIMPLE_IDIOMS = {G.barrier: 8, G.exchange: 18, G.offset: 1, G.parameters: 4, G.agree: 3,
-                 G.reduce_and_broadcast: 1, G.each_root: 1}
+                 G.reduce_and_broadcast: 1, G.each_root: 1, **applications.SIMPLE_IDIOMS}
 NESTING_IDIOMS = {G.branch: 12, G.local_branch: 3, G.both_arms: 4, G.related_conditions: 3,
                   G.three_roles: 1, G.everyone: 1, G.early_return: 4, G.for_loop: 8,
                   G.local_loop: 2, G.while_loop: 3, G.converge: 3, G.split: 8, G.duplicate: 2,
-                  G.subgroup: 3, G.row_or_column: 1, G.call: 10}
+                  G.subgroup: 3, G.row_or_column: 1, G.call: 10, **applications.NESTING_IDIOMS}
 
 
 def generate(random):

@@ -1,7 +1,7 @@
 test(
   'verdicts agree with the oracle',
   python,
-  args: [files('check_verdicts.py'), spmd_verify, '--count=200'],
+  args: [files('check_verdicts.py'), spmd_verify, prove, '--count=200'],
   suite: 'property',
   timeout: 600,
 )

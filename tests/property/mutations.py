@@ -6,12 +6,18 @@ A mutation returns None where it does not apply. A mutant may still be correct; 
 from dataclasses import replace
 
 import tree as t
-from generator import OPERATORS, plus, when
+from applications import CONSTRUCTOR
+from generator import OPERATORS
 from printer import is_well_formed
-from scope import COMPARISONS, ONE, WORLD, ZERO, Comm, Scope
+from scope import COMPARISONS, ONE, WORLD, ZERO, Comm, Scope, plus, when
 
 COLLECTIVES = (t.Collective, t.Call, t.Free)
 ATTEMPTS = 50
+
+
+def communicates(node):
+    """Without its constructor a record is undefined, and the mutant could not be judged."""
+    return not isinstance(node, t.Call) or node.callee != t.Address(CONSTRUCTOR.name)
 
 
 class Mutator:
@@ -40,7 +46,7 @@ class Mutator:
         return t.Select(self.scope.condition(None), other, usual)
 
     def drop(self):
-        return self.edit((*COLLECTIVES, t.Wait), lambda node: [])
+        return self.edit((*COLLECTIVES, t.Wait), lambda node: [], communicates)
 
     def drop_clearing(self):
         return self.edit(t.Collective, lambda node: [],
@@ -56,7 +62,8 @@ class Mutator:
         condition = self.scope.condition(None)
         if self.scope.chance(0.2):
             condition = t.Logic('or', condition, self.scope.condition(WORLD, False))
-        return self.edit((*COLLECTIVES, t.Finalize), lambda node: [when(condition, node)])
+        return self.edit((*COLLECTIVES, t.Finalize), lambda node: [when(condition, node)],
+                         communicates)
 
     def swap(self):
         sites = t.find(self.function, COLLECTIVES)
@@ -131,6 +138,24 @@ class Mutator:
         return self.edit_field(t.Store, 'index', lambda old: self.scope.pick(
             self.scope.small(0, 3), t.Binary('%', WORLD.rank, t.Const(2))))
 
+    def entry(self):
+        """The rank picks the record, function or communicator of a table."""
+        sites = t.find(self.function, (t.Entry, t.Put))
+        if not sites:
+            return None
+        path, node = self.random.choice(sites)
+        return t.put(self.function, path + ('index',), self.scope.pick(
+            t.Binary('%', WORLD.rank, t.Const(2)), self.sometimes(node.index, ZERO)))
+
+    def neighbour(self):
+        """The next element or field is read, or the one before."""
+        sites = t.find(self.function, t.Load)
+        if not sites:
+            return None
+        path, node = self.random.choice(sites)
+        return t.put(self.function, path + ('index',),
+                     ZERO if node.index == ONE else plus(node.index, 1))
+
     def argument(self):
         return self.edit(t.Call, lambda node: [t.put(
             node, ('arguments', min(1, len(node.arguments) - 1)), self.scope.bound(None))])
@@ -149,7 +174,7 @@ M = Mutator
 MUTATIONS = {M.drop: 2, M.drop_clearing: 3, M.weaken_clearing: 2, M.guard: 2, M.swap: 2, M.move: 2,
              M.leave_early: 1, M.condition: 6, M.root: 1, M.count: 1, M.operator: 1, M.colour: 3,
              M.communicator: 3, M.bound: 3, M.blocking: 1, M.taint: 3, M.index: 1, M.argument: 2,
-             M.selection: 3}
+             M.selection: 3, M.entry: 4, M.neighbour: 1}
 
 
 def mutate(random, program):

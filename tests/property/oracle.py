@@ -214,6 +214,7 @@ class Process:
         self.globals = {name: [Cell(0) for _ in range(length)] for name, length in program.globals}
         self.variables = {}
         self.requests = set()
+        self.stack = []  # The cells that go when their function returns.
         self.communicators = self.steps = self.depth = 0
         self.is_finalized = False
 
@@ -268,10 +269,13 @@ class Process:
         self.depth += 1
         if self.depth > DEEPEST_CALL:
             raise Stop(UNJUDGED, 'too deep a recursion')
-        caller = self.variables
+        caller, height = self.variables, len(self.stack)
         self.variables = {name: value for (name, _), value in zip(function.parameters, arguments)}
         jump = yield from self.block(function.body)
         result = self.value(jump.value if jump else function.result)
+        if any(cell.readers or cell.writers for cell in self.stack[height:]):
+            raise Stop('request', 'a function returns while an operation owns its buffer')
+        del self.stack[height:]
         self.variables = caller
         self.depth -= 1
         return result
@@ -280,13 +284,19 @@ class Process:
         self.variables[node.name] = self.value(node.value)
 
     def run_array(self, node):
-        value, length = self.value(node.value), self.value(node.length)
+        value = self.value(node.value) if isinstance(node, t.Array) else None
+        length = self.value(node.length)
         if not 0 <= length <= STEPS_FOR_A_PROCESS:
             raise Stop(UNJUDGED, 'an allocation fails')
         self.variables[node.name] = [Cell(value) for _ in range(length)]
+        if isinstance(node, t.Array) and not node.on_heap:
+            self.stack += self.variables[node.name]
 
     def run_store(self, node):
         self.cells(node.array, node.index)[0].write(self.value(node.value))
+
+    def run_put(self, node):
+        self.cells(node.table, node.index)[0].write(self.value(node.value))
 
     def run_abort(self, node):
         if isinstance(node, t.Abort) or not self.value(node.condition):
@@ -401,6 +411,7 @@ EXPRESSIONS = {
     t.IsNull: lambda process, node: process.value(node.comm) is None,
     t.Not: lambda process, node: not process.value(node.condition),
     t.Load: lambda process, node: process.cells(node.array, node.index)[0].read(),
+    t.Entry: lambda process, node: process.cells(node.table, node.index)[0].read(),
     t.View: lambda process, node: process.cells(node.array, node.offset, node.length),
     t.Binary: Process.binary, t.Compare: Process.binary, t.Logic: Process.binary,
     t.Select: Process.select,
@@ -408,6 +419,7 @@ EXPRESSIONS = {
 IMMEDIATE = {
     t.Let: Process.run_assign, t.Assign: Process.run_assign, t.Array: Process.run_array,
     t.Store: Process.run_store, t.Abort: Process.run_abort, t.Assert: Process.run_abort,
+    t.Table: Process.run_array, t.Put: Process.run_put,
     t.Exit: lambda process, node: process.end(node.status, is_exit=True),
 }
 BLOCKING = {

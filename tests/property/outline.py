@@ -15,6 +15,8 @@ FORMS = {
     t.Exit: 'exit({status})', t.Abort: 'abort()', t.Assert: 'assert {condition}',
     t.Wait: 'wait({request})', t.Split: 'let {name} = split({comm}, {colour}, {key})',
     t.Duplicate: 'let {name} = duplicate({comm})', t.Free: 'free({comm})', t.Finalize: 'finalize()',
+    t.Table: 'let {name}[{length}] of {kind}', t.Entry: '{table}[{index}]',
+    t.Put: '{table}[{index}] = {value}',
 }
 
 

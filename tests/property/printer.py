@@ -4,7 +4,11 @@ import tree as t
 
 COMM = '!spmd.comm'
 ANY_ARRAY = 'memref<?xi32, strided<[1], offset: ?>>'
-TYPES = {'int': 'i32', 'comm': COMM, 'array': ANY_ARRAY}
+RECORD = 'memref<?xi32>'
+PHASE = f'({COMM}, i32, i32, {ANY_ARRAY}) -> i32'
+TABLES = {'records': f'memref<?x{RECORD}>', 'comms': f'memref<?x{COMM}>',
+          'phases': f'memref<?x{PHASE}>'}
+TYPES = {'int': 'i32', 'comm': COMM, 'array': ANY_ARRAY, **TABLES}
 ARITHMETIC = {'+': 'addi', '-': 'subi', '*': 'muli', '/': 'divsi', '%': 'remsi',
               'min': 'minsi', 'max': 'maxsi', 'and': 'andi', 'or': 'ori'}
 PREDICATES = {'==': 'eq', '!=': 'ne', '<': 'slt', '<=': 'sle', '>': 'sgt', '>=': 'sge'}
@@ -68,7 +72,7 @@ class Printer:
     def general(self, expression):
         """A value whose type, if it is an array, tells neither its length nor its offset."""
         name, kind = self.value(expression)
-        if kind.startswith('memref') and kind != ANY_ARRAY:
+        if kind.startswith('memref') and kind not in TYPES.values():
             return self.define(f'memref.cast {name} : {kind} to {ANY_ARRAY}', ANY_ARRAY)
         return name, kind
 
@@ -121,6 +125,11 @@ class Printer:
         array, kind = self.value(node.array)
         return self.define(f'memref.load {array}[{self.widened(node.index)}] : {kind}')
 
+    def print_entry(self, node):
+        table, kind = self.value(node.table)
+        return self.define(f'memref.load {table}[{self.widened(node.index)}] : {kind}',
+                           kind.removeprefix('memref<?x').removesuffix('>'))
+
     def print_view(self, node):
         array, kind = self.value(node.array)
         view = f'memref<{node.length}xi32, strided<[1], offset: ?>>'
@@ -155,6 +164,17 @@ class Printer:
     def print_store(self, node):
         value, (array, kind) = self.operand(node.value), self.value(node.array)
         self.line(f'memref.store {value}, {array}[{self.widened(node.index)}] : {kind}')
+
+    def print_table(self, node):
+        kind = TABLES[node.kind]
+        self.declare(node.name,
+                     self.define(f'memref.alloc({self.widened(node.length)}) : {kind}', kind))
+
+    def print_put(self, node):
+        (value, value_kind), (table, kind) = self.value(node.value), self.value(node.table)
+        if kind == TABLES['records']:
+            value, _ = self.define(f'memref.cast {value} : {value_kind} to {RECORD}')
+        self.line(f'memref.store {value}, {table}[{self.widened(node.index)}] : {kind}')
 
     def print_call(self, node):
         arguments = ', '.join(self.general(argument)[0] for argument in node.arguments)

@@ -13,6 +13,24 @@ OPPOSITE = {'==': '!=', '!=': '==', '<': '>=', '>=': '<', '>': '<=', '<=': '>'}
 ZERO, ONE = t.Const(0), t.Const(1)
 
 
+def assign(place, value):
+    if isinstance(place, t.Name):
+        return t.Assign(place.name, value)
+    return t.Store(place.array, place.index, value)
+
+
+def when(condition, *statements):
+    return t.If(condition, statements, ())
+
+
+def first(array):
+    return t.Load(array, ZERO)
+
+
+def plus(value, amount):
+    return t.Binary('+', value, t.Const(amount))
+
+
 @dataclass(frozen=True)
 class Comm:
     handle: t.Node

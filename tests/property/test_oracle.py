@@ -1,12 +1,12 @@
 """Tests the judge itself: the oracle on programs with known outcomes, and the driver's labels."""
 
+import sys
 import unittest
 
 import oracle
 import tree as t
-from check_verdicts import classify, make_case
-from generator import first, when
-from scope import ONE, WORLD, ZERO
+from check_verdicts import Crash, Result, classify, judge_proofs, make_case, output_of
+from scope import ONE, WORLD, ZERO, first, when
 from shrink import shrink
 
 RANK, SIZE = WORLD.rank, WORLD.size
@@ -44,6 +44,9 @@ FAULTY = [
      2, 'collective-order'),
     ((t.If(is_rank(0), (BARRIER,), (t.Collective('barrier', t.World(), request='request'),
                                     t.Wait(REQUEST))),), 2, 'collective-order'),
+    ((FILL, t.Table('table', ONE, 'records'), t.Put(t.Name('table'), ZERO, BUFFER),
+      in_place('bcast', root=ZERO), t.Store(t.Entry(t.Name('table'), ZERO), ZERO, RANK), BY_BUFFER),
+     2, 'collective-order'),
     ((FILL, in_place('bcast', root=RANK)), 2, 'collective-argument'),
     ((FILL, in_place('allreduce', operator=t.Select(is_rank(2), 'MIN', 'MAX'))),
      3, 'collective-argument'),
@@ -71,6 +74,7 @@ UNJUDGED = [
     (t.Let('x', t.Binary('/', ONE, RANK)),),
     (t.While(is_rank(0), ()),),
     (HALVES,),
+    (t.Table('table', ONE, 'comms'), t.Collective('barrier', t.Entry(t.Name('table'), ZERO))),
 ]
 
 
@@ -88,6 +92,12 @@ class Oracle(unittest.TestCase):
             for statements in programs:
                 with self.subTest(statements):
                     self.assertEqual(oracle.judge(main(*statements)).rule, rule)
+
+    def test_a_buffer_on_the_stack_goes_with_its_function(self):
+        caller, = main(t.Call('result', t.Address('start'), ()), t.Exit(1)).functions
+        for on_heap, rule in (False, 'request'), (True, oracle.CORRECT):
+            start = t.Function('start', (), (t.Array('buffer', ONE, RANK, on_heap), STARTED), ZERO)
+            self.assertEqual(oracle.run(t.Program((), (start, caller)), 1).rule, rule)
 
     def test_data(self):
         for kind, received in (('bcast', [[3], [3]]), ('allreduce', [[4], [4]]),
@@ -113,12 +123,24 @@ class Driver(unittest.TestCase):
                 (correct, report('verified'), 'proved'),
                 (correct, report('unproven', 'warning'), 'unproved'),
                 (correct, report('error', 'error', processes=2), 'false'),
-                (correct, 'status -11', 'crash'),
                 (faulty, report('verified'), 'wrong'),
                 (faulty, report('unproven', 'warning'), 'unwitnessed'),
                 (faulty, report('error', 'error', processes=2), 'false'),
                 (faulty, report('error', 'error', processes=3), 'witnessed')):
             self.assertEqual(classify(program, answer).label, label)
+
+    def test_a_witness_does_not_hide_a_wrong_proof(self):
+        witnessed = Result('witnessed', '')
+        mismatch = main(when(is_rank(2), BARRIER))
+        bad_root = main(FILL, in_place('bcast', root=ONE))
+        for program, silent, label in ((mismatch, ['prove --hasty'], 'missed'),
+                                       (mismatch, [], 'witnessed'),
+                                       (bad_root, ['prove'], 'witnessed')):
+            self.assertEqual(judge_proofs(program, witnessed, silent).label, label)
+
+    def test_a_tool_that_fails_is_a_crash(self):
+        with self.assertRaisesRegex(Crash, 'has status 3'):
+            output_of([sys.executable, '-c', 'raise SystemExit(3)'], '', (0, 1))
 
     def test_a_seed_repeats(self):
         self.assertEqual(make_case(1, 7), make_case(1, 7))

@@ -34,11 +34,14 @@ Not = node('Not', 'condition', 'The opposite condition.')
 Select = node('Select', 'condition left right', 'One of two values of any type.')
 Load = node('Load', 'array index', 'An element of an array.')
 View = node('View', 'array offset length', 'An alias of a part of an array.')
+Entry = node('Entry', 'table index', 'An element of a table.')
 
 Let = node('Let', 'name value', 'Declares a variable for the rest of the block.')
 Assign = node('Assign', 'name value', 'Changes a variable.')
 Array = node('Array', 'name length value on_heap?', 'Declares an array, filled with a value.')
 Store = node('Store', 'array index value', 'Writes an element.')
+Table = node('Table', 'name length kind', 'Declares an unfilled table of records, comms or phases.')
+Put = node('Put', 'table index value', 'Writes an element of a table.')
 If = node('If', 'condition then otherwise', 'A branch.')
 For = node('For', 'name start stop body', 'Counts upwards; the bounds are evaluated once.')
 While = node('While', 'condition body', 'A loop that tests first.')
@@ -57,7 +60,7 @@ Free = node('Free', 'comm', 'Destroys a communicator.')
 Finalize = node('Finalize', '', 'Ends communication, which `main` starts implicitly.')
 
 Function = node('Function', 'name parameters body result',
-                'Parameters are (name, kind), where a kind is int, comm or array.')
+                'Parameters are (name, kind), where a kind is int, comm, array or records.')
 Program = node('Program', 'globals functions', 'Globals are (name, length), and start as zeros.')
 
 BLOCKS = ('then', 'otherwise', 'body')
