@@ -10,6 +10,9 @@ enum {
     SELECTION_DEPTH = 6,
 };
 
+/* Its address tells a function apart. */
+static const char as_number;
+
 struct expr *spmd_constant_handle(struct flow *flow, const void *identity)
 {
     return spmd_intern_expr(
@@ -244,11 +247,16 @@ static bool is_received(const struct expr *value)
 
 struct expr *spmd_code_as_number(struct flow *flow, struct expr *value)
 {
-    if (!value->targets || !may_be_made_comm(value) || is_received(value))
+    /* What has been through here, or is computed from such operands, needs no second test. */
+    bool is_computed = (value->kind == EXPR_SCALAR && value->count == 2) ||
+                       (value->kind == EXPR_FUNCTION && value->data == &as_number);
+    if (!value->targets || is_computed || !may_be_made_comm(value) || is_received(value))
         return value;
     struct expr *is_null = stands_for_null(flow, value);
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                            .data = &as_number,
                                                             .width = value->width,
+
                                                             .targets = value->targets,
                                                             OPERANDS(value, is_null)});
 }
