@@ -1,3 +1,17 @@
+//--- NCCL's id is made before its init
+module attributes {spmd.models = ["nccl"]} {
+  func.func private @ncclGetUniqueId(memref<128xi8>) -> i32
+  func.func @main() {
+    %world = spmd.commWorld()
+    %id = memref.alloca() : memref<128xi8>
+    %status = func.call @ncclGetUniqueId(%id) : (memref<128xi8>) -> i32
+    [[|spmd.init()]]
+    %rank = spmd.getRankInComm(%world)  // finds: error 1
+    [[spmd.init()|]]
+    spmd.finalize()
+    return
+  }
+}
 //--- use before init
 func.func @main() {
   %world = spmd.commWorld()

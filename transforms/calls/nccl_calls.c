@@ -1,6 +1,8 @@
 /* The calls of NCCL. */
 #include "transforms/calls/nccl_calls.h"
 
+#include "ir/query.h"
+
 enum {
     ID_BYTES = 128
 };
@@ -163,10 +165,28 @@ static const struct call_row rows[] = {
     COMMUNICATION("ncclRecv", OP_RECV, "r n d p", 0),
 };
 
+static const struct call_row *row_named(const char *name)
+{
+    return spmd_find_row(rows, COUNT_OF(rows), name + (*name == 'p'));
+}
+
+static bool declares_join(const struct spmd_module *module)
+{
+    FOR_EACH_OP (op, module_body(module)) {
+        const struct call_row *row =
+            op_is_function(op) ? row_named(spmd_symbol_name(op)->text) : NULL;
+        if (row && row->kind == OP_COMM_JOIN)
+            return true;
+    }
+    return false;
+}
+
 static const struct call_row *find(struct conversion *conversion, const char *name)
 {
-    (void)conversion;
-    return spmd_find_row(rows, COUNT_OF(rows), name + (*name == 'p'));
+    const struct call_row *row = row_named(name);
+    /* IR that starts NCCL with spmd.init asks for its id before that, when it has no rank yet. */
+    return row && row->convert == convert_unique_id && !declares_join(conversion->module) ? NULL
+                                                                                          : row;
 }
 
 static bool site_may_average(struct call_site site)
