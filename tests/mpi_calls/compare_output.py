@@ -2,6 +2,7 @@
 import argparse
 import difflib
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -18,6 +19,24 @@ NATIVE_COMPILER = """#!/bin/sh
 while [ "$1" != -o ]; do shift; done
 cd "$NATIVE_FOLDER" && exec mpicc ./*.c -o "$2"
 """
+LAUNCHER = '#!/bin/sh\nexec %s --output-filename "$OUTPUT_FOLDER" "$@"\n'
+
+
+def run_apart(launcher, folder, *arguments):
+    """Open MPI mixes long outputs in the middle of lines, so each rank's is read from its file."""
+    if launcher.name == "sim":
+        return launcher.run(*arguments)
+    outputs = Path(tempfile.mkdtemp(dir=folder))
+    command = launcher.configuration.commands[1]
+    # spmdc chooses its settings by the launcher's name.
+    script = outputs / Path(shutil.which(command)).resolve().name
+    script.write_text(LAUNCHER % command)
+    script.chmod(0o755)
+    launcher.environment.update({f"SPMD_{command.upper()}": str(script),
+                                 "OUTPUT_FOLDER": str(outputs)})
+    run = launcher.run(*arguments)
+    run.stdout = "".join(path.read_text() for path in outputs.glob("*/rank.*/stdout"))
+    return run
 
 
 def run_natively(launcher, folder, arguments):
@@ -27,7 +46,7 @@ def run_natively(launcher, folder, arguments):
     empty.write_text("func.func @main() {\n  return\n}\n")
     launcher.environment = {**os.environ, "SPMD_MPICC": str(compiler),
                             "NATIVE_FOLDER": str(SOURCES[0].parent)}
-    return launcher.run(empty, PROCESSES, arguments)
+    return run_apart(launcher, folder, empty, PROCESSES, arguments)
 
 
 def lines_by_rank(run):
@@ -60,7 +79,8 @@ def main():
         for source, module in zip(SOURCES, modules):
             import_file(options.spmdc, options.header, source, module)
         flags = ["--no-verify", "-O0", *modules[1:]]
-        passed = [agrees(launcher.name, launcher.run(modules[0], PROCESSES, options.part, flags),
+        passed = [agrees(launcher.name,
+                         run_apart(launcher, folder, modules[0], PROCESSES, options.part, flags),
                          native) for launcher in launchers if not launcher.report_missing()]
     return 0 if all(passed) else 1
 
