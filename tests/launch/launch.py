@@ -2,6 +2,7 @@
 
 import copy
 import os
+import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass, field
@@ -15,8 +16,7 @@ UBSAN = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all"
 COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
 NATIVE_COMPILER = """#!/bin/sh
 while [ "$1" != -o ]; do shift; done
-case $NATIVE_SOURCE in *.c) compiler=mpicc ;; *) compiler=mpicxx ;; esac
-exec "$compiler" "$NATIVE_SOURCE" -o "$2" -lm
+exec %s -o "$2"
 """
 
 
@@ -79,13 +79,20 @@ class Launcher:
             env=self.environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
             errors="backslashreplace", check=False)
 
-    def run_natively(self, source, processes, arguments=()):
-        """Builds MPI's source in place of the generated C, so that it gets the same launcher."""
+    def natively(self, command):
+        """A launcher, and the module to give it, that builds with `command` in place of compiling
+        the generated C, so that a native program is launched as a generated one is."""
         compiler, empty = self.cache.parent / "native-cc", self.cache.parent / "empty.mlir"
-        compiler.write_text(NATIVE_COMPILER)
+        compiler.write_text(NATIVE_COMPILER % shlex.join(map(str, command)))
         compiler.chmod(0o755)
         empty.write_text("func.func @main() {\n  return\n}\n")
         native = copy.copy(self)
-        native.environment = {**os.environ, "SPMD_MPICC": str(compiler),
-                              "NATIVE_SOURCE": str(source)}
-        return native.run(empty, processes, arguments)
+        native.environment = {**os.environ,
+                              f"SPMD_{self.configuration.commands[0].upper()}": str(compiler)}
+        return native, empty
+
+    def run_natively(self, source, processes, arguments=(), seconds=240):
+        """Runs a C or C++ source that uses MPI."""
+        wrapper = "mpicc" if Path(source).suffix == ".c" else "mpicxx"
+        native, empty = self.natively([wrapper, source, "-lm"])
+        return native.run(empty, processes, arguments, seconds=seconds)

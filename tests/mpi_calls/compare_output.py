@@ -1,7 +1,6 @@
 """The program that makes every converted call prints, on each target, what it prints natively."""
 import argparse
 import difflib
-import os
 import shutil
 import sys
 import tempfile
@@ -14,11 +13,6 @@ from launch import SKIPPED, Launcher, add_options  # noqa: E402
 
 SOURCES = sorted((Path(__file__).resolve().parent / "program").glob("*.c"))
 PROCESSES = 4
-# Builds the program in place of the generated C, so that all runs get the same launcher.
-NATIVE_COMPILER = """#!/bin/sh
-while [ "$1" != -o ]; do shift; done
-cd "$NATIVE_FOLDER" && exec mpicc ./*.c -o "$2"
-"""
 LAUNCHER = '#!/bin/sh\nexec %s --output-filename "$OUTPUT_FOLDER" "$@"\n'
 
 
@@ -37,16 +31,6 @@ def run_apart(launcher, folder, *arguments):
     run = launcher.run(*arguments)
     run.stdout = "".join(path.read_text() for path in outputs.glob("*/rank.*/stdout"))
     return run
-
-
-def run_natively(launcher, folder, arguments):
-    compiler, empty = Path(folder, "native-cc"), Path(folder, "empty.mlir")
-    compiler.write_text(NATIVE_COMPILER)
-    compiler.chmod(0o755)
-    empty.write_text("func.func @main() {\n  return\n}\n")
-    launcher.environment = {**os.environ, "SPMD_MPICC": str(compiler),
-                            "NATIVE_FOLDER": str(SOURCES[0].parent)}
-    return run_apart(launcher, folder, empty, PROCESSES, arguments)
 
 
 def lines_by_rank(run):
@@ -72,7 +56,8 @@ def main():
         launchers = [Launcher(options, name, folder) for name in ("sim", "mpi", "shmem")]
         if launchers[1].report_missing():
             return SKIPPED
-        native = run_natively(Launcher(options, "mpi", folder), folder, options.part)
+        launcher, empty = launchers[1].natively(["mpicc", *SOURCES])
+        native = run_apart(launcher, folder, empty, PROCESSES, options.part)
         if native.returncode or not native.stdout:
             sys.exit(f"the native program fails:\n{native.stderr}")
         modules = [Path(folder, source.stem + ".mlir") for source in SOURCES]

@@ -1,8 +1,6 @@
 """A program prints its expected lines in the simulator, and with its library where there is one."""
 import argparse
 import difflib
-import os
-import shlex
 import shutil
 import sys
 import tempfile
@@ -23,20 +21,13 @@ LIBRARIES: dict = {
 
 
 def run_natively(options, source, folder):
-    """Has spmdc compile the source in place of generated C, so that it gets the same launcher."""
     wrapper, flags = LIBRARIES[options.library]
     command = [wrapper, str(source), *flags]
     if options.library == "nccl":
         command += [f"-L{options.nccl_home}/lib64", "-lnccl", "-lcudart"]
-    compiler = Path(folder, "native-cc")
-    compiler.write_text('#!/bin/sh\nwhile [ "$1" != -o ]; do shift; done\n'
-                        f'exec {shlex.join(command)} -o "$2"\n')
-    compiler.chmod(0o755)
-    empty = Path(folder, "empty.mlir")
-    empty.write_text("func.func @main() {\n  return\n}\n")
     launcher = Launcher(options, "shmem" if wrapper == "oshcc" else "mpi", folder)
-    launcher.environment = {**os.environ, f"SPMD_{wrapper.upper()}": str(compiler)}
-    return launcher.run(empty, options.processes, seconds=60)
+    native, empty = launcher.natively(command)
+    return native.run(empty, options.processes, seconds=60)
 
 
 def matches(name, run, expected):

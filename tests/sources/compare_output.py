@@ -1,7 +1,5 @@
 """Each correct MPI case, imported and lowered again, prints what the native program prints."""
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,27 +12,11 @@ from launch import SKIPPED, Launcher, add_options  # noqa: E402
 PROCESSES = 3
 # With any time to spend, its output would depend on the clock.
 ARGUMENTS = {"timeloop-ok.c": ["0"]}
-# Compiles the case in place of the generated C, so that both runs get the same launcher.
-NATIVE_COMPILER = """#!/bin/sh
-while [ "$1" != -o ]; do shift; done
-exec mpicc "$NATIVE_SOURCE" -o "$2" -lm
-"""
 
 
-def run_natively(spmdc, source, arguments, folder):
-    compiler = Path(folder, "native-cc")
-    compiler.write_text(NATIVE_COMPILER)
-    compiler.chmod(0o755)
-    return subprocess.run(
-        ["timeout", "-k", "5", "120", spmdc, "run", f"-n{PROCESSES}", "--target=mpi", "-", "--",
-         *arguments],
-        input="func.func @main() {\n  return\n}\n", capture_output=True, text=True, check=False,
-        env={**os.environ, "SPMD_MPICC": str(compiler), "NATIVE_SOURCE": str(source)})
-
-
-def compare(launchers, source, folder):
+def compare(launchers, source):
     arguments = ARGUMENTS.get(source.name, [])
-    native = run_natively(launchers[0].spmdc, source, arguments, folder)
+    native = launchers[0].run_natively(source, PROCESSES, arguments, seconds=120)
     runs = {"native": native, **{launcher.name: launcher.run(source, PROCESSES, arguments)
                                  for launcher in launchers}}
     expected = sorted(native.stdout.splitlines())
@@ -54,7 +36,7 @@ def main():
         launchers = [Launcher(options, name, folder) for name in ("mpi", "sim")]
         if launchers[0].report_missing():
             return SKIPPED
-        passed = [compare(launchers, FOLDER / case["file"], folder)
+        passed = [compare(launchers, FOLDER / case["file"])
                   for case in read_cases("mpi") if case["expect"] == "ok"]
     return 0 if passed and all(passed) else 1
 
