@@ -1,0 +1,8 @@
+library_sources += files(
+  'agreement.c',
+  'causes.c',
+  'equivalence.c',
+  'explain.c',
+  'match.c',
+  'proof.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'formula.c',
+  'linear.c',
+  'solver.c',
+)

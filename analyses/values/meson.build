@@ -1,0 +1,18 @@
+library_sources += files(
+  'addresses.c',
+  'algebra.c',
+  'broadcast.c',
+  'communicator.c',
+  'condition.c',
+  'contents.c',
+  'escape.c',
+  'expression.c',
+  'loads.c',
+  'memory.c',
+  'merging.c',
+  'range.c',
+  'recent.c',
+  'targets.c',
+  'uniformity.c',
+  'varying.c',
+)
