@@ -54,7 +54,11 @@ static bool verify(spmd_module *module, const struct check_options *options,
         spmd_prove_collectives(analysis, result);
         add_assumptions(module->ir, result);
         enter_phase(module->ir->context, "simulating");
+        struct spmd_diagnostics doubts = {.arena = scratch};
+        for (size_t i = 0; i < result->findings.list.count; i++)
+            PUSH(scratch, doubts.list, result->findings.list.items[i]);
         spmd_search_witnesses(module->ir, analysis, options, result);
+        spmd_pass_on_places(scratch, &doubts, &result->findings);
     }
     spmd_destroy_arena(scratch);
     return analysis != NULL;

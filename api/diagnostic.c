@@ -117,6 +117,11 @@ const char *spmd_diagnostic_get_fingerprint(const spmd_diagnostic *diagnostic)
     return diagnostic ? diagnostic->fingerprint : NULL;
 }
 
+const char *spmd_diagnostic_get_place(const spmd_diagnostic *diagnostic, size_t index)
+{
+    return diagnostic && index < diagnostic->place_count ? diagnostic->places[index] : NULL;
+}
+
 const char *spmd_diagnostic_get_reason(const spmd_diagnostic *diagnostic)
 {
     return diagnostic ? diagnostic->reason : NULL;

@@ -19,6 +19,8 @@ struct spmd_diagnostic_handle {
     const spmd_diagnostic *notes;
     size_t note_count;
     size_t cause_count;
+    const char **places; /* Their fingerprints. */
+    size_t place_count;
 };
 
 /* An array with one entry for each of the list, in the list's arena. */

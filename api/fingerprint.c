@@ -49,48 +49,100 @@ struct owner {
     const char *function;
 };
 
-/* Maps the line of each finding to the first function that has an operation there. */
-static struct spmd_map find_owners(struct spmd_arena *scratch, const struct spmd_module *module,
-                                   const struct spmd_diagnostics *findings)
+struct namer {
+    struct line_finder *finder;
+    struct spmd_arena *arena; /* For the names. */
+    struct spmd_map owner_by_line;
+    struct spmd_map count_by_hash;
+};
+
+static void ask_for_owner(struct namer *namer, struct spmd_location location)
 {
-    struct spmd_map owners = {0};
-    for (size_t i = 0; i < findings->list.count; i++)
-        spmd_map_put(scratch, &owners, line_key(findings->list.items[i]->location),
-                     NEW(scratch, struct owner));
+    if (!spmd_map_get(&namer->owner_by_line, line_key(location)))
+        spmd_map_put(namer->finder->arena, &namer->owner_by_line, line_key(location),
+                     NEW(namer->finder->arena, struct owner));
+}
+
+/* Maps the line of each finding and place to the first function that has an operation there. */
+static void find_owners(struct namer *namer, const struct spmd_module *module,
+                        const struct spmd_diagnostics *findings)
+{
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const struct spmd_diagnostic *finding = findings->list.items[i];
+        ask_for_owner(namer, finding->location);
+        for (size_t j = 0; j < finding->places.count; j++) {
+            ask_for_owner(namer, finding->places.items[j].location);
+            ask_for_owner(namer, finding->places.items[j].doubted);
+        }
+    }
     FOR_EACH_OP (top, module_body(module)) {
-        if (!owners.count || !op_is_function(top))
+        if (!findings->list.count || !op_is_function(top))
             continue;
         FOR_EACH_NESTED_OP (op, top) {
-            struct owner *owner = spmd_map_get(&owners, line_key(op->location));
+            struct owner *owner = spmd_map_get(&namer->owner_by_line, line_key(op->location));
             if (owner && !owner->function && op->location.line)
                 owner->function = spmd_display_name(top);
         }
     }
-    return owners;
 }
 
-void spmd_fingerprint_findings(struct line_finder *finder, const struct spmd_module *module,
-                               const struct spmd_diagnostics *findings, spmd_diagnostic *published)
+static const char *function_at(const struct namer *namer, struct spmd_location location)
 {
-    struct spmd_map owners = find_owners(finder->arena, module, findings);
-    struct spmd_map count_by_hash = {0};
+    const struct owner *owner = spmd_map_get(&namer->owner_by_line, line_key(location));
+    return owner->function;
+}
+
+static uint64_t add_location(const struct namer *namer, uint64_t hash,
+                             struct spmd_location location)
+{
+    const struct spmd_source *source = spmd_source_of(namer->finder->context, location);
+    hash = add_name(hash, source ? file_name(source->path->text) : NULL);
+    hash = add_name(hash, function_at(namer, location));
+    return add_line(hash, spmd_find_line_text(namer->finder, location));
+}
+
+/* Equal ones are told apart by their number. */
+static const char *next_name(struct namer *namer, uint64_t hash)
+{
+    size_t *count = spmd_map_get(&namer->count_by_hash, hash);
+    if (!count) {
+        count = NEW(namer->finder->arena, size_t);
+        spmd_map_put(namer->finder->arena, &namer->count_by_hash, hash, count);
+    }
+    return spmd_format(namer->arena, "%016" PRIx64 ":%zu", hash, ++*count);
+}
+
+static const char *name_finding(struct namer *namer, const struct spmd_diagnostic *finding)
+{
+    uint64_t hash = add_location(namer, add_name(HASH_START, finding->rule), finding->location);
+    /* The same call under another branch is another fault. */
+    for (size_t i = 0; i < finding->cause_count; i++)
+        hash = add_line(hash, spmd_find_line_text(namer->finder, finding->notes.items[i].location));
+    return next_name(namer, hash);
+}
+
+/* The finding does not count, since a place may pass from one to another as causes change. */
+static const char *name_place(struct namer *namer, const struct spmd_place *place)
+{
+    uint64_t hash = add_location(namer, add_byte(HASH_START, (char)place->kind), place->location);
+    return next_name(namer, add_location(namer, hash, place->doubted));
+}
+
+struct finding_names *spmd_name_findings(struct line_finder *finder,
+                                         const struct spmd_module *module,
+                                         const struct spmd_diagnostics *findings)
+{
+    struct namer namer = {.finder = finder, .arena = findings->arena};
+    find_owners(&namer, module, findings);
+    struct finding_names *names =
+        NEW_ARRAY(finder->arena, struct finding_names, findings->list.count);
     for (size_t i = 0; i < findings->list.count; i++) {
         const struct spmd_diagnostic *finding = findings->list.items[i];
-        const struct owner *owner = spmd_map_get(&owners, line_key(finding->location));
-        uint64_t hash = add_name(HASH_START, finding->rule);
-        hash = add_name(add_name(hash, file_name(published[i].file)), owner->function);
-        hash = add_line(hash, spmd_find_line_text(finder, finding->location));
-        /* The same call under another branch is another fault. */
-        for (size_t cause = 0; cause < finding->cause_count; cause++)
-            hash =
-                add_line(hash, spmd_find_line_text(finder, finding->notes.items[cause].location));
-        size_t *count = spmd_map_get(&count_by_hash, hash);
-        if (!count) {
-            count = NEW(finder->arena, size_t);
-            spmd_map_put(finder->arena, &count_by_hash, hash, count);
-        }
-        published[i].function = owner->function;
-        published[i].fingerprint =
-            spmd_format(findings->arena, "%016" PRIx64 ":%zu", hash, ++*count);
+        names[i].function = function_at(&namer, finding->location);
+        names[i].fingerprint = name_finding(&namer, finding);
+        names[i].places = NEW_ARRAY(findings->arena, const char *, finding->places.count);
+        for (size_t j = 0; j < finding->places.count; j++)
+            names[i].places[j] = name_place(&namer, &finding->places.items[j]);
     }
+    return names;
 }

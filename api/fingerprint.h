@@ -3,10 +3,18 @@
 #define SPMD_API_FINGERPRINT_H
 
 #include "analyses/findings.h"
-#include "api/diagnostic.h"
+#include "api/lines.h"
 
-/* Sets the function and the fingerprint of each published finding. */
-void spmd_fingerprint_findings(struct line_finder *finder, const struct spmd_module *module,
-                               const struct spmd_diagnostics *findings, spmd_diagnostic *published);
+/* The strings, and the array of them, are in the findings' arena. */
+struct finding_names {
+    const char *function; /* NULL where unknown. */
+    const char *fingerprint;
+    const char **places; /* A fingerprint for each of the finding's places. */
+};
+
+/* An array with one entry for each finding, in the finder's arena. */
+struct finding_names *spmd_name_findings(struct line_finder *finder,
+                                         const struct spmd_module *module,
+                                         const struct spmd_diagnostics *findings);
 
 #endif

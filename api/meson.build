@@ -1,6 +1,7 @@
 library_sources += files(
   'analyse.c',
   'attribute.c',
+  'baseline.c',
   'builder.c',
   'check.c',
   'collectives.c',

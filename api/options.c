@@ -176,7 +176,7 @@ static spmd_status add_baseline(spmd_context *context, void *argument)
     const struct setting *setting = argument;
     if (!setting->text)
         return spmd_refuse_null(context, "fingerprint");
-    spmd_add_baseline_entry(setting->options->arena, &setting->options->report,
+    spmd_add_baseline_entry(setting->options->arena, &setting->options->report.baseline,
                             (struct baseline_entry){setting->text, (spmd_severity)setting->number});
     return SPMD_OK;
 }
@@ -185,6 +185,21 @@ spmd_status spmd_options_add_baseline(spmd_options *options, const char *fingerp
                                       spmd_severity severity)
 {
     return apply(options, add_baseline, fingerprint, severity);
+}
+
+static spmd_status add_baseline_place(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (!setting->text)
+        return spmd_refuse_null(context, "place");
+    spmd_add_baseline_place(setting->options->arena, &setting->options->report.baseline,
+                            setting->text);
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_add_baseline_place(spmd_options *options, const char *place)
+{
+    return apply(options, add_baseline_place, place, 0);
 }
 
 static spmd_status set_target(spmd_context *context, void *argument)

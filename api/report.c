@@ -17,37 +17,6 @@ struct spmd_report {
     int exit_status;
 };
 
-static uint64_t hash_fingerprint(const char *fingerprint)
-{
-    return spmd_hash_bytes(0, fingerprint, strlen(fingerprint));
-}
-
-static bool has_fingerprint(const void *entry, const void *fingerprint)
-{
-    return !strcmp(((const struct baseline_entry *)entry)->fingerprint, fingerprint);
-}
-
-static struct baseline_entry *find_entry(const struct report_options *options,
-                                         const char *fingerprint)
-{
-    return spmd_set_find(&options->baseline, hash_fingerprint(fingerprint), has_fingerprint,
-                         fingerprint);
-}
-
-void spmd_add_baseline_entry(struct spmd_arena *arena, struct report_options *options,
-                             struct baseline_entry entry)
-{
-    struct baseline_entry *known = find_entry(options, entry.fingerprint);
-    if (known) {
-        known->severity = known->severity > entry.severity ? known->severity : entry.severity;
-        return;
-    }
-    entry.fingerprint = spmd_copy(arena, entry.fingerprint, strlen(entry.fingerprint) + 1);
-    spmd_set_add(arena, &options->baseline, hash_fingerprint(entry.fingerprint),
-                 spmd_copy(arena, &entry, sizeof entry));
-    options->baseline_count++;
-}
-
 static spmd_report *create_report(const struct check_result *result)
 {
     spmd_report *report = NEW(result->findings.arena, spmd_report);
@@ -78,14 +47,14 @@ static spmd_report *finish_report(spmd_report *report, bool is_verified)
     return report;
 }
 
-static void file_finding(spmd_report *report, const struct report_options *options,
-                         const spmd_diagnostic *finding)
+static void file_finding(spmd_report *report, const struct baseline *baseline,
+                         const spmd_diagnostic *finding, bool has_grown)
 {
-    const struct baseline_entry *entry = find_entry(options, finding->fingerprint);
+    const struct baseline_entry *entry = spmd_find_baseline_entry(baseline, finding->fingerprint);
     report->stale_baseline_count -= entry != NULL;
     if (finding->reason)
         add_to(report, &report->lists[SPMD_LIST_SILENCED], finding);
-    else if (entry && finding->severity <= entry->severity)
+    else if (entry && finding->severity <= entry->severity && !has_grown)
         add_to(report, &report->lists[SPMD_LIST_BASELINED], finding);
     else
         add_to(report, &report->findings, finding);
@@ -103,13 +72,20 @@ spmd_report *spmd_publish_check_report(const struct spmd_module *module,
                                  .user = options->user};
     struct spmd_diagnostics remarks = {.arena = findings->arena};
     const char **reasons = spmd_silence_findings(&finder, module, findings, &remarks);
+    const struct finding_names *names = spmd_name_findings(&finder, module, findings);
+    bool *has_grown = NEW_ARRAY(finder.arena, bool, findings->list.count);
+    for (size_t i = 0; i < findings->list.count; i++)
+        has_grown[i] = spmd_note_new_places(&options->baseline, findings->list.items[i], &names[i]);
     spmd_diagnostic *published = spmd_publish_diagnostics(context, findings);
-    spmd_fingerprint_findings(&finder, module, findings, published);
     spmd_report *report = create_report(result);
-    report->stale_baseline_count = options->baseline_count;
+    report->stale_baseline_count = options->baseline.entry_count;
     for (size_t i = 0; i < findings->list.count; i++) {
         published[i].reason = reasons[i];
-        file_finding(report, options, &published[i]);
+        published[i].function = names[i].function;
+        published[i].fingerprint = names[i].fingerprint;
+        published[i].places = names[i].places;
+        published[i].place_count = findings->list.items[i]->places.count;
+        file_finding(report, &options->baseline, &published[i], has_grown[i]);
     }
     spmd_destroy_arena(finder.arena);
     add_all(context, report, &report->lists[SPMD_LIST_REMARKS], &remarks);

@@ -180,16 +180,25 @@ static void read_files(struct scan *scan, struct line_finder *finder,
     }
 }
 
-static const char *find_reason(const struct spmd_map *by_target,
-                               const struct spmd_diagnostic *finding)
+static const char *reason_at(const struct spmd_map *by_target, struct spmd_location location,
+                             const char *rule)
 {
-    struct silencer *silencer = spmd_map_get(by_target, line_key(finding->location));
-    while (silencer && strcmp(silencer->rule, finding->rule) != 0)
+    struct silencer *silencer = spmd_map_get(by_target, line_key(location));
+    while (silencer && strcmp(silencer->rule, rule) != 0)
         silencer = silencer->next;
     if (!silencer)
         return NULL;
     silencer->is_used = true;
     return silencer->reason;
+}
+
+/* A comment in a wrapper would silence every finding about it, so the decider's line serves too. */
+static const char *find_reason(const struct spmd_map *by_target,
+                               const struct spmd_diagnostic *finding)
+{
+    const char *narrow = reason_at(by_target, finding->decider, finding->rule);
+    const char *wide = reason_at(by_target, finding->location, finding->rule);
+    return narrow ? narrow : wide;
 }
 
 const char **spmd_silence_findings(struct line_finder *finder, const struct spmd_module *module,

@@ -166,6 +166,8 @@ struct spmd_diagnostic *spmd_publish_fault(const struct fault *fault,
                             spmd_format(result->findings.arena, "%s", draft->message));
     finding->rule = draft->rule;
     finding->processes = draft->processes;
+    if (fault->branch)
+        finding->decider = fault->branch->location;
     for (size_t i = 0; i <= draft->notes.count; i++) {
         if (analysis && i == fault->chain_position && fault->branch)
             spmd_trace_control(analysis, fault->branch, finding);

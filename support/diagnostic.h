@@ -22,6 +22,22 @@ struct spmd_note {
     const char *message;
 };
 
+/* Users' baselines hold these numbers. */
+enum place_kind {
+    PLACE_CONDITION,  /* A branch, loop or call that is in doubt. */
+    PLACE_COLLECTIVE, /* A collective that is. */
+    PLACE_BEFORE,     /* A call that leads to either. */
+    PLACE_UNDER,      /* A collective, or a call that leads to one, under a condition in doubt. */
+    PLACE_KINDS,
+};
+
+/* Something that a finding leaves unproven, whether or not it has a note. */
+struct spmd_place {
+    enum place_kind kind;
+    struct spmd_location location;
+    struct spmd_location doubted; /* What is in doubt, which may be the place itself. */
+};
+
 struct spmd_diagnostic {
     enum severity severity;
     struct spmd_location location;
@@ -30,6 +46,9 @@ struct spmd_diagnostic {
     uint32_t processes; /* The size of a finding's witness, or 0. */
     VECTOR(struct spmd_note) notes;
     size_t cause_count; /* The first notes, which lead from the fault back to its source. */
+    /* What tells it from other findings at its location: its branch, or the call of a wrapper. */
+    struct spmd_location decider;
+    VECTOR(struct spmd_place) places;
     struct spmd_arena *arena;
 };
 

@@ -15,12 +15,18 @@ static const struct spmd_op *op_of(const struct spmd_value *value)
     return value->is_argument ? value->block->region->op : value->op;
 }
 
+/* For a note that has no place of its own. */
+static struct spmd_location last_location(const struct spmd_diagnostic *finding)
+{
+    return finding->notes.count ? LAST(finding->notes).location : finding->location;
+}
+
 static void explain_seed(struct spmd_diagnostic *finding, const struct expr *seed,
                          const char *subject)
 {
     const struct spmd_op *op = seed->data;
     if (seed->tag == SEED_BLUR) {
-        spmd_add_note(finding, finding->location,
+        spmd_add_note(finding, last_location(finding),
                       "%s is kept in memory among values that differ between processes", subject);
         return;
     }
@@ -51,7 +57,7 @@ static void explain_source(struct spmd_diagnostic *finding, const struct expr *s
         return;
     }
     if (!source->origin) {
-        spmd_add_note(finding, finding->location, "%s depends on the rank", subject);
+        spmd_add_note(finding, last_location(finding), "%s depends on the rank", subject);
         return;
     }
     const struct spmd_op *op = op_of(source->origin);
@@ -247,6 +253,45 @@ static const char *order_phrase(const struct mismatch *doubt, const struct item 
     return "may be reached by some processes of its communicator but not by all";
 }
 
+/* All findings about a wrapper stand at one line, so the message says which one this is. */
+static void name_decider(struct spmd_diagnostic *finding, const struct mismatch *doubt,
+                         const struct item *subject)
+{
+    const struct item *cause = doubt->culprit_count ? doubt->culprits[0] : doubt->heads[0];
+    const struct spmd_op *decider = cause == subject && cause->site ? cause->site->op : cause->op;
+    const struct spmd_op *function = spmd_enclosing_function(decider);
+    finding->decider = decider->location;
+    if (function == spmd_enclosing_function(subject->op))
+        return;
+    const char *how = "because of the branch";
+    if (cause == subject)
+        how = "through the call";
+    else if (cause->kind == ITEM_LOOP)
+        how = "because of the loop";
+    else if (op_has_trait(decider, CALLS) || op_has_trait(decider, COLLECTIVE))
+        how = "because of the call";
+    finding->message = spmd_format(finding->arena, "%s, %s in '%s'", finding->message, how,
+                                   spmd_display_name(function));
+    if (decider->location.line)
+        finding->message =
+            spmd_format(finding->arena, "%s at line %u", finding->message, decider->location.line);
+}
+
+/* A function that is called twice has its branches twice. */
+static void explain_culprits(struct proof *proof, struct spmd_diagnostic *finding,
+                             const struct mismatch *doubt)
+{
+    for (uint32_t i = 0, told = 0; i < doubt->culprit_count && told < MOST_BRANCHES; i++) {
+        uint32_t first = 0;
+        while (doubt->culprits[first]->op != doubt->culprits[i]->op)
+            first++;
+        if (first < i)
+            continue;
+        explain_control(proof, finding, doubt->culprits[i], doubt->group);
+        told++;
+    }
+}
+
 struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mismatch *doubt,
                                           struct check_result *result)
 {
@@ -262,9 +307,12 @@ struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mism
                            proof->solver.world);
     if (!doubt->culprit_count)
         explain_control(proof, finding, doubt->heads[0], doubt->group);
-    for (uint32_t i = 0; i < doubt->culprit_count && i < MOST_BRANCHES; i++)
-        explain_control(proof, finding, doubt->culprits[i], doubt->group);
+    explain_culprits(proof, finding, doubt);
     finding->cause_count = finding->notes.count;
+    name_decider(finding, doubt, subject);
+    /* A collective that comes after a doubted exit is not under its branch. */
+    if (subject->collective)
+        proof->sites[subject->op->id] = SITE_DOUBTED;
     if (doubt->bypass)
         spmd_add_note(
             finding, doubt->bypass->op->location,

@@ -112,6 +112,9 @@ SPMD_API uint32_t spmd_diagnostic_get_processes(const spmd_diagnostic *diagnosti
 SPMD_API const char *spmd_diagnostic_get_function(const spmd_diagnostic *diagnostic);
 SPMD_API const char *spmd_diagnostic_get_fingerprint(const spmd_diagnostic *diagnostic);
 SPMD_API const char *spmd_diagnostic_get_reason(const spmd_diagnostic *diagnostic);
+/* Lasting names for what a finding leaves unproven: each condition in doubt, the calls that lead
+ * to it, and the collectives under it. NULL past the last. */
+SPMD_API const char *spmd_diagnostic_get_place(const spmd_diagnostic *diagnostic, size_t index);
 SPMD_API size_t spmd_diagnostic_get_note_count(const spmd_diagnostic *diagnostic);
 /* How many of the first notes lead from a finding back to its source, such as the rank. The rest
  * give the call path and what other processes do. */
@@ -177,6 +180,9 @@ SPMD_API spmd_status spmd_options_set_source_reader(spmd_options *options,
 /* Accepts the finding with this fingerprint, while it is no more severe than this. */
 SPMD_API spmd_status spmd_options_add_baseline(spmd_options *options, const char *fingerprint,
                                                spmd_severity severity);
+/* Accepts a place from spmd_diagnostic_get_place(). Once there is one, a finding is accepted only
+ * if all its places are, and gets a note for the others. */
+SPMD_API spmd_status spmd_options_add_baseline_place(spmd_options *options, const char *place);
 /* Adds to the `argv` of a run. The first is the program's name. Default: none. With any, the runs
  * of a check use them too, and read the files that the program opens only for reading. */
 SPMD_API spmd_status spmd_options_add_argument(spmd_options *options, const char *argument);
