@@ -147,13 +147,49 @@ static bool has_known_blocks(struct flow *flow, struct expr *buffer, struct amou
     return derived && derived->blocks.count && amount.count == number(flow, 1);
 }
 
+/* The bytes between or after the two members of a pair, which do not travel. */
+static struct block padding_of(struct flow *flow, const struct expr *type)
+{
+    const struct spmd_type *pair = type->kind == EXPR_CONSTANT ? type->data : NULL;
+    if (!pair || pair->kind != TYPE_STRUCT || pair->member_count != 2)
+        return (struct block){NULL, 0};
+    int64_t first = pair->members[0]->size;
+    int64_t second = spmd_member_offset(pair, 1);
+    int64_t start = first < second ? first : second + pair->members[1]->size;
+    return (struct block){number(flow, start), (first < second ? second : pair->size) - start};
+}
+
+/* Fills the buffer, and puts back what the padding of its pairs held. */
+static void fill_densely(struct flow *flow, const struct spmd_op *op,
+                         const struct spmd_value *buffer, struct amount amount, struct expr *value)
+{
+    struct amount pairs = spmd_signature_of(flow, amount);
+    struct block padding = padding_of(flow, pairs.type);
+    bool is_few = expr_is_integer(pairs.count) && pairs.count->number <= MOST_BLOCKS;
+    int64_t count = !padding.bytes ? 0 : is_few ? pairs.count->number : 1;
+    struct access places[MOST_BLOCKS];
+    struct expr *kept[MOST_BLOCKS];
+    for (int64_t i = 0; i < count; i++) {
+        struct expr *index =
+            is_few ? number(flow, i) : spmd_derive(flow, &member_of_type, 64, pairs.count, NULL);
+        struct expr *pair =
+            spmd_offset_pointer(flow->pool, spmd_buffer_address(flow, buffer),
+                                product(flow, index, dense_size(flow, pairs.type, 0)));
+        places[i] = (struct access){spmd_offset_pointer(flow->pool, pair, padding.offset),
+                                    padding.bytes, is_few ? NULL : pairs.count, op};
+        kept[i] = spmd_load(&flow->memory, places[i]);
+    }
+    spmd_fill_buffer(flow, buffer, spmd_dense_bytes(flow, amount), value, op);
+    for (int64_t i = 0; i < count; i++)
+        spmd_store(&flow->memory, places[i], kept[i]);
+}
+
 void spmd_write_data(struct flow *flow, const struct spmd_op *op, const struct spmd_value *buffer,
                      struct amount amount, struct expr *value)
 {
-    struct expr *bytes = spmd_dense_bytes(flow, amount);
     const struct derived_type *derived = derived_of(amount.type);
-    if (bytes) {
-        spmd_fill_buffer(flow, buffer, bytes, value, op);
+    if (spmd_dense_bytes(flow, amount)) {
+        fill_densely(flow, op, buffer, amount, value);
         return;
     }
     struct expr *start = spmd_buffer_address(flow, buffer);

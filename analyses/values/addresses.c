@@ -131,12 +131,43 @@ struct expr *spmd_split_pointer(struct expr_pool *pool, struct expr *pointer, st
     return base->operands[0];
 }
 
+static bool is_fresh_allocation(const struct expr *base)
+{
+    return base->kind == EXPR_SYMBOL && base->data && base->data != &spmd_unsized_allocation;
+}
+
+/* Whether the expressions show a case in which the pointers are into two objects. */
+static bool may_lie_apart(struct expr_pool *pool, struct expr *first, struct expr *second,
+                          unsigned depth)
+{
+    first = spmd_refine(pool, base_of(first));
+    second = spmd_refine(pool, base_of(second));
+    if (first == second || !first->targets || !second->targets)
+        return false;
+    if (!spmd_share_object(first->targets, second->targets) ||
+        (is_fresh_allocation(first) && is_fresh_allocation(second)))
+        return true;
+    struct expr *chosen = first->kind == EXPR_SELECT ? first : second;
+    struct expr *other = chosen == first ? second : first;
+    if (chosen->kind != EXPR_SELECT || !depth)
+        return false;
+    bool is_alike = other->kind == EXPR_SELECT && other->operands[0] == chosen->operands[0];
+    if (other->kind == EXPR_SELECT && !is_alike)
+        return false;
+    for (unsigned arm = 1; arm <= 2; arm++)
+        if (may_lie_apart(pool, chosen->operands[arm], is_alike ? other->operands[arm] : other,
+                          depth - 1))
+            return true;
+    return false;
+}
+
 struct expr *spmd_pointer_difference(struct expr_pool *pool, struct expr *first,
                                      struct expr *second)
 {
     if (base_of(first) == base_of(second))
         return spmd_binary(pool, OP_SUBI, offset_of(pool, first), offset_of(pool, second));
-    if (!spmd_share_object(first->targets, second->targets))
+    if (!spmd_share_object(first->targets, second->targets) ||
+        may_lie_apart(pool, first, second, SELECTION_DEPTH))
         return NULL;
     return spmd_intern_expr(pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                       .tag = FUNCTION_DIFFERENCE,
