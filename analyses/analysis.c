@@ -2,6 +2,7 @@
 
 #include "analyses/proof/causes.h"
 #include "analyses/proof/explain.h"
+#include "analyses/proof/null_comms.h"
 #include "ir/query.h"
 
 /* One following of the program, with its proof. */
@@ -186,6 +187,7 @@ void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result 
     struct study *study = study_of(analysis, false);
     struct proof *proof = study->proof;
     report_doubts(analysis->arena, proof, result);
+    spmd_report_null_comms(study->flow, proof, result);
     for (size_t i = 0; i < study->flow->gaps.count; i++) {
         const struct gap *gap = &study->flow->gaps.items[i];
         spmd_explain_calls(spmd_add_finding(result, RULE_INCOMPLETE, SEVERITY_WARNING,

@@ -59,7 +59,8 @@ struct blame {
 struct check_result {
     struct spmd_diagnostics findings;
     VECTOR(struct blame) blames;
-    VECTOR(uint32_t) counts_tried; /* By simulation, in ascending order. */
+    VECTOR(uint32_t) suggested_counts; /* At which the proof suspects a fault. */
+    VECTOR(uint32_t) counts_tried;     /* By simulation, in ascending order. */
     VECTOR(const char *) assumptions;
     uint32_t collective_sites; /* Collective operations that can be reached. */
     uint32_t proved_sites;

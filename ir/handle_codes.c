@@ -19,6 +19,15 @@ const struct handle_code *spmd_find_handle_code(uint32_t code)
     return NULL;
 }
 
+uint32_t spmd_null_code(enum handle_kind kind)
+{
+    const struct handle_code *code = NULL;
+    for (size_t i = 0; (code = spmd_handle_code_at(i)); i++)
+        if (code->kind == kind && code->meaning == CODE_NULL)
+            return code->code;
+    return 0;
+}
+
 static const struct spmd_type *array_of(struct spmd_context *context,
                                         const struct spmd_type *element, int64_t length)
 {

@@ -42,6 +42,8 @@ struct handle_code {
 const struct handle_code *spmd_handle_code_at(size_t index);
 /* NULL unless the code is that of a predefined handle. */
 const struct handle_code *spmd_find_handle_code(uint32_t code);
+/* The first null code of that kind in ir/handle_codes.def. */
+uint32_t spmd_null_code(enum handle_kind kind);
 /* The `typeAttr` of a predefined datatype; NULL for any other handle. */
 const struct spmd_type *spmd_type_of_code(struct spmd_context *context,
                                           const struct handle_code *code);

@@ -76,8 +76,14 @@ static void withdraw(struct check_result *result, const struct spmd_diagnostic *
 static const struct spmd_diagnostic *find_warning(const struct check_result *result,
                                                   const struct fault *fault)
 {
-    for (size_t i = 0; fault->rule <= RULE_DEADLOCK && i < result->blames.count; i++) {
+    for (size_t i = 0; i < result->blames.count; i++) {
         const struct blame *blame = &result->blames.items[i];
+        if (fault->rule > RULE_DEADLOCK) {
+            if (blame->op == fault->op &&
+                !strcmp(blame->finding->rule, spmd_name_of_rule(fault->rule)))
+                return blame->finding;
+            continue;
+        }
         if (!memcmp(&blame->finding->location, &fault->op->location, sizeof fault->op->location))
             return blame->finding;
         for (size_t j = 0; j < fault->involved.count; j++)
@@ -296,6 +302,8 @@ static uint32_t next_count(const struct search *search, const struct check_optio
         next = least_above(if_cheap, COUNT_OF(if_cheap), last, next);
     if (search->result->blames.count)
         next = least_above(if_unproven, COUNT_OF(if_unproven), last, next);
+    next = least_above(search->result->suggested_counts.items,
+                       search->result->suggested_counts.count, last, next);
     return least_above(search->exploration.counts.items, search->exploration.counts.count, last,
                        next);
 }

@@ -1,5 +1,6 @@
 /* Operations on memory: memrefs and their views, pointers, and aggregates. */
 #include "analyses/flow/state.h"
+#include "analyses/proof/null_comms.h"
 #include "analyses/values/varying.h"
 
 enum {
@@ -161,13 +162,28 @@ struct expr *spmd_memref_length(struct flow *flow, const struct spmd_value *memr
     return elements_in(flow, &view);
 }
 
+/* An access of unknown length is taken to stay in the array member where it starts, unless the
+ * length is one of a few constants, or has a least value, that goes beyond it. */
+static struct access contiguous_access(struct expr *address, struct expr *bytes,
+                                       const struct spmd_op *op)
+{
+    struct access access = spmd_access_of(address, bytes, op);
+    int64_t reached = bytes->leaves ? bytes->high : bytes->low;
+    for (uint32_t i = 0; access.extent && i < target_count(address->targets); i++) {
+        int32_t length = address->targets->items[i].within.length;
+        if (length && reached > length)
+            access.size = bytes->high < UNBOUNDED ? bytes->high : UNBOUNDED - 1;
+    }
+    return access;
+}
+
 struct access spmd_buffer_access(struct flow *flow, const struct spmd_value *buffer,
                                  struct expr *bytes, const struct spmd_op *op)
 {
     struct expr *address = spmd_buffer_address(flow, buffer);
     const struct spmd_type *type = buffer->type;
     if (type->kind != TYPE_MEMREF || spmd_memref_is_contiguous(type))
-        return bytes ? spmd_access_of(address, bytes, op)
+        return bytes ? contiguous_access(address, bytes, op)
                      : (struct access){address, UNBOUNDED, flow->pool->undefined, op};
     struct expr *layout = spmd_both(flow->pool, spmd_expr_of(flow, buffer), bytes);
     struct expr *somewhere = spmd_intern_expr(
@@ -544,8 +560,8 @@ bool spmd_follow_access(struct flow *flow, const struct spmd_op *op)
                                    ? spmd_element_access(flow, op, 1)
                                    : typed_access(flow, spmd_expr_of(flow, op_operand(op, 1)),
                                                   op_operand(op, 0)->type, op);
-        spmd_store(&flow->memory, access,
-                   spmd_coarsen_stored(flow, spmd_expr_of(flow, op_operand(op, 0))));
+        struct expr *value = spmd_coarsen_stored(flow, spmd_expr_of(flow, op_operand(op, 0)));
+        spmd_store(&flow->memory, access, spmd_blur_freed_comm(flow, access, value));
     } else if (op->kind == OP_COPY) {
         copy_memref(flow, op);
     } else if (op->kind == OP_DEALLOC) {

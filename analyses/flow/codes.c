@@ -47,15 +47,27 @@ static const struct targets *stand_in(struct flow *flow, struct expr *comm)
     return object->start;
 }
 
+const struct targets *spmd_new_marker(struct flow *flow)
+{
+    return stand_in(flow, spmd_integer_expr(flow->pool, 32, 0));
+}
+
+static bool is_marker(const struct object *object)
+{
+    return object->comm && expr_is_zero(object->comm);
+}
+
 void spmd_prepare_codes(struct flow *flow)
 {
     struct expr_pool *pool = flow->pool;
     flow->any_comm = stand_in(flow, pool->undefined);
-    for (size_t i = 0, count = 0; spmd_handle_code_at(i); i++) {
+    flow->result->travel_marker = spmd_new_marker(flow);
+    for (size_t i = 0; spmd_handle_code_at(i); i++) {
         const struct handle_code *code = spmd_handle_code_at(i);
         if (code->meaning == CODE_WORLD || code->meaning == CODE_SELF)
-            pool->pointing[count++] = (struct pointing_number){
-                code->code, stand_in(flow, spmd_integer_expr(pool, 32, code->code))};
+            pool->pointing[code->meaning == CODE_WORLD ? POINTING_WORLD : POINTING_SELF] =
+                (struct pointing_number){code->code,
+                                         stand_in(flow, spmd_integer_expr(pool, 32, code->code))};
     }
 }
 
@@ -78,6 +90,8 @@ static struct expr *sole_candidate(const struct flow *flow, const struct expr *c
     struct expr *found = NULL;
     for (uint32_t i = 0; i < target_count(code->targets); i++) {
         const struct object *object = code->targets->items[i].object;
+        if (is_marker(object))
+            continue;
         if (object == flow->memory.outside || object->comm == flow->pool->undefined ||
             (found && object->comm))
             return NULL;
@@ -94,7 +108,8 @@ static struct expr *code_of(struct flow *flow, const struct spmd_op *op, struct 
         (struct expr_parts){.kind = EXPR_FUNCTION,
                             .tag = FUNCTION_CODE,
                             .width = tracked_width(op_result(op, 0)->type),
-                            .targets = is_comm ? targets_of(flow, handle) : handle->targets,
+                            .targets = spmd_join_targets(flow->arena, handle->targets,
+                                                         is_comm ? targets_of(flow, handle) : NULL),
                             .is_handle = true,
                             OPERANDS(handle)});
 }
@@ -173,6 +188,22 @@ static struct expr *unknown_handle(struct flow *flow, struct expr *code,
                                                             OPERANDS(code)});
 }
 
+/* What was received is the same number on all members, whatever it stood for at the root. */
+static bool is_received(const struct expr *value)
+{
+    while (value->kind == EXPR_SLICE || expr_is_function(value, FUNCTION_RETYPE))
+        value = value->operands[0];
+    return value->kind == EXPR_SHARED;
+}
+
+const struct targets *spmd_sent_targets(struct flow *flow, const struct targets *targets)
+{
+    for (uint32_t i = 0; i < target_count(targets); i++)
+        if (targets->items[i].object->comm && !is_marker(targets->items[i].object))
+            return spmd_join_targets(flow->arena, targets, flow->result->travel_marker);
+    return targets;
+}
+
 static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct expr *code,
                            unsigned depth)
 {
@@ -189,8 +220,12 @@ static struct expr *decode(struct flow *flow, const struct spmd_op *op, struct e
         return decode_constant(flow, op, code);
     if (code->kind == EXPR_UNDEFINED)
         return code;
-    struct expr *sole =
-        type_is_handle(op_result(op, 0)->type, HANDLE_COMM) ? sole_candidate(flow, code) : NULL;
+    bool is_comm = type_is_handle(op_result(op, 0)->type, HANDLE_COMM);
+    /* A handle means nothing to another process. */
+    if (is_comm &&
+        (is_received(code) || spmd_share_object(code->targets, flow->result->travel_marker)))
+        return unknown_handle(flow, spmd_seed_expr(flow->pool, SEED_RECEIVED, op, 0, NULL), NULL);
+    struct expr *sole = is_comm ? sole_candidate(flow, code) : NULL;
     if (sole)
         return sole->kind == EXPR_CONSTANT ? decode_constant(flow, op, sole) : sole;
     return unknown_handle(
@@ -235,14 +270,6 @@ static struct expr *compare_codes(struct flow *flow, struct expr *first, struct 
         return spmd_derive(flow, flow, 1, same,
                            spmd_both(pool, is_null, stands_for_null(flow, second)));
     return spmd_select(pool, same, spmd_truth_expr(pool, true), is_null);
-}
-
-/* What was received is the same number on all members, whatever it stood for at the root. */
-static bool is_received(const struct expr *value)
-{
-    while (value->kind == EXPR_SLICE || expr_is_function(value, FUNCTION_RETYPE))
-        value = value->operands[0];
-    return value->kind == EXPR_SHARED;
 }
 
 struct expr *spmd_code_as_number(struct flow *flow, struct expr *value)

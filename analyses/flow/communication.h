@@ -72,6 +72,10 @@ bool spmd_follow_datatype(struct flow *flow, const struct spmd_op *op);
 /* codes.c */
 /* A predefined datatype or operator, by its type or its name. */
 struct expr *spmd_constant_handle(struct flow *flow, const void *identity);
+/* A target that is no memory and no communicator, and only tells what a value is made from. */
+const struct targets *spmd_new_marker(struct flow *flow);
+/* The targets of data that other processes get a copy of. */
+const struct targets *spmd_sent_targets(struct flow *flow, const struct targets *targets);
 void spmd_follow_code(struct flow *flow, const struct spmd_op *op);
 
 #endif

@@ -3,6 +3,7 @@
  * Every way to make a communicator is a split by some colour. A group is a function of what it was
  * made from, so processes are known to hold the same one where they agree on that. */
 #include "analyses/flow/communication.h"
+#include "analyses/proof/null_comms.h"
 
 enum {
     JOIN_KEY_BYTES = 128,
@@ -28,9 +29,17 @@ static struct expr *colour_if(struct flow *flow, struct expr *is_member, struct 
     return spmd_select(flow->pool, is_member, colour, integer(flow, -1));
 }
 
+/* The group that numbers the members. A reordered grid shares all but that with its parent. */
+static const struct group *order_of(const struct flow *flow, const struct comm *comm)
+{
+    const struct group *order = spmd_map_get(&flow->result->orders, comm->name->id);
+    return order ? order : comm->group;
+}
+
 struct expr *spmd_rank_in_comm(struct flow *flow, const struct comm *comm)
 {
-    return comm->kind == COMM_ORDINARY ? spmd_rank_in(flow->pool, comm->group) : integer(flow, 0);
+    return comm->kind == COMM_ORDINARY ? spmd_rank_in(flow->pool, order_of(flow, comm))
+                                       : integer(flow, 0);
 }
 
 struct expr *spmd_size_of_comm(struct flow *flow, const struct comm *comm)
@@ -53,7 +62,7 @@ struct expr *spmd_comm_is_null(struct flow *flow, const struct comm *comm)
 static struct expr *group_of(struct flow *flow, const struct comm *comm)
 {
     struct expr *which = comm->kind == COMM_ORDINARY
-                             ? spmd_size_of_comm(flow, comm)
+                             ? spmd_size_of(flow->pool, order_of(flow, comm))
                              : spmd_rank_in(flow->pool, &flow->result->comms.world);
     return spmd_intern_expr(flow->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                                             .tag = FUNCTION_MEMBERS,
@@ -140,16 +149,32 @@ static struct expr *part_of_special(struct flow *flow, const struct comm *comm, 
                        spmd_special_comm(&flow->result->comms, COMM_NULL), comm->name);
 }
 
+/* The members of a communicator, in an order that the library picks. */
+static const struct comm *reordered(struct flow *flow, const struct comm *comm)
+{
+    struct comm_table *comms = &flow->result->comms;
+    struct expr *choice = spmd_derive(flow, &position, 0, flow->history, NULL);
+    const struct comm *same = spmd_child_comm(comms, comm, choice, NULL);
+    spmd_map_put(flow->arena, &flow->result->orders, same->name->id,
+                 spmd_child_comm(comms, comm, choice, integer(flow, 0))->group);
+    return same;
+}
+
 struct expr *spmd_make_comm(struct flow *flow, const struct spmd_op *op,
                             const struct collective *collective)
 {
     const struct comm *parent = collective->comm;
-    struct expr *colour = colour_of(flow, op, parent);
+    bool reorders = parent->kind == COMM_ORDINARY && spmd_has_flag(op, "spmd.may_reorder");
+    const struct comm *source = reorders ? reordered(flow, parent) : parent;
+    struct expr *colour = colour_of(flow, op, source);
     if (parent->kind != COMM_ORDINARY)
         return part_of_special(flow, parent, colour);
     struct comm *comm = spmd_child_comm(&flow->result->comms, parent, flow->history, colour);
     comm->dimensions = spmd_grid_dimensions(flow, op, parent);
     comm->is_many |= spmd_is_in_cycle(flow);
+    if (!colour && !spmd_operand_for(op, ROLE_GROUP) && order_of(flow, source) != source->group)
+        spmd_map_put(flow->arena, &flow->result->orders, comm->name->id, order_of(flow, source));
+    spmd_mark_if_nullable(flow, op, comm, colour);
     return comm->name;
 }
 

@@ -1,5 +1,6 @@
 /* The entries, the main loop, and the operations that only compute. */
 #include "analyses/flow/state.h"
+#include "analyses/proof/null_comms.h"
 
 enum {
     STEPS_BEFORE_HASTE = 300000, /* Small programs never get there. */
@@ -175,8 +176,10 @@ void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
     } else if (op_has_trait(op, SCALAR)) {
         follow_scalar(flow, op);
     } else if (op_has_trait(op, REMOTE)) {
+        spmd_check_comm_uses(flow, op);
         spmd_follow_remote(flow, op);
     } else if (op_is_spmd(op)) {
+        spmd_check_comm_uses(flow, op);
         spmd_follow_spmd(flow, op);
     } else {
         struct expr *value = computed_value(flow, op);
@@ -346,6 +349,7 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
         flow->memory.targets =
             spmd_copy(arena, &(struct target_table){.arena = arena}, sizeof(struct target_table));
         spmd_prepare_codes(flow);
+        spmd_prepare_null_comms(flow);
         spmd_create_globals(flow);
         report_hidden_code(flow);
         follow_entries(flow, entry);

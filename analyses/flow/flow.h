@@ -23,14 +23,20 @@ struct visit_record {
     struct visit_record *earlier;
 };
 
+struct null_comms;
+
 struct flow_result {
     const struct call_graph *graph;
     struct expr_pool pool;
     struct comm_table comms;
     VECTOR(struct trace *) entries;
     VECTOR(struct gap) gaps;
-    struct spmd_map messages;    /* The operations that were reached, by id. */
-    struct spmd_map annotations; /* The same. */
+    struct null_comms *nulls;
+    /* By the id of a communicator's name: the group whose ranks it has, if that is not its own. */
+    struct spmd_map orders;
+    const struct targets *travel_marker; /* What a communicator's code has once it is sent. */
+    struct spmd_map messages;            /* The operations that were reached, by id. */
+    struct spmd_map annotations;         /* The same. */
     bool has_per_process_counts;
     bool calls_unknown_functions; /* Which are taken not to communicate. */
     /* Only if recording, by id, and NULL for what was not reached: an expression that depends on

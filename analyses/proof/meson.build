@@ -4,5 +4,6 @@ library_sources += files(
   'equivalence.c',
   'explain.c',
   'match.c',
+  'null_comms.c',
   'proof.c',
 )

@@ -119,7 +119,15 @@ struct expr {
 struct assumption;
 struct fact;
 
-/* A constant that has targets. */
+/* The constants that have targets: three codes of communicators, and MPI_UNDEFINED. */
+enum {
+    POINTING_WORLD,
+    POINTING_SELF,
+    POINTING_NULL,
+    POINTING_UNDEFINED,
+    POINTING_COUNT,
+};
+
 struct pointing_number {
     int64_t number;
     const struct targets *targets;
@@ -138,10 +146,10 @@ struct expr_pool {
     uint32_t count;
     uint32_t marks;
     struct expr *undefined;
-    struct expr *blur;                  /* The seed of all memory that is given up on. */
-    struct pointing_number pointing[2]; /* The codes of the world and of one process. */
-    struct spare_list spare[2];         /* For the cells and layers of a merge. */
-    struct spmd_map broadcasts;         /* By the id of the data, and of the test for the root. */
+    struct expr *blur; /* The seed of all memory that is given up on. */
+    struct pointing_number pointing[POINTING_COUNT];
+    struct spare_list spare[2]; /* For the cells and layers of a merge. */
+    struct spmd_map broadcasts; /* By the id of the data, and of the test for the root. */
     /* What holds on the path being followed. */
     uint32_t scope;
     VECTOR(struct assumption) assumptions;

@@ -94,7 +94,7 @@ def judge_proofs(program, result, silent):
     if silent and result.label in ('witnessed', 'unwitnessed'):
         for size in *result.witnesses, *oracle.process_counts(program, SECOND_LOOK):
             outcome = oracle.run(program, size)
-            if outcome.rule in PROVED_RULES:
+            if outcome.rule in PROVED_RULES or oracle.NULL_COMMUNICATOR in outcome.reason:
                 return Result('missed', f'{" and ".join(silent)}: {outcome.reason}')
     return result
 

@@ -15,6 +15,7 @@ import tree as t
 CORRECT = 'correct'
 UNJUDGED = 'unjudged'
 ENDLESS = 'too many steps'
+NULL_COMMUNICATOR = 'a null communicator'
 STEPS_FOR_A_PROCESS = 20000
 DEEPEST_CALL = 80
 LARGEST_COUNT = 300
@@ -233,8 +234,10 @@ class Process:
         comm = self.value(node)
         if self.is_finalized:
             raise Stop('lifecycle', 'a call after finalize')
-        if comm is None or self.number in comm.freed_by:
-            raise Stop('invalid-argument', 'a null or freed communicator')
+        if comm is None:
+            raise Stop('invalid-argument', NULL_COMMUNICATOR)
+        if self.number in comm.freed_by:
+            raise Stop('invalid-argument', 'a freed communicator')
         return comm
 
     def cells(self, array, index, length=1):

@@ -7,6 +7,7 @@
 #define SPMD_TRANSFORMS_CALLS_CALL_H
 
 #include "ir/builder.h"
+#include "ir/handle_codes.h"
 #include "ir/spmd_ops.h"
 
 enum {
@@ -125,8 +126,6 @@ struct spmd_value *spmd_decode_handle(struct call *call, enum handle_kind kind,
 struct spmd_value *spmd_encode_handle(struct call *call, struct spmd_value *handle);
 /* The operation that a predefined handle has to itself, such as commWorld; otherwise NULL. */
 struct spmd_value *spmd_predefined_handle(struct call *call, enum handle_kind kind, uint32_t code);
-/* The first null code of that kind in ir/handle_codes.def. */
-uint32_t spmd_null_code(enum handle_kind kind);
 struct spmd_value *spmd_make_datatype(struct call *call, const struct spmd_type *element);
 struct spmd_value *spmd_make_operator(struct call *call, enum reduce_operator reduction);
 

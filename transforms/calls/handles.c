@@ -61,12 +61,3 @@ struct spmd_value *spmd_encode_handle(struct call *call, struct spmd_value *hand
     code->type = call->code_type;
     return code;
 }
-
-uint32_t spmd_null_code(enum handle_kind kind)
-{
-    const struct handle_code *code = NULL;
-    for (size_t i = 0; (code = spmd_handle_code_at(i)); i++)
-        if (code->kind == kind && code->meaning == CODE_NULL)
-            return code->code;
-    return 0;
-}

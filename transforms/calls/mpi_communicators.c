@@ -39,6 +39,13 @@ static void convert_topology_test(struct call *call)
         call, 1, spmd_make_replacement(call, dimensions, NO_POSITION, MPI_UNDEFINED_VALUE, grid));
 }
 
+static void convert_grid(struct call *call)
+{
+    if (!spmd_is_number(call->arguments[4], 0))
+        spmd_set_call_flag(call, "spmd.may_reorder", true);
+    spmd_convert_row(call);
+}
+
 static void convert_dimensions(struct call *call)
 {
     struct spmd_value *dimensions = op_result(spmd_convert_row(call), 0);
@@ -97,7 +104,7 @@ static const struct call_row rows[] = {
     {"MPI_Group_compare", OP_GROUP_COMPARE, .arguments = "G G >i"},
     {"MPI_Group_free", OP_GROUP_FREE, .arguments = "*G"},
 
-    {"MPI_Cart_create", OP_CART_CREATE, .arguments = "c i A A - >c"},
+    {"MPI_Cart_create", OP_CART_CREATE, "c i A A - >c", .convert = convert_grid},
     {"MPI_Cart_sub", OP_CART_SUB, .arguments = "c A >c"},
     {"MPI_Cart_get", OP_CART_GET, .arguments = "c i O O O"},
     {"MPI_Cart_rank", OP_CART_RANK, .arguments = "c A >i"},

@@ -124,3 +124,24 @@ scf.if %some { spmd.scan(%team, %a, %b, %sum) }  // finds: collective-order
 %members = spmd.getSizeOfComm(%chosen)
 scf.for %i = %k0 to %members step %k1 : i32 { spmd.barrier(%chosen) }
 scf.for %i = %k0 to %members step %k1 : i32 { spmd.scan(%other, %a, %b, %sum) }  // finds: collective-order
+//--- a communicator that is null only among many processes
+%limit = arith.constant 5000 : i32
+%colour = arith.subi %limit, %rank : i32
+%comm = spmd.commSplit(%world, %colour, %rank)  // notes: leaves out
+%few = arith.cmpi sle, %size, %limit : i32
+scf.if %few { %safe = spmd.getSizeOfComm(%comm) }
+%place = spmd.getRankInComm(%comm)  // finds: invalid-argument
+//--- the same at process counts where it is not | 2 5001
+%limit = arith.constant 5000 : i32
+%colour = arith.subi %limit, %rank : i32
+%comm = spmd.commSplit(%world, %colour, %rank)
+%place = spmd.getRankInComm(%comm)
+//--- a null communicator that a loop carries
+%null = spmd.commNull()
+%bound = arith.index_cast %size : i32 to index
+%last = scf.for %i = %c0 to %bound step %c1 iter_args(%comm = %world) -> !spmd.comm {
+  %outside = spmd.commIsNull(%comm)
+  scf.if %outside { } else { %safe = spmd.getSizeOfComm(%comm) }
+  %place = spmd.getRankInComm(%comm)  // finds: invalid-argument
+  scf.yield %null : !spmd.comm
+}
