@@ -51,6 +51,9 @@ enum external_flag {
     ENVIRONMENT = 1 << 15,
     DIRECTORY = 1 << 16,
     DESCRIPTOR = 1 << 17, /* The positions of files that are named by numbers. */
+    /* Its 'r' and 'u' arguments are read only up to a null character, and its 'w' and 'u' ones get
+     * a string that ends in one. So does 'W', if it has room for any. */
+    ON_STRINGS = 1 << 18,
 };
 
 struct external {

@@ -87,6 +87,8 @@ static struct expr *own_variation(const struct library_call *call)
 static struct expr *input_of(const struct library_call *call, uint32_t index)
 {
     char letter = role_of(call, index);
+    if (call->row->flags & ON_STRINGS && strchr("ru", letter))
+        return spmd_read_string(call, index);
     if (strchr("ruRU", letter))
         return spmd_load(&call->flow->memory, spmd_argument_access(call, index));
     if (strchr("dD", letter))
@@ -150,6 +152,7 @@ static void write_memory(const struct library_call *call, uint32_t index)
     if (call->row->flags & (SUCCEEDS | YIELDS_ONE) && spmd_external_argument(call->row, index).size)
         access.extent = NULL;
     store_output(flow, access, value);
+    spmd_note_string(call, index, value);
 }
 
 /* getline may also use the memory that it is given. */

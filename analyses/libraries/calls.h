@@ -34,6 +34,12 @@ struct access spmd_argument_access(const struct library_call *call, uint32_t ind
 /* The string that an argument points to, or "" if that is not a constant. */
 const char *spmd_constant_text(const struct library_call *call, uint32_t index);
 
+/* strings.c */
+/* A value that decides the argument's bytes up to the first null character. */
+struct expr *spmd_read_string(const struct library_call *call, uint32_t index);
+/* To be called when the call has stored `text` through an argument. */
+void spmd_note_string(const struct library_call *call, uint32_t index, struct expr *text);
+
 /* reach.c */
 /* A value that depends on all that can be reached from a pointer, by `depth` loads unless that is
  * 0. */

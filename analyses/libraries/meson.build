@@ -4,4 +4,5 @@ library_sources += files(
   'cxx_objects.c',
   'parsing.c',
   'reach.c',
+  'strings.c',
 )

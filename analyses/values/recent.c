@@ -52,6 +52,7 @@ static const struct recent_write *finish_selection(struct expr_pool *pool,
     const struct recent_write *list = NULL;
     while (selection->count &&
            nodes[count - 1]->address == selection->writes[selection->count - 1].address &&
+           nodes[count - 1]->kind == selection->writes[selection->count - 1].kind &&
            nodes[count - 1]->bytes == selection->writes[selection->count - 1].bytes &&
            nodes[count - 1]->span.size == selection->writes[selection->count - 1].span.size &&
            nodes[count - 1]->value == selection->writes[selection->count - 1].value) {
@@ -135,6 +136,8 @@ struct expr *spmd_recall(struct expr_pool *pool, const struct recent_write *writ
                          struct expr *address, int64_t size)
 {
     for (const struct recent_write *write = writes; write; write = write->older) {
+        if (write->kind != WRITE_OF_BYTES)
+            continue;
         struct expr *element =
             write->bytes && size > 0 ? recall_element(pool, write, address, size) : NULL;
         if (element)
@@ -147,6 +150,16 @@ struct expr *spmd_recall(struct expr_pool *pool, const struct recent_write *writ
         return size == write->span.size ? write->value
                                         : spmd_slice(pool, write->value, offset, size);
     }
+    return NULL;
+}
+
+struct expr *spmd_recall_text(const struct recent_write *writes, const struct expr *address)
+{
+    int64_t offset = 0;
+    for (const struct recent_write *write = writes; write; write = write->older)
+        if (write->kind == WRITE_OF_STRING &&
+            spmd_is_constant_distance(address, write->address, &offset) && !offset)
+            return write->value;
     return NULL;
 }
 
@@ -186,7 +199,7 @@ const struct recent_write *spmd_common_writes(struct expr_pool *pool,
     for (const struct recent_write *write = first; write; write = write->older) {
         const struct recent_write *other = second;
         while (other && (other->address != write->address || other->bytes != write->bytes ||
-                         !same_span(other->span, write->span)))
+                         other->kind != write->kind || !same_span(other->span, write->span)))
             other = other->older;
         struct expr *value = other && other->value == write->value ? write->value : NULL;
         select_write(&selection, write,

@@ -8,6 +8,12 @@
 
 #include "analyses/values/contents.h"
 
+enum write_kind {
+    WRITE_OF_BYTES,
+    WRITE_OF_STRING, /* The value stands for the bytes up to the first null character only. */
+    WRITE_OF_NOTE,   /* Nothing was written: see analyses/flow/copies.h. */
+};
+
 /* Lists are immutable, newest first. */
 struct recent_write {
     struct expr *address;
@@ -17,11 +23,14 @@ struct recent_write {
     struct expr *value;
     const struct recent_write *older;
     uint32_t count;
+    enum write_kind kind;
 };
 
 /* NULL unless one of the writes covers these bytes. */
 struct expr *spmd_recall(struct expr_pool *pool, const struct recent_write *writes,
                          struct expr *address, int64_t size);
+/* The string that was last written at the address, or NULL. */
+struct expr *spmd_recall_text(const struct recent_write *writes, const struct expr *address);
 /* The list without what a write to the span may change. */
 const struct recent_write *spmd_forget_writes(struct expr_pool *pool,
                                               const struct recent_write *writes, struct span span);

@@ -16,6 +16,7 @@ idiom_runs = [
   ['outside', ['--without-witness']],
   ['pointers', []],
   ['roots', []],
+  ['strings', []],
   ['structs', []],
 ]
 foreach run : idiom_runs
