@@ -1,5 +1,5 @@
 /* Branches: each arm is followed from the same state, and the outcomes merge into selections. */
-#include "analyses/flow/state.h"
+#include "analyses/flow/packing.h"
 
 enum {
     MOST_FACTS_SEEN = 8,
@@ -18,12 +18,16 @@ struct branch {
 struct selection {
     struct expr_pool *pool;
     struct expr *condition;
+    const struct kept_array *kept;
 };
 
 static struct expr *select_value(void *user, struct expr *first, struct expr *second)
 {
     const struct selection *selection = user;
-    return spmd_merge_values(selection->pool, selection->condition, first, second);
+    struct expr *pointer =
+        selection->kept ? spmd_merge_kept_pointers(selection->kept, first, second) : NULL;
+    return pointer ? pointer
+                   : spmd_merge_values(selection->pool, selection->condition, first, second);
 }
 
 static struct contents *select_contents(struct selection *selection, struct contents *first,
@@ -65,11 +69,15 @@ static struct outcome merge_outcomes(struct flow *flow, const struct spmd_op *op
 {
     struct outcome merged = then.has_ended ? otherwise : then;
     if (!then.has_ended && !otherwise.has_ended) {
-        struct selection selection = {flow->pool, condition};
+        struct selection selection = {
+            flow->pool, condition,
+            spmd_find_kept_arrays(flow, condition, &then.changes, &otherwise.changes)};
         for (uint32_t i = 0; i < op->result_count; i++)
             merged.values[i] = select_value(&selection, then.values[i], otherwise.values[i]);
         merged.history = select_value(&selection, then.history, otherwise.history);
         merged.changes = select_changes(flow, &selection, &then.changes, &otherwise.changes);
+        spmd_settle_kept_arrays(flow, selection.kept, &merged.changes);
+        spmd_keep_packings(flow, condition, &then.changes, &otherwise.changes, &merged.changes);
     }
     if (then.stays || otherwise.stays) {
         struct expr *always = spmd_truth_expr(flow->pool, true);

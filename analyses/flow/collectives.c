@@ -1,5 +1,6 @@
 /* Collectives: what the members must agree on, what they get, and the item. */
 #include "analyses/flow/communication.h"
+#include "analyses/flow/packing.h"
 
 static struct amount select_amount(struct flow *flow, struct expr *condition, struct amount then,
                                    struct amount otherwise)
@@ -100,9 +101,15 @@ static void write_result(struct flow *flow, const struct spmd_op *op, struct col
     struct expr *sent = copies ? spmd_load(&flow->memory, source) : pool->undefined;
     struct expr *result = result_of(flow, op, collective, sent->targets);
     if (shares_result(op, collective)) {
-        if (op->kind == OP_BCAST && copies && spmd_dense_bytes(flow, amount))
-            spmd_note_broadcast(pool, result, is_root(flow, op, collective->comm), sent);
+        struct expr *bytes = op->kind == OP_BCAST && copies ? spmd_dense_bytes(flow, amount) : NULL;
+        if (bytes) {
+            struct expr *at_root = is_root(flow, op, collective->comm);
+            spmd_note_sending(flow, source.address, result, at_root);
+            spmd_note_broadcast(pool, result, at_root, sent);
+        }
         spmd_write_data(flow, op, recv, amount, result);
+        if (bytes && recv->type->kind != TYPE_MEMREF)
+            spmd_note_delivery(flow, spmd_buffer_address(flow, recv), bytes, result);
         return;
     }
     struct access access = spmd_data_access(flow, op, recv, amount);

@@ -1,5 +1,5 @@
 /* Loops. A short counted one is unrolled; any other is followed until its head is stable. */
-#include "analyses/flow/state.h"
+#include "analyses/flow/copies.h"
 #include "analyses/flow/widening.h"
 #include "analyses/values/range.h"
 #include "support/checked.h"
@@ -129,6 +129,17 @@ static void bind_reductions(struct flow *flow, const struct loop *loop, struct e
                                   (struct expr_parts){.kind = EXPR_SYMBOL, OPERANDS(inputs)}));
 }
 
+/* To be called after the loop, while the values of its last pass are still bound. */
+static void note_copies(struct flow *flow, const struct loop *loop)
+{
+    const struct spmd_op *op = loop->frame.op;
+    if (op->kind == OP_PARALLEL || !loop->step || !expr_is_integer(loop->step) ||
+        loop->step->number != 1 || !loop->condition->width)
+        return;
+    spmd_note_copies(flow, op, &loop->head->cycle,
+                     loop->induction_count ? loop->arguments[0] : NULL, loop->condition);
+}
+
 static void end_counted_pass(struct flow *flow, struct frame *frame)
 {
     struct loop *loop = (struct loop *)frame;
@@ -141,6 +152,7 @@ static void end_counted_pass(struct flow *flow, struct frame *frame)
     add_loop_item(flow, loop, round.trace, NULL);
     for (size_t i = 0; i < loop->head->objects.count; i++)
         spmd_set_contents_after(loop->head, loop->head->objects.items[i], control);
+    note_copies(flow, loop);
     if (frame->op->kind == OP_PARALLEL)
         bind_reductions(flow, loop, control);
     for (uint32_t i = 0; i < loop->head->count; i++)
@@ -322,6 +334,7 @@ static void leave_while(struct flow *flow, struct loop *loop, struct trace *body
         spmd_bind(flow, op_result(op, i),
                   spmd_value_after(loop->head, loop->exit.values[i], loop->condition));
     spmd_retract(flow->pool, path);
+    note_copies(flow, loop);
 }
 
 static void end_while_pass(struct flow *flow, struct frame *frame)

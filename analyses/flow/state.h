@@ -109,6 +109,8 @@ struct flow {
     struct spmd_map reported;
     struct spmd_map comm_targets; /* What the code of a communicator points to, by its name. */
     const struct targets *any_comm;
+    /* A target of the pointers that are single-valued but for being null on some processes. */
+    const struct targets *partly_null;
     uint32_t given_objects;
     bool must_repeat; /* Memory was exposed that may have been read before. */
 };

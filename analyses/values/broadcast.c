@@ -67,6 +67,18 @@ static struct expr *at_root(struct expr_pool *pool, const struct expr *is_root, 
     return spmd_apply(pool, &cast, 0, &inner, 1);
 }
 
+/* Where both made the same choice, as whether to broadcast at all, they may agree in one case. */
+static struct expr *merge_cases(struct expr_pool *pool, struct expr *merged)
+{
+    struct expr *const *then = merged->operands[1]->operands;
+    struct expr *const *otherwise = merged->operands[2]->operands;
+    if (merged->operands[1]->kind != EXPR_SELECT || merged->operands[2]->kind != EXPR_SELECT ||
+        then[0] != otherwise[0] || (then[1] != otherwise[1] && then[2] != otherwise[2]))
+        return merged;
+    return spmd_select(pool, then[0], spmd_select(pool, merged->operands[0], then[1], otherwise[1]),
+                       spmd_select(pool, merged->operands[0], then[2], otherwise[2]));
+}
+
 struct expr *spmd_merge_values(struct expr_pool *pool, struct expr *condition, struct expr *then,
                                struct expr *otherwise)
 {
@@ -82,5 +94,5 @@ struct expr *spmd_merge_values(struct expr_pool *pool, struct expr *condition, s
     bool is_kept = at_root(pool, condition, unpacked, DEEPEST_UNPACKING) ==
                    spmd_refine(pool, merged->operands[1]);
     spmd_retract(pool, path);
-    return is_kept ? unpacked : merged;
+    return is_kept ? unpacked : merge_cases(pool, merged);
 }

@@ -173,12 +173,31 @@ static bool gather_factors(const struct expr *expr, struct product *product, uns
     return true;
 }
 
+/* Widening `n + 1` gives a sum of its own, which is still the same number. */
+static bool is_same_factor(const struct expr *first, const struct expr *second)
+{
+    const struct expr *sums[] = {first, second};
+    const struct expr *bases[2];
+    for (size_t i = 0; i < 2 && first != second; i++) {
+        if (!expr_is_scalar(sums[i], OP_ADDI) || !spmd_is_exact(sums[i]) ||
+            !expr_is_integer(sums[i]->operands[1]))
+            return false;
+        bases[i] = sums[i]->operands[0];
+        while (expr_is_scalar(bases[i], OP_EXTSI))
+            bases[i] = bases[i]->operands[0];
+    }
+    return first == second ||
+           (bases[0] == bases[1] && first->operands[1]->number == second->operands[1]->number);
+}
+
 bool spmd_is_at_least(const struct expr *amount, const struct expr *needed)
 {
     struct product first = {.constant = 1};
     struct product second = {.constant = 1};
-    return gather_factors(amount, &first, DEEPEST_LOOK) &&
-           gather_factors(needed, &second, DEEPEST_LOOK) && first.count == second.count &&
-           second.constant > 0 && first.constant >= second.constant &&
-           !memcmp(first.factors, second.factors, sizeof first.factors);
+    bool holds = gather_factors(amount, &first, DEEPEST_LOOK) &&
+                 gather_factors(needed, &second, DEEPEST_LOOK) && first.count == second.count &&
+                 second.constant > 0 && first.constant >= second.constant;
+    for (unsigned i = 0; holds && i < first.count; i++)
+        holds = is_same_factor(first.factors[i], second.factors[i]);
+    return holds;
 }

@@ -14,6 +14,7 @@ idiom_runs = [
   ['groups', []],
   ['heap', []],
   ['outside', ['--without-witness']],
+  ['packing', []],
   ['pointers', []],
   ['roots', []],
   ['strings', []],

@@ -1,0 +1,80 @@
+/* Loops that copy between arrays, element by element.
+ *
+ * Memory does not say which element holds what, so such a loop leaves a note on the objects that it
+ * read and wrote. A note is kept among an object's recent writes, and is gone once the object may
+ * have been written. */
+#ifndef SPMD_ANALYSES_FLOW_COPIES_H
+#define SPMD_ANALYSES_FLOW_COPIES_H
+
+#include "analyses/flow/state.h"
+#include "analyses/values/recent.h"
+
+enum {
+    MOST_CONVERSIONS = 3,
+};
+
+/* One field of each element: `size` bytes, from `base + offset + round * stride` on. */
+struct column {
+    struct expr *base; /* It points to the start of `object`. */
+    struct object *object;
+    int64_t offset;
+    int64_t stride;
+    int64_t size;
+};
+
+struct copied_column {
+    struct column from;
+    struct column to;
+    const struct spmd_type *type;                        /* Of what is loaded. */
+    const struct spmd_op *conversions[MOST_CONVERSIONS]; /* The last one first. */
+    uint32_t conversion_count;
+    struct expr *shared; /* The broadcast that had filled `from`, or NULL. */
+};
+
+enum note_kind {
+    NOTE_OF_COPY,     /* On both sides of each column. */
+    NOTE_OF_SENDING,  /* On what the root had packed the buffer of a broadcast from. */
+    NOTE_OF_DELIVERY, /* On the buffer of a broadcast. */
+};
+
+struct note {
+    enum note_kind kind;
+    /* Of a copy, or of the one that packed what is sent. */
+    VECTOR(struct copied_column) columns;
+    struct expr *rounds;
+    /* Of a broadcast. */
+    struct expr *shared;
+    struct expr *buffer;
+    struct expr *bytes;
+};
+
+/* The note, which is to hold on the processes where `guard` does, as a recent write. */
+struct recent_write spmd_make_note(struct flow *flow, struct note note, struct expr *guard);
+struct contents *spmd_with_note(struct flow *flow, const struct contents *contents,
+                                struct recent_write note);
+void spmd_leave_note(struct flow *flow, struct object *object, struct recent_write note);
+/* The object that the pointer can only point to the start of, or NULL. */
+struct object *spmd_array_at(struct flow *flow, const struct expr *pointer);
+
+/* `counter` is the induction variable, or NULL. The loop makes `rounds` rounds, if any. */
+void spmd_note_copies(struct flow *flow, const struct spmd_op *loop, const struct cycle *cycle,
+                      const struct expr *counter, struct expr *rounds);
+
+/* NULL unless the write is a note of this kind. */
+static inline const struct note *note_in(const struct recent_write *write, enum note_kind kind)
+{
+    const struct note *note = write->kind == WRITE_OF_NOTE ? write->value->data : NULL;
+    return note && note->kind == kind ? note : NULL;
+}
+
+static inline struct expr *guard_of(const struct recent_write *note)
+{
+    return note->address;
+}
+
+static inline struct expr *bytes_of_rounds(struct flow *flow, struct expr *rounds, int64_t stride)
+{
+    return spmd_binary(flow->pool, OP_MULI, rounds, spmd_integer_expr(flow->pool, 64, stride));
+}
+
+#endif
