@@ -7,6 +7,7 @@
 #include "tools/paths.h"
 #include "tools/words.h"
 
+#include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,12 +153,39 @@ static enum language default_language(const char *compiler, const char *file)
     return language;
 }
 
-static bool are_equal(const struct string_list *first, const struct string_list *second)
+/* Meson has each target search a folder of its own, which mostly holds only what it compiles to. */
+static bool searches_in_vain(const char *flag)
 {
-    for (size_t i = 0; first->count == second->count && i < first->count; i++)
-        if (strcmp(first->items[i], second->items[i]) != 0)
+    const char *path = included_folder(flag);
+    DIR *folder = path ? opendir(path) : NULL;
+    if (!folder)
+        return path && !exists(path);
+    const struct dirent *file;
+    while ((file = readdir(folder)) &&
+           (file->d_name[0] == '.' || !fnmatch("*.[od]", file->d_name, 0)))
+        continue;
+    bool is_empty = !file;
+    closedir(folder);
+    return is_empty;
+}
+
+static size_t next_that_matters(const struct string_list *flags, size_t index)
+{
+    while (index < flags->count && searches_in_vain(flags->items[index]))
+        index++;
+    return index;
+}
+
+static bool have_same_effect(const struct string_list *first, const struct string_list *second)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        i = next_that_matters(first, i);
+        j = next_that_matters(second, j);
+        if (i == first->count || j == second->count)
+            return i == first->count && j == second->count;
+        if (strcmp(first->items[i], second->items[j]) != 0)
             return false;
-    return first->count == second->count;
+    }
 }
 
 static bool add_entry(struct database *database, const struct entry *entry)
@@ -176,7 +204,7 @@ static bool add_entry(struct database *database, const struct entry *entry)
     if (!reader.language) {
         add_once(&database->foreign, entry->file);
     } else if (earlier) {
-        if (!are_equal(&flags, &database->units->items[json_integer_value(earlier)].flags))
+        if (!have_same_effect(&flags, &database->units->items[json_integer_value(earlier)].flags))
             add_once(&database->ambiguous, entry->file);
     } else {
         json_object_set_new_nocheck(database->unit_by_path, entry->file,

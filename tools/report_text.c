@@ -102,13 +102,25 @@ static void print_set_aside(const spmd_report *report)
         print_item("silenced:", i, text);
         free(text);
     }
-    size_t stale = spmd_report_get_stale_baseline_count(report);
-    if (stale)
-        printf("  baseline:  %zu finding%s gone; --write-baseline brings it up to date\n", stale,
-               stale == 1 ? " is" : "s are");
 }
 
-static void print_simulations(const spmd_report *report)
+static void print_baseline(const struct request *request, const spmd_report *report)
+{
+    size_t stale = spmd_report_get_stale_baseline_count(report);
+    if (request->new_baseline) {
+        size_t count = spmd_report_get_finding_count(report) +
+                       spmd_report_get_count(report, SPMD_LIST_BASELINED);
+        char *text = format_text("%zu finding%s written to '%s'", count, plural(count),
+                                 request->new_baseline);
+        print_item("baseline:", 0, text);
+        free(text);
+    } else if (stale) {
+        printf("  baseline:  %zu finding%s gone; --write-baseline brings it up to date\n", stale,
+               stale == 1 ? " is" : "s are");
+    }
+}
+
+static void print_simulations(const struct request *request, const spmd_report *report)
 {
     fputs("  simulated: ", stdout);
     size_t tried = 0;
@@ -116,6 +128,8 @@ static void print_simulations(const spmd_report *report)
         printf("%s%" PRIu32, tried ? ", " : "", spmd_report_get_processes_tried(report, tried));
     bool is_one = tried == 1 && spmd_report_get_processes_tried(report, 0) == 1;
     puts(!tried ? "no process count to its end" : is_one ? " process" : " processes");
+    if (!tried && !request->run_arguments.count && !request->reads_files)
+        print_item("", 1, "a small real input may get further: see --run-argument and --np");
     size_t sites = spmd_report_get_message_site_count(report);
     if (sites)
         printf("  messages:  %zu of %zu call site%s checked by a run of several processes\n",
@@ -137,8 +151,9 @@ bool write_text_report(const struct request *request, const spmd_report *report)
     print_verdict(report);
     print_proof(request, report);
     print_coverage(report);
-    print_simulations(report);
+    print_simulations(request, report);
     print_set_aside(report);
+    print_baseline(request, report);
     for (size_t i = 0; spmd_report_get_assumption(report, i); i++)
         print_item("assumed:", i, spmd_report_get_assumption(report, i));
     return true;

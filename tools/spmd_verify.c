@@ -63,10 +63,11 @@ static int check_command(struct request *request)
     spmd_module *module = load_program(request);
     spmd_report *report = module ? check_program(request, module) : NULL;
     stop_progress();
-    if (!report || !format->write(request, report))
+    if (!report || (request->new_baseline && !write_baseline(report, request->new_baseline)) ||
+        !format->write(request, report))
         return STATUS_TROUBLE;
     if (request->new_baseline)
-        return write_baseline(report, request->new_baseline) ? STATUS_CLEAN : STATUS_TROUBLE;
+        return STATUS_CLEAN;
     bool fails = spmd_report_get_verdict(report) == SPMD_VERDICT_ERROR ||
                  (spmd_report_get_finding_count(report) && !request->fails_on_errors_only);
     return fails ? STATUS_FINDINGS : STATUS_CLEAN;

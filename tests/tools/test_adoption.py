@@ -113,6 +113,12 @@ class Baseline(Adoption):
         self.assertIn("1 finding is gone",
                       self.call(VERIFY, "check", "--baseline=known.json", "a.mlir")[0])
 
+    def test_writing_is_confirmed_or_refused(self):
+        text, _ = self.call(VERIFY, "check", "--write-baseline=known.json", "unproven.mlir")
+        self.assertIn("baseline:  1 finding written to 'known.json'\n", text)
+        self.assert_refused("cannot write",
+                            VERIFY, "check", "--write-baseline=no/known.json", "unproven.mlir")
+
     def test_a_known_warning_does_not_cover_an_error(self):
         self.accept(FAULTY)
         path = self.folder / "known.json"

@@ -59,6 +59,13 @@ class Database(ToolTest):
         self.assertEqual(self.run_build([self.main, self.entry("part.c", command="g++")])[0],
                          "a  b 2\n")
 
+    def test_a_folder_of_objects_is_no_other_flag(self):
+        self.write("build/one.p/part.c.o", "")
+        twins = [self.entry("part.c", command=f"cc -I{name}.p -DPART=1") for name in ("one", "two")]
+        self.assertEqual(self.run_build([self.main, *twins]), ("a  b 1\n", ""))
+        self.write("build/two.p/config.h", "")
+        self.assertIn("other flags", self.run_build([self.main, *twins])[1])
+
     def test_repeats_and_other_languages(self):
         other = self.entry("../src/part.c", command="cc -DPART=2", output="two.dir/part.o")
         entries = [self.main, self.main, self.part, other, self.entry("io.f90", command="gfortran")]
