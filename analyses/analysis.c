@@ -3,6 +3,7 @@
 #include "analyses/proof/causes.h"
 #include "analyses/proof/explain.h"
 #include "analyses/proof/null_comms.h"
+#include "analyses/proof/places.h"
 #include "ir/query.h"
 
 /* One following of the program, with its proof. */
@@ -180,6 +181,7 @@ static void report_doubts(struct spmd_arena *arena, struct proof *proof,
             PUSH(result->findings.arena, result->blames,
                  (struct blame){finding, doubt->culprits[j]->op});
     }
+    spmd_add_places(arena, proof, &reported);
 }
 
 void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result)

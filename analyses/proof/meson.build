@@ -5,5 +5,6 @@ library_sources += files(
   'explain.c',
   'match.c',
   'null_comms.c',
+  'places.c',
   'proof.c',
 )
