@@ -99,7 +99,7 @@ static void write_result(struct flow *flow, const struct spmd_op *op, struct col
     struct access source = spmd_data_access(flow, op, spmd_operand_for(op, ROLE_SEND), amount);
     bool copies = source.address->targets && !collective->arguments[ARGUMENT_OPERATOR];
     struct expr *sent = copies ? spmd_load(&flow->memory, source) : pool->undefined;
-    struct expr *result = result_of(flow, op, collective, sent->targets);
+    struct expr *result = result_of(flow, op, collective, spmd_sent_targets(flow, sent->targets));
     if (shares_result(op, collective)) {
         struct expr *bytes = op->kind == OP_BCAST && copies ? spmd_dense_bytes(flow, amount) : NULL;
         if (bytes) {

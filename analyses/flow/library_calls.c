@@ -89,7 +89,11 @@ static struct expr *input_of(const struct library_call *call, uint32_t index)
     char letter = role_of(call, index);
     if (call->row->flags & ON_STRINGS && strchr("ru", letter))
         return spmd_read_string(call, index);
-    if (strchr("ruRU", letter))
+    /* The bytes of a communicator tell whether it is null. */
+    if (letter == 'R')
+        return spmd_code_as_number(
+            call->flow, spmd_load(&call->flow->memory, spmd_argument_access(call, index)));
+    if (strchr("ruU", letter))
         return spmd_load(&call->flow->memory, spmd_argument_access(call, index));
     if (strchr("dD", letter))
         return spmd_read_reachable(call, argument_address(call, index),

@@ -16,6 +16,7 @@ idiom_runs = [
   ['outside', ['--without-witness']],
   ['packing', []],
   ['pointers', []],
+  ['representations', ['--without-witness']],
   ['roots', []],
   ['strings', []],
   ['structs', []],
