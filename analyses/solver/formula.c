@@ -14,33 +14,47 @@ void spmd_clear_formulas(struct formulas *formulas)
     formulas->variables = 0;
 }
 
-static unsigned add_node(struct formulas *formulas, enum node_kind kind, unsigned first,
-                         unsigned second)
+static struct unknowns join_unknowns(struct unknowns first, struct unknowns second)
+{
+    return (struct unknowns){first.variables | second.variables, first.flags | second.flags};
+}
+
+static unsigned add_node(struct formulas *formulas, struct formula_node node)
 {
     if (formulas->node_count == MOST_NODES)
-        return kind == NODE_AND ? first : ALWAYS;
-    formulas->nodes[formulas->node_count] = (struct formula_node){kind, first, second};
+        return node.kind == NODE_AND ? node.first : ALWAYS;
+    formulas->nodes[formulas->node_count] = node;
     return formulas->node_count++;
+}
+
+static unsigned connect(struct formulas *formulas, enum node_kind kind, unsigned first,
+                        unsigned second)
+{
+    struct unknowns unknowns =
+        join_unknowns(formulas->nodes[first].unknowns, formulas->nodes[second].unknowns);
+    return add_node(formulas, (struct formula_node){kind, first, second, unknowns});
 }
 
 unsigned spmd_both_hold(struct formulas *formulas, unsigned first, unsigned second)
 {
     if (first == NEVER || second == ALWAYS)
         return first;
-    return second == NEVER || first == ALWAYS ? second
-                                              : add_node(formulas, NODE_AND, first, second);
+    return second == NEVER || first == ALWAYS ? second : connect(formulas, NODE_AND, first, second);
 }
 
 unsigned spmd_either_holds(struct formulas *formulas, unsigned first, unsigned second)
 {
     if (first == ALWAYS || second == NEVER)
         return first;
-    return second == ALWAYS || first == NEVER ? second : add_node(formulas, NODE_OR, first, second);
+    return second == ALWAYS || first == NEVER ? second : connect(formulas, NODE_OR, first, second);
 }
 
 unsigned spmd_flag_is(struct formulas *formulas, unsigned flag, bool value)
 {
-    return flag < MOST_FLAGS ? add_node(formulas, NODE_FLAG, flag, value) : ALWAYS;
+    if (flag >= MOST_FLAGS)
+        return ALWAYS;
+    return add_node(formulas,
+                    (struct formula_node){NODE_FLAG, flag, value, {0, UINT64_C(1) << flag}});
 }
 
 static unsigned add_atom(struct formulas *formulas, const struct linear *first, int64_t gap,
@@ -50,15 +64,16 @@ static unsigned add_atom(struct formulas *formulas, const struct linear *first, 
     formulas->work++;
     if (!spmd_add_multiple(&row, first, 1) || !spmd_add_multiple(&row, second, -1))
         return ALWAYS;
-    bool is_constant = true;
+    uint32_t variables = 0;
     for (unsigned i = 1; i <= formulas->variables; i++)
-        is_constant &= !row.terms[i];
-    if (is_constant)
+        variables |= (uint32_t)(row.terms[i] != 0) << i;
+    if (!variables)
         return (is_equality ? row.terms[0] == 0 : row.terms[0] <= 0) ? ALWAYS : NEVER;
     if (formulas->atom_count == MOST_ATOMS)
         return ALWAYS;
     formulas->atoms[formulas->atom_count] = row;
-    return add_node(formulas, NODE_ATOM, formulas->atom_count++, 0);
+    return add_node(formulas,
+                    (struct formula_node){NODE_ATOM, formulas->atom_count++, 0, {variables, 0}});
 }
 
 unsigned spmd_at_most(struct formulas *formulas, const struct linear *first, int64_t gap,
@@ -90,9 +105,11 @@ struct commitment {
 
 struct search {
     struct formulas *formulas;
-    unsigned rows[MOST_CHOSEN_ROWS];
+    const struct formula_node *rows[MOST_CHOSEN_ROWS];
     unsigned choices[MOST_NODES];
     unsigned checks;
+    /* After a failure: all formulas that it follows from are about these unknowns only. */
+    struct unknowns conflict;
 };
 
 /* Takes on all of a formula but its disjunctions, which it queues. */
@@ -110,7 +127,7 @@ static bool commit(struct search *search, struct commitment *state, unsigned for
         break;
     case NODE_ATOM:
         if (state->row_count < MOST_CHOSEN_ROWS)
-            search->rows[state->row_count++] = node->first;
+            search->rows[state->row_count++] = node;
         break;
     case NODE_FLAG:
         state->flags[node->second] |= UINT64_C(1) << node->first;
@@ -119,31 +136,72 @@ static bool commit(struct search *search, struct commitment *state, unsigned for
     return !(state->flags[0] & state->flags[1]);
 }
 
-static bool rows_may_hold(struct search *search, unsigned count)
+/* The variables that the rows tie to those of the rows from `first_new` on. */
+static uint32_t tied_variables(const struct search *search, unsigned first_new, unsigned count)
+{
+    uint32_t tied = 0;
+    for (unsigned i = first_new; i < count; i++)
+        tied |= search->rows[i]->unknowns.variables;
+    for (uint32_t before = 0; tied != before;) {
+        before = tied;
+        for (unsigned i = 0; i < first_new; i++)
+            if (search->rows[i]->unknowns.variables & tied)
+                tied |= search->rows[i]->unknowns.variables;
+    }
+    return tied;
+}
+
+/* The older rows may hold, so only those that are tied to the new ones need solving. */
+static bool rows_may_hold(struct search *search, unsigned first_new, unsigned count)
 {
     struct linear_system *system = &search->formulas->system;
-    search->formulas->work += (uint64_t)count * (1 + count / 16);
-    system->count = count;
-    system->variables = search->formulas->variables;
-    for (unsigned i = 0; i < count; i++)
-        system->rows[i] = search->formulas->atoms[search->rows[i]];
+    uint32_t tied = tied_variables(search, first_new, count);
+    unsigned columns[MOST_VARIABLES + 1] = {0};
+    system->count = 0;
+    system->variables = 0;
+    for (unsigned i = 1; i <= search->formulas->variables; i++)
+        if (tied >> i & 1)
+            columns[++system->variables] = i;
+    for (unsigned i = 0; i < count; i++) {
+        if (!(search->rows[i]->unknowns.variables & tied))
+            continue;
+        const struct linear *atom = &search->formulas->atoms[search->rows[i]->first];
+        struct linear *row = &system->rows[system->count++];
+        row->is_equality = atom->is_equality;
+        for (unsigned column = 0; column <= system->variables; column++)
+            row->terms[column] = atom->terms[columns[column]];
+    }
+    search->formulas->work += system->count * (1 + system->count / 16);
+    search->conflict = (struct unknowns){.variables = tied};
     return spmd_may_have_solution(system);
 }
 
 static bool explore(struct search *search, struct commitment state, unsigned formula)
 {
     unsigned checked_rows = state.row_count;
-    if (!commit(search, &state, formula))
+    if (!commit(search, &state, formula)) {
+        search->conflict = (struct unknowns){.flags = state.flags[0] & state.flags[1]};
         return false;
+    }
     if (++search->checks > MOST_CHECKS)
         return true;
-    if (state.row_count > checked_rows && !rows_may_hold(search, state.row_count))
+    if (state.row_count > checked_rows && !rows_may_hold(search, checked_rows, state.row_count))
         return false;
     if (state.choices_made == state.choice_count)
         return true;
-    const struct formula_node *choice =
-        &search->formulas->nodes[search->choices[state.choices_made++]];
-    return explore(search, state, choice->first) || explore(search, state, choice->second);
+    const struct formula_node *nodes = search->formulas->nodes;
+    const struct formula_node *choice = &nodes[search->choices[state.choices_made++]];
+    if (explore(search, state, choice->first))
+        return true;
+    /* If the first way had no part in the failure, the second would fail just so. */
+    struct unknowns conflict = search->conflict;
+    if (!(conflict.variables & nodes[choice->first].unknowns.variables) &&
+        !(conflict.flags & nodes[choice->first].unknowns.flags))
+        return false;
+    if (explore(search, state, choice->second))
+        return true;
+    search->conflict = join_unknowns(join_unknowns(conflict, search->conflict), choice->unknowns);
+    return false;
 }
 
 bool spmd_may_hold(struct formulas *formulas, unsigned formula)

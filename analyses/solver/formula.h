@@ -24,10 +24,17 @@ enum node_kind {
     NODE_FLAG, /* first is its index, second its value */
 };
 
+/* A set of unknowns, with a bit for each. */
+struct unknowns {
+    uint32_t variables;
+    uint64_t flags;
+};
+
 struct formula_node {
     enum node_kind kind;
     unsigned first;
     unsigned second;
+    struct unknowns unknowns; /* Those in the formula. */
 };
 
 struct formulas {

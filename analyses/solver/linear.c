@@ -53,17 +53,27 @@ static void remove_row(struct linear_system *system, size_t index)
     system->rows[index] = system->rows[--system->count];
 }
 
+static uint64_t hash_direction(const struct linear *row, unsigned variables)
+{
+    uint64_t hash = 0;
+    for (unsigned i = 1; i <= variables; i++)
+        hash = hash * 31 + (uint64_t)row->terms[i];
+    return hash;
+}
+
 /* Tightens the rows, and keeps the strongest of parallel ones. Returns false on a contradiction. */
 static bool simplify(struct linear_system *system)
 {
+    uint64_t directions[MOST_ROWS];
     for (size_t i = 0; i < system->count;) {
         struct linear *row = &system->rows[i];
         enum row_state state = tighten(row, system->variables);
         if (state == ROW_FALSE)
             return false;
+        directions[i] = hash_direction(row, system->variables);
         for (size_t j = 0; j < i && state == ROW_OPEN && !row->is_equality; j++) {
             struct linear *other = &system->rows[j];
-            if (other->is_equality ||
+            if (directions[j] != directions[i] || other->is_equality ||
                 memcmp(other->terms + 1, row->terms + 1, system->variables * sizeof(int64_t)) != 0)
                 continue;
             if (row->terms[0] > other->terms[0])
