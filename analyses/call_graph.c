@@ -83,9 +83,9 @@ unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *o
     if (op->kind == OP_UNKNOWN)
         return effects_of_unknown(op);
     if (op_has_trait(op, COLLECTIVE) && spmd_result_for(op, ROLE_COMM))
-        return MAY_COMMUNICATE | MAY_JOIN | MAY_MAKE_COMM;
+        return MAY_COMMUNICATE | MAY_JOIN | MAY_JOIN_BY_NAME | MAY_MAKE_COMM;
     if (op_has_trait(op, COLLECTIVE))
-        return MAY_COMMUNICATE | MAY_JOIN;
+        return MAY_COMMUNICATE | MAY_JOIN | MAY_JOIN_BY_NAME;
     bool uses_request =
         op->kind == OP_START || op->kind == OP_CANCEL || op->kind == OP_REQUEST_FREE;
     return uses_request || op_has_trait(op, MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
@@ -170,9 +170,10 @@ static void close_component(struct component_search *search, const struct functi
     bool is_cycle = false;
     do {
         const struct function_node *member = search->open.items[--first];
+        unsigned passed_on = member->op ? ~0U : ~(unsigned)MAY_JOIN_BY_NAME;
         effects |= member->effects;
         for (size_t i = 0; i < member->callees.count; i++) {
-            effects |= member->callees.items[i]->effects;
+            effects |= member->callees.items[i]->effects & passed_on;
             is_cycle |= member->callees.items[i] == root;
         }
     } while (search->open.items[first] != root);

@@ -9,8 +9,9 @@
 enum function_effect {
     MAY_COMMUNICATE = 1 << 0, /* Also by calls that are not understood. */
     MAY_MAKE_COMM = 1 << 1,
-    MAY_JOIN = 1 << 3, /* Calls a collective. */
-    MAY_EXIT = 1 << 2, /* Ends the process without ending the job. */
+    MAY_JOIN = 1 << 3,         /* Calls a collective. */
+    MAY_EXIT = 1 << 2,         /* Ends the process without ending the job. */
+    MAY_JOIN_BY_NAME = 1 << 4, /* Calls a collective, and not only through a pointer. */
 };
 
 struct function_node {

@@ -58,8 +58,10 @@ static struct expr *some_instance(struct flow *flow, struct expr *first, struct 
 
 static struct expr *after_recursion(void *flow, struct expr *present, struct expr *returned)
 {
-    bool is_kept = present == returned && present->kind != EXPR_CARRIED;
-    return is_kept ? present : some_instance(flow, present, returned);
+    if (present == returned && (present->kind != EXPR_CARRIED || spmd_is_pooled(present)))
+        return present;
+    return spmd_pool_merged(((struct flow *)flow)->pool, present, returned,
+                            some_instance(flow, present, returned));
 }
 
 static void apply_returns(struct flow *flow, const struct spmd_op *call,
@@ -69,12 +71,12 @@ static void apply_returns(struct flow *flow, const struct spmd_op *call,
     for (size_t i = 0; i < returns->objects.count; i++) {
         const struct change *head = returns->objects.items[i];
         const struct contents *present = spmd_contents_of(&flow->memory, head->object);
-        struct contents *merged = spmd_copy_contents(
-            flow->pool,
-            spmd_merge_contents(flow->pool,
-                                present ? present
-                                        : spmd_filled_contents(flow->pool, flow->pool->undefined),
-                                head->after, after_recursion, flow));
+        struct contents *merged = spmd_merge_contents(
+            flow->pool, present ? present : spmd_filled_contents(flow->pool, flow->pool->undefined),
+            head->after, after_recursion, flow);
+        if (merged == present && !merged->recent && (merged->is_many || head->before))
+            continue;
+        merged = spmd_copy_contents(flow->pool, merged);
         merged->recent = NULL;
         merged->is_many |= present && !head->before;
         spmd_set_contents(&flow->memory, head->object, merged);

@@ -7,24 +7,63 @@
 #include "analyses/flow/state.h"
 #include "analyses/values/varying.h"
 
-static void mark_holders(struct flow *flow)
+/* By the id of an operation: whether it, or one inside it, has one of the effects. */
+static bool *find_holders(const struct flow *flow, unsigned effects)
 {
-    flow->holds_collective = NEW_ARRAY(flow->arena, bool, flow->module->op_count);
+    bool *holds = NEW_ARRAY(flow->arena, bool, flow->module->op_count);
     FOR_EACH_NESTED_OP (op, flow->module->op) {
-        if (!(spmd_effects_of(flow->graph, op) & (MAY_JOIN | MAY_EXIT)))
+        if (!(spmd_effects_of(flow->graph, op) & effects))
             continue;
-        for (const struct spmd_op *holder = op; holder && !flow->holds_collective[holder->id];
+        for (const struct spmd_op *holder = op; holder && !holds[holder->id];
              holder = op_parent(holder))
-            flow->holds_collective[holder->id] = true;
+            holds[holder->id] = true;
     }
+    return holds;
+}
+
+/* Lies under the outermost frame of a stretch, and so is resumed when that has ended. */
+struct stretch_frame {
+    struct frame frame;
+    struct stretch stretch;
+    uint32_t outer_pooled_since;
+};
+
+static void close_stretch(struct flow *flow, struct frame *frame)
+{
+    struct stretch_frame *closed = (struct stretch_frame *)frame;
+    closed->stretch.is_open = false;
+    flow->memory.stretch = NULL;
+    flow->memory.pooled_since = closed->outer_pooled_since;
+    flow->frames.count--;
+}
+
+static void open_stretch(struct flow *flow)
+{
+    struct stretch_frame *opened = NEW(flow->arena, struct stretch_frame);
+    struct frame *inner = LAST(flow->frames);
+    *opened = (struct stretch_frame){.frame = {.op = inner->op, .resume = close_stretch},
+                                     .stretch = {.cycle = {flow->pool->count},
+                                                 .is_open = true,
+                                                 .outer_facts = flow->pool->facts},
+                                     .outer_pooled_since = flow->memory.pooled_since};
+    LAST(flow->frames) = &opened->frame;
+    PUSH(flow->arena, flow->frames, inner);
+    flow->memory.stretch = &opened->stretch;
+    if (!flow->memory.pooled_since)
+        flow->memory.pooled_since = flow->pool->count;
 }
 
 void spmd_choose_coarseness(struct flow *flow, const struct spmd_op *op)
 {
+    if (!flow->memory.names_collective)
+        flow->memory.names_collective = find_holders(flow, MAY_JOIN_BY_NAME);
+    if (!flow->memory.stretch && !flow->memory.names_collective[op->id])
+        open_stretch(flow);
     if (flow->steps <= flow->steps_before_haste)
         return;
+    flow->memory.is_in_haste = true;
     if (!flow->holds_collective)
-        mark_holders(flow);
+        flow->holds_collective = find_holders(flow, MAY_JOIN | MAY_EXIT);
     flow->is_coarse = LAST(flow->frames)->is_coarse = !flow->holds_collective[op->id];
 }
 

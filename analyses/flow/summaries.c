@@ -5,6 +5,7 @@
  * cells and pointer targets. What such a call gets back depends on just those of its own values
  * that the summary's outputs depend on. Inside, a parameter depends on the values of all calls. */
 #include "analyses/flow/state.h"
+#include "analyses/proof/null_comms.h"
 #include "analyses/values/varying.h"
 #include "ir/handle_codes.h"
 
@@ -42,6 +43,7 @@ struct summary_scope {
     struct checkpoint start;
     struct expr **arguments;
     struct fact *outer_facts;
+    struct stretch *outer_stretch;
     uint32_t outer_scope;
     uint32_t outer_named_calls;
 };
@@ -134,6 +136,21 @@ static bool match_site(const struct summary *summary, const struct spmd_op *call
     return true;
 }
 
+/* The function may hand on what it reads, which must then be no pooled value. */
+static void detach_inputs(struct flow *flow, const struct summary *summary, struct expr **bound)
+{
+    for (size_t i = 0; i < summary->inputs.count; i++) {
+        const struct change *input = &summary->inputs.items[i];
+        for (size_t part = 0; input->object->has_pooled && part < part_count(input->after);
+             part++) {
+            const struct expr *general = part_at(input->after, part)->value;
+            if (is_parameter(summary, general))
+                bound[general->number] =
+                    spmd_detach(&flow->memory, input->object, bound[general->number]);
+        }
+    }
+}
+
 /* The values that the call gives to the parameters, or NULL if the summary does not fit. */
 static struct expr **match(struct flow *flow, const struct summary *summary,
                            const struct spmd_op *call, struct expr **arguments)
@@ -152,6 +169,7 @@ static struct expr **match(struct flow *flow, const struct summary *summary,
                             bound))
             return NULL;
     }
+    detach_inputs(flow, summary, bound);
     return bound;
 }
 
@@ -235,6 +253,8 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
         struct expr **all = &summary->parameters.items[i]->operands[0];
         *all = spmd_both(flow->pool, *all, bound[i]);
     }
+    spmd_check_summarised_uses(flow, summary->gate, summary->parameters.items, bound,
+                               summary->parameters.count);
     if (flow->result->visits)
         spmd_gate_by_path(flow, summary->gate, NULL);
     if (summary->named_calls > flow->named_calls)
@@ -298,6 +318,7 @@ static void close_scope(struct flow *flow, struct frame *frame)
     flow->named_calls = scope->outer_named_calls;
     flow->pool->scope = scope->outer_scope;
     flow->pool->facts = scope->outer_facts;
+    flow->memory.stretch = scope->outer_stretch;
     flow->frames.count--;
     flow->memory.scope_depth = (uint32_t)--flow->scopes.count;
     for (size_t i = 0; i < summary->inputs.count; i++) {
@@ -322,6 +343,7 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
                                     .start = spmd_checkpoint(flow),
                                     .arguments = arguments,
                                     .outer_facts = flow->pool->facts,
+                                    .outer_stretch = flow->memory.stretch,
                                     .outer_scope = flow->pool->scope,
                                     .outer_named_calls = flow->named_calls};
     summary->inside.first_id = flow->pool->count;
@@ -336,6 +358,7 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
     /* Nothing that holds only at this call may get into the summary. */
     flow->pool->scope = ++flow->scopes_made;
     flow->pool->facts = scope->start.path.facts = NULL;
+    flow->memory.stretch = NULL;
     summary->gate = spmd_new_gate(flow);
     spmd_assume(flow->pool, FACT_BRANCH, summary->gate);
     flow->named_calls = 0;

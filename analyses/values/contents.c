@@ -7,6 +7,7 @@ enum {
     MOST_CELLS = 512,
     MOST_LAYERS = 32,
     AGGREGATE_DEPTH = 8,
+    CELLS_OF_A_TABLE = 32,
 };
 
 static const struct span everywhere = {.at = {0, 1}, .size = 1};
@@ -245,6 +246,31 @@ static struct expr *read_exactly(struct expr_pool *pool, const struct contents *
     return whole;
 }
 
+struct column {
+    struct span span;
+    struct expr *value;
+    const struct column *next;
+};
+
+/* All that a read with a stride may give, whatever its index. */
+static struct expr *read_column(struct expr_pool *pool, const struct contents *contents,
+                                struct span span)
+{
+    for (const struct column *column = contents->columns; column; column = column->next)
+        if (same_span(column->span, span))
+            return column->value;
+    struct blend blend;
+    struct cell_list near = cells_near(&contents->cells, span);
+    start_blend(&blend, span, NULL);
+    add_overlapping(pool, &blend, &near, span);
+    add_overlapping(pool, &blend, &contents->layers, span);
+    struct column column = {
+        span, blend.count ? finish_blend(pool, &blend, FUNCTION_READ) : pool->undefined,
+        contents->columns};
+    ((struct contents *)contents)->columns = spmd_copy(pool->arena, &column, sizeof column);
+    return column.value;
+}
+
 struct expr *spmd_read_contents(struct expr_pool *pool, const struct contents *contents,
                                 struct span span, struct expr *choice, struct expr *stamp)
 {
@@ -258,6 +284,8 @@ struct expr *spmd_read_contents(struct expr_pool *pool, const struct contents *c
         if (value->kind == EXPR_CONSTANT)
             return value;
         add_part(pool, &blend, &(struct cell){span, value});
+    } else if (contents->cells.count >= CELLS_OF_A_TABLE) {
+        add_part(pool, &blend, &(struct cell){span, read_column(pool, contents, span)});
     } else {
         struct cell_list near = cells_near(&contents->cells, span);
         add_overlapping(pool, &blend, &near, span);
@@ -428,6 +456,7 @@ void spmd_write_contents(struct expr_pool *pool, struct contents *contents, stru
     struct cell cell = {span, value};
     if (span.size <= 0)
         return;
+    contents->columns = NULL;
     if (!span_is_exact(span) || !has_room_for(&contents->cells, span)) {
         write_layer(pool, contents, cell, choice ? choice : pool->undefined);
         return;
@@ -438,27 +467,48 @@ void spmd_write_contents(struct expr_pool *pool, struct contents *contents, stru
         write_exactly(pool, &contents->cells, cell, AGGREGATE_DEPTH);
 }
 
-static bool takes_in(struct expr_pool *pool, const struct expr *part, const struct expr *value)
+static bool takes_in(struct expr_pool *pool, const struct expr *part, const struct expr *value,
+                     const struct stretch *stretch)
 {
-    return is_given_up(part) &&
+    return (is_given_up(part) || (stretch && spmd_is_pooled_in(part, stretch))) &&
            spmd_join_targets(pool->arena, part->targets, value->targets) == part->targets;
 }
 
 bool spmd_absorbs(struct expr_pool *pool, const struct contents *contents, struct span span,
-                  const struct expr *value)
+                  const struct expr *value, const struct stretch *stretch)
 {
-    struct expr *base = contents->layers.items[0].value;
-    const struct cell *layer = spmd_find_layer(&contents->layers, span);
-    bool is_covered = takes_in(pool, base, value) || (layer && takes_in(pool, layer->value, value));
     struct cell_list near = cells_near(&contents->cells, span);
+    int64_t covered = span.at.offset; /* Up to here, by cells. */
     for (size_t i = 0; i < near.count; i++) {
-        if (!spmd_spans_overlap(near.items[i].span, span))
+        const struct cell *cell = &near.items[i];
+        if (!spmd_spans_overlap(cell->span, span))
             continue;
-        bool is_whole = same_span(near.items[i].span, span);
-        if (!takes_in(pool, near.items[i].value, value) &&
-            !(is_whole && near.items[i].value == value))
+        bool is_whole = same_span(cell->span, span);
+        if (!takes_in(pool, cell->value, value, stretch) && !(is_whole && cell->value == value))
             return false;
-        is_covered |= is_whole;
+        if (cell->span.at.offset <= covered && (is_whole || stretch))
+            covered = end_of(cell->span);
     }
-    return is_covered;
+    if (span_is_exact(span) && covered >= end_of(span))
+        return true;
+    const struct cell *layer = spmd_find_layer(&contents->layers, span);
+    return takes_in(pool, contents->layers.items[0].value, value, stretch) ||
+           (layer && takes_in(pool, layer->value, value, stretch));
+}
+
+static void pool_blends(struct expr_pool *pool, const struct stretch *stretch,
+                        struct cell_list parts, struct span span)
+{
+    for (struct cell *part = parts.items; part != parts.items + parts.count; part++)
+        if (expr_is_function(part->value, FUNCTION_UPDATE) && !part->value->is_varying &&
+            spmd_spans_overlap(part->span, span))
+            part->value = spmd_pool_value(pool, stretch, part->value, part->value->targets);
+}
+
+void spmd_pool_parts(struct expr_pool *pool, const struct stretch *stretch,
+                     struct contents *contents, struct span span)
+{
+    if (contents->cells.count)
+        pool_blends(pool, stretch, cells_near(&contents->cells, span), span);
+    pool_blends(pool, stretch, contents->layers, span);
 }

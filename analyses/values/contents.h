@@ -7,6 +7,7 @@
 #define SPMD_ANALYSES_VALUES_CONTENTS_H
 
 #include "analyses/values/algebra.h"
+#include "analyses/values/pooling.h"
 
 /* The size of an access that may reach to the object's end. */
 #define UNBOUNDED (INT64_C(1) << 60)
@@ -29,11 +30,13 @@ struct cell_list {
 };
 
 struct recent_write;
+struct column;
 
 struct contents {
     struct cell_list cells;
     struct cell_list layers;
     const struct recent_write *recent; /* See analyses/values/recent.h. */
+    const struct column *columns; /* Strided reads of many cells, as long as nothing is written. */
     bool is_many;   /* It stands for several allocations, so that no write replaces anything. */
     uint64_t epoch; /* It may be changed in place only in the epoch that made it. */
 };
@@ -72,9 +75,13 @@ struct expr *spmd_read_contents(struct expr_pool *pool, const struct contents *c
                                 struct span span, struct expr *choice, struct expr *stamp);
 void spmd_write_contents(struct expr_pool *pool, struct contents *contents, struct span span,
                          struct expr *value, struct expr *choice);
-/* Whether a write with a choice would leave every part as it is. */
+/* Whether a write with a choice would leave every part as it is. `stretch` is the one that the
+ * write has been added to, or NULL. */
 bool spmd_absorbs(struct expr_pool *pool, const struct contents *contents, struct span span,
-                  const struct expr *value);
+                  const struct expr *value, const struct stretch *stretch);
+/* Makes the parts that such a write has just blended pooled ones. */
+void spmd_pool_parts(struct expr_pool *pool, const struct stretch *stretch,
+                     struct contents *contents, struct span span);
 /* The first cell that ends after the offset. */
 size_t spmd_find_cell(const struct cell_list *cells, int64_t offset);
 struct cell *spmd_find_layer(const struct cell_list *layers, struct span span);

@@ -8,7 +8,14 @@ enum {
     /* How many selections between pointers are followed as if they were branches. */
     SELECTION_DEPTH = 2,
     MOST_RECENT_TARGETS = 8,
+    MOST_UNSCATTERED_TARGETS = 16,
+    WRITES_BEFORE_POOLING = 2000, /* Counted for each target. */
 };
+
+static bool is_scattered(struct access access)
+{
+    return target_count(access.address->targets) > MOST_UNSCATTERED_TARGETS;
+}
 
 /* What decides the bytes that an access touches in one target, or NULL if nothing is open. */
 static struct expr *choice_of(struct memory *memory, struct access access,
@@ -80,6 +87,12 @@ static struct expr *recall(struct memory *memory, struct access access)
     return value;
 }
 
+struct expr *spmd_detach(struct memory *memory, const struct object *object, struct expr *value)
+{
+    bool is_plain = !object->has_pooled || !memory->pooled_since || is_given_up(value);
+    return is_plain ? value : spmd_without_pooled(memory->pool, value, memory->pooled_since);
+}
+
 static struct expr *load_from(struct memory *memory, struct access access,
                               const struct target *target, bool is_alone)
 {
@@ -93,8 +106,8 @@ static struct expr *load_from(struct memory *memory, struct access access,
     if (!contents)
         return pool->undefined;
     struct span span = span_of(access, target);
-    struct expr *choice = choice_of(memory, access, target, contents);
-    if (!choice && access.size == UNBOUNDED)
+    struct expr *choice = is_scattered(access) ? NULL : choice_of(memory, access, target, contents);
+    if (!choice && (access.size == UNBOUNDED || is_scattered(access)))
         choice = pool->undefined;
     struct expr *value = spmd_read_contents(pool, contents, span, choice,
                                             is_alone ? stamp_of(memory, target->object) : NULL);
@@ -102,6 +115,32 @@ static struct expr *load_from(struct memory *memory, struct access access,
          exposure = exposure->next)
         if (spmd_spans_overlap(exposure->span, span))
             value = spmd_seed_expr(pool, SEED_EXPOSED, exposure->op, 0, value->targets);
+    return is_scattered(access) ? value : spmd_detach(memory, target->object, value);
+}
+
+static struct expr *either_of(struct expr_pool *pool, struct expr *first, struct expr *second,
+                              struct expr *choice)
+{
+    return spmd_intern_expr(
+        pool, (struct expr_parts){
+                  .kind = EXPR_FUNCTION,
+                  .tag = FUNCTION_READ,
+                  .targets = spmd_join_targets(pool->arena, first->targets, second->targets),
+                  .excluded = first->excluded & second->excluded,
+                  OPERANDS(first, second, choice)});
+}
+
+/* The address comes in last, so that reads through other addresses share all else. */
+static struct expr *pick_from(struct memory *memory, struct access access, struct expr *all)
+{
+    struct expr_pool *pool = memory->pool;
+    if (all->kind == EXPR_CONSTANT || all == pool->undefined || is_given_up(all))
+        return all;
+    struct expr *value = either_of(pool, all, all, spmd_both(pool, access.address, access.extent));
+    const struct targets *targets = access.address->targets;
+    for (uint32_t i = 0; i < targets->count; i++)
+        if (targets->items[i].object->has_pooled)
+            return spmd_detach(memory, targets->items[i].object, value);
     return value;
 }
 
@@ -122,14 +161,11 @@ static struct expr *load_from_all(struct memory *memory, struct access access, b
         else if (is_given_up(loaded) || is_given_up(value))
             loaded = spmd_absorb(pool, loaded, value);
         else
-            loaded = spmd_intern_expr(
-                pool, (struct expr_parts){.kind = EXPR_FUNCTION,
-                                          .tag = FUNCTION_READ,
-                                          .targets = spmd_join_targets(pool->arena, loaded->targets,
-                                                                       value->targets),
-                                          .excluded = loaded->excluded & value->excluded,
-                                          OPERANDS(loaded, value, access.address)});
+            loaded = either_of(pool, loaded, value,
+                               is_scattered(access) ? pool->undefined : access.address);
     }
+    if (is_scattered(access))
+        loaded = pick_from(memory, access, loaded);
     return wraps ? spmd_some_value(pool, loaded) : loaded;
 }
 
@@ -223,7 +259,7 @@ static bool is_worth_recalling(struct access access, const struct target *target
 }
 
 static void store_in(struct memory *memory, struct access access, const struct target *target,
-                     struct expr *value)
+                     struct expr *value, const struct stretch *stretch)
 {
     struct expr_pool *pool = memory->pool;
     struct contents *contents = spmd_contents_of(memory, target->object);
@@ -243,7 +279,7 @@ static void store_in(struct memory *memory, struct access access, const struct t
         recent = spmd_remember(
             pool, recent,
             (struct recent_write){.address = access.address, .span = span, .value = value});
-    bool is_absorbed = choice && spmd_absorbs(pool, contents, span, value);
+    bool is_absorbed = choice && spmd_absorbs(pool, contents, span, value, stretch);
     if (is_absorbed && recent == contents->recent)
         return;
     if (contents->epoch != memory->epoch) {
@@ -252,8 +288,27 @@ static void store_in(struct memory *memory, struct access access, const struct t
         spmd_set_contents(memory, target->object, contents);
     }
     contents->recent = recent;
-    if (!is_absorbed)
-        spmd_write_contents(pool, contents, span, value, choice);
+    if (is_absorbed)
+        return;
+    spmd_write_contents(pool, contents, span, value, choice);
+    if (stretch) {
+        spmd_pool_parts(pool, stretch, contents, span);
+        target->object->has_pooled = true;
+    }
+}
+
+/* The stretch that a store has been added to, or NULL if it is not one to be pooled. */
+static const struct stretch *pool_store(struct memory *memory, struct access access,
+                                        struct expr *value)
+{
+    struct expr_pool *pool = memory->pool;
+    if (!memory->stretch || !is_scattered(access) || value->is_varying)
+        return NULL;
+    memory->scattered_writes += access.address->targets->count;
+    if (memory->scattered_writes <= WRITES_BEFORE_POOLING && !memory->is_in_haste)
+        return NULL;
+    struct expr *source = spmd_both(pool, spmd_both(pool, access.address, access.extent), value);
+    return spmd_add_to_stretch(pool, memory->stretch, source) ? memory->stretch : NULL;
 }
 
 void spmd_store(struct memory *memory, struct access access, struct expr *value)
@@ -263,9 +318,10 @@ void spmd_store(struct memory *memory, struct access access, struct expr *value)
     const struct targets *targets = access.address->targets;
     if (value->is_fleeting)
         value = spmd_give_up_on(memory->pool, value, value->targets);
+    const struct stretch *stretch = pool_store(memory, access, value);
     for (uint32_t i = 0; i < target_count(targets); i++) {
         if (targets->items[i].object != memory->outside) {
-            store_in(memory, access, &targets->items[i], value);
+            store_in(memory, access, &targets->items[i], value, stretch);
             continue;
         }
         spmd_escape(memory, &value->targets, 1, access.op);

@@ -26,6 +26,7 @@ struct object {
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
     bool is_constant;
+    bool has_pooled;           /* Some part of it has been pooled. */
     const struct spmd_op *op;  /* The global or function that it is, or else NULL. */
     struct contents *contents; /* NULL while it does not exist. Read it with spmd_contents_of(). */
     const struct targets *start;
@@ -63,7 +64,12 @@ struct memory {
     /* All that the module did not allocate; as a target, also all that has escaped from it. Its
      * contents point to the latter. */
     struct object *outside;
-    struct spmd_map *exposed; /* By the key of an object, from all earlier followings too. */
+    struct spmd_map *exposed;     /* By the key of an object, from all earlier followings too. */
+    struct stretch *stretch;      /* The present one, or NULL. See analyses/values/pooling.h. */
+    const bool *names_collective; /* By the id of an operation: no stretch starts there. */
+    uint64_t scattered_writes;
+    bool is_in_haste;
+    uint32_t pooled_since; /* The first expression of the outermost open stretch, or 0. */
     /* While summaries are being made, `import` is told of the first use of an object in each. */
     uint32_t scope_depth;
     void (*import)(void *user, struct object *object);
@@ -116,6 +122,8 @@ void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op);
 struct expr *spmd_load(struct memory *memory, struct access access);
 /* The same, but it may give a part that is given up on as it is. */
 struct expr *spmd_load_part(struct memory *memory, struct access access);
+/* What was read from the object, in a form that may leave memory although parts are pooled. */
+struct expr *spmd_detach(struct memory *memory, const struct object *object, struct expr *value);
 void spmd_store(struct memory *memory, struct access access, struct expr *value);
 /* Notes that the store just made has filled all of its bytes, from an object's start. */
 void spmd_note_filling(struct memory *memory, struct access access, struct expr *bytes,

@@ -34,6 +34,7 @@ static struct expr *join_part(struct merger *merger, struct expr *first, struct 
         return spmd_absorb(pool, first, second);
     struct expr *part =
         merger->merge(merger->user, spmd_some_value(pool, first), spmd_some_value(pool, second));
+    part = spmd_pool_merged(pool, first, second, part);
     return is_weak && part != first && part->is_varying ? spmd_give_up_on(pool, part, part->targets)
                                                         : part;
 }

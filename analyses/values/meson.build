@@ -10,6 +10,7 @@ library_sources += files(
   'loads.c',
   'memory.c',
   'merging.c',
+  'pooling.c',
   'range.c',
   'recent.c',
   'targets.c',
