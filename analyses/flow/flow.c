@@ -1,4 +1,5 @@
 /* The entries, the main loop, and the operations that only compute. */
+#include "analyses/flow/packing.h"
 #include "analyses/flow/state.h"
 #include "analyses/proof/null_comms.h"
 
@@ -64,9 +65,11 @@ static void follow_scalar(struct flow *flow, const struct spmd_op *op)
         operands[i] = spmd_number_of(flow, op_operand(op, i), op);
     if (spmd_compute_coarsely(flow, op, operands))
         return;
-    struct expr *truth = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP || op->kind == OP_CMPF
-                             ? compare_specially(flow, &scalar, operands[0], operands[1])
-                             : NULL;
+    bool compares_bits = op->kind == OP_CMPI || op->kind == OP_LLVM_ICMP;
+    struct expr *truth =
+        compares_bits ? spmd_compare_partly_null(flow, op, operands[0], operands[1]) : NULL;
+    if (!truth && (compares_bits || op->kind == OP_CMPF))
+        truth = compare_specially(flow, &scalar, operands[0], operands[1]);
     if (truth) {
         spmd_bind(flow, op_result(op, 0), truth);
         return;
