@@ -124,14 +124,35 @@ static void finish_branch(struct flow *flow, const struct branch *branch)
     spmd_bind_results(flow, op, merged.values);
 }
 
+/* The code before a `break` comes after its loop, under a test of how that was left. So it may use
+ * what held in the last round. */
+static void assume_arm(struct flow *flow, struct expr *condition)
+{
+    struct expr_pool *pool = flow->pool;
+    spmd_assume(pool, FACT_BRANCH, condition);
+    bool holds = condition->kind != EXPR_NOT;
+    struct expr *test = holds ? condition : condition->operands[0];
+    bool is_equality = expr_is_scalar(test, OP_CMPI) &&
+                       (test->number & SCALAR_PREDICATE) == CMP_EQ &&
+                       expr_is_integer(test->operands[1]);
+    const struct expr *last = is_equality ? test->operands[0] : test;
+    if (!expr_is_function(last, FUNCTION_LAST_VALUE) || last->operands[0]->is_fleeting ||
+        last->operands[0]->width != last->width || (is_equality && !last->operands[0]->leaves))
+        return;
+    struct expr *inner = is_equality
+                             ? spmd_compare(pool, CMP_EQ, last->operands[0], test->operands[1])
+                             : last->operands[0];
+    spmd_assume_with_parts(pool, holds ? inner : spmd_not(pool, inner));
+}
+
 static void enter_arm(struct flow *flow, struct branch *branch)
 {
     const struct arm *arm = &branch->arms[branch->current];
     if (branch->current + 1 < branch->count)
-        spmd_assume(flow->pool, FACT_BRANCH, arm->condition);
+        assume_arm(flow, arm->condition);
     else
         for (uint32_t i = 0; i < branch->current; i++)
-            spmd_assume(flow->pool, FACT_BRANCH, spmd_not(flow->pool, branch->arms[i].condition));
+            assume_arm(flow, spmd_not(flow->pool, branch->arms[i].condition));
     spmd_enter_block(flow, &branch->frame, arm->block, NULL);
     if (arm->follow)
         arm->follow(flow, branch->frame.op, arm->data);

@@ -147,6 +147,11 @@ void spmd_assume_quietly(struct expr_pool *pool, struct expr *condition)
     assume_at(pool, condition, true, 0);
 }
 
+void spmd_assume_with_parts(struct expr_pool *pool, struct expr *condition)
+{
+    assume_at(pool, condition, true, ASSUME_DEPTH);
+}
+
 void spmd_assume_equal(struct expr_pool *pool, struct expr *value, struct expr *equal)
 {
     if (value->assumed_in || value->width == 1 || value == equal)

@@ -47,6 +47,8 @@ struct expr *spmd_refine(struct expr_pool *pool, struct expr *expr);
 void spmd_assume(struct expr_pool *pool, enum fact_kind kind, struct expr *condition);
 /* The same without a fact, for what a fact that is there implies. */
 void spmd_assume_quietly(struct expr_pool *pool, struct expr *condition);
+/* The same, also for the conditions that it is made of, as far as it decides them. */
+void spmd_assume_with_parts(struct expr_pool *pool, struct expr *condition);
 /* Makes spmd_refine() give `equal` for a value that is no condition, until spmd_retract(). */
 void spmd_assume_equal(struct expr_pool *pool, struct expr *value, struct expr *equal);
 struct path_mark spmd_mark_path(const struct expr_pool *pool);

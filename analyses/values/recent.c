@@ -85,6 +85,9 @@ static bool is_known_less(struct expr_pool *pool, struct expr *first, struct exp
 {
     if (expr_is_integer(first) && second->width)
         first = spmd_integer_expr(pool, second->width, first->number);
+    if (expr_is_integer(second) && first->width &&
+        sign_extend(second->number, first->width) == second->number)
+        second = spmd_integer_expr(pool, first->width, second->number);
     return first->width && first->width == second->width &&
            (spmd_truth_of(pool, spmd_compare(pool, CMP_SLT, first, second)) == KNOWN_TRUE ||
             spmd_truth_of(pool, spmd_compare(pool, CMP_ULT, first, second)) == KNOWN_TRUE);
@@ -97,6 +100,8 @@ static bool is_below(struct expr_pool *pool, struct expr *index, struct expr *co
         is_known_less(pool, without_casts(index), without_casts(count)))
         return true;
     index = without_casts(index);
+    if (expr_is_function(index, FUNCTION_LAST_VALUE))
+        return is_below(pool, spmd_refine(pool, index->operands[0]), count);
     count = without_casts(count);
     if (count->width != index->width || !count->width)
         return false;

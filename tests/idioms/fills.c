@@ -176,3 +176,49 @@ CASE(elements_of_two_widths)
     for (int i = 0; i < size; i++)
         AGREE(FAULT(1) && rank ? ((char *)array)[4 * i] : array[i]);
 }
+
+CASE(element_read_before_a_break)
+{
+    int *own = calloc((size_t)size + 1, sizeof *own);
+    int *bins = calloc((size_t)size + 1, sizeof *bins);
+    int found = 0;
+    own[rank] = 1;
+    bins[size] = rank;
+    MPI_Allreduce(own, bins, size, MPI_INT, MPI_SUM, WORLD);
+    for (int i = 0, sum = 0; i < size + FAULT(1); i++) {
+        if (FAULT(1) ? i == size : (sum += bins[i]) >= size) {
+            found = bins[i + FAULT(2)];
+            break;
+        }
+    }
+    AGREE(found);
+    free(own);
+    free(bins);
+}
+
+CASE(element_after_a_search)
+{
+    int *own = calloc((size_t)size + 1, sizeof *own);
+    int *bins = calloc((size_t)size + 1, sizeof *bins);
+    int i = 0;
+    bins[size] = rank;
+    MPI_Allreduce(own, bins, size, MPI_INT, MPI_SUM, WORLD);
+    for (; i < size; i++)
+        if (bins[i])
+            break;
+    if (i < size || FAULT(1))
+        AGREE(bins[i]);
+    free(own);
+    free(bins);
+}
+
+CASE(constant_number_of_elements)
+{
+    int own[20] = {0};
+    int *bins = calloc((size_t)size + 20, sizeof *bins);
+    bins[size + 19] = bins[19 + (size > 0)] = rank;
+    MPI_Allreduce(own, bins, 20, MPI_INT, MPI_SUM, WORLD);
+    for (int i = 0; i < 20 + FAULT(1); i++)
+        AGREE(bins[i]);
+    free(bins);
+}

@@ -160,3 +160,25 @@ CASE(value_sent_only_if_used)
     if (flag || FAULT(1))
         AGREE(end > 0);
 }
+
+CASE(empty_array_of_the_root)
+{
+    int n = size / 4;
+    struct body *bodies = NULL;
+    double *buffer = calloc(3 * n, sizeof *buffer);
+    if (rank == 0) {
+        if (size >= 4)
+            bodies = malloc(n * sizeof *bodies);
+        fill(bodies, n, rank);
+        pack(buffer, bodies, n);
+        MPI_Bcast(buffer, 3 * n, MPI_DOUBLE, 0, WORLD);
+    } else {
+        bodies = malloc(n * sizeof *bodies);
+        MPI_Bcast(buffer, 3 * n, MPI_DOUBLE, 0, WORLD);
+        unpack(bodies, buffer, n);
+    }
+    use(bodies, n);
+    AGREE(FAULT(1) && bodies);
+    free(buffer);
+    free(bodies);
+}
