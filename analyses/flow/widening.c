@@ -51,6 +51,11 @@ static struct expr *widen_value(void *user, struct expr *head, struct expr *next
     struct expr_pool *pool = widening->memory->pool;
     if (head == next && is_invariant(widening, head))
         return head;
+    struct expr *pooled = spmd_widen_pooled(pool, &widening->cycle, head, next);
+    if (pooled) {
+        widening->is_stable &= pooled == head;
+        return pooled;
+    }
     struct expr_parts parts = spmd_merged_parts(pool, head, next);
     parts.targets = spmd_widen_targets(pool->arena, head->targets, next->targets);
     /* A counter would take a pass for each of its values. */
@@ -93,7 +98,8 @@ struct guess {
 static struct expr *guess_value(void *user, struct expr *present, struct expr *earlier)
 {
     const struct guess *guess = user;
-    if (!is_carried_by(guess->earlier, earlier) || earlier->operands[1] == earlier)
+    if (!is_carried_by(guess->earlier, earlier) || earlier->operands[1] == earlier ||
+        spmd_is_pooled(present))
         return present;
     struct expr_parts parts = spmd_merged_parts(guess->widening->memory->pool, present, earlier);
     parts.targets = spmd_widen_targets(guess->widening->memory->pool->arena, present->targets,
@@ -129,6 +135,8 @@ void spmd_widen_like(struct widening *widening, const struct widening *earlier)
 
 void spmd_start_pass(struct widening *widening)
 {
+    if (widening->memory->stretch && widening->pass)
+        spmd_forget_additions(widening->memory->pool, widening->memory->stretch, &widening->cycle);
     widening->pass++;
     widening->exposures = widening->memory->exposures;
     widening->memory->round++;
@@ -174,6 +182,10 @@ struct expr *spmd_value_after(struct widening *widening, struct expr *value, str
         value = value->operands[0];
     if (is_invariant(widening, value) || is_given_up(value))
         return value;
+    if (spmd_is_pooled(value) && !control->is_varying) {
+        spmd_add_to_pooled(pool, value, control);
+        return value;
+    }
     struct expr_parts parts = spmd_merged_parts(pool, value, value);
     struct expr *operands[] = {value, control};
     parts.kind = EXPR_FUNCTION;
