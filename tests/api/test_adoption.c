@@ -57,6 +57,15 @@ static void a_baseline_accepts_a_finding(void **state)
     assert_int_equal(spmd_report_get_exit_status(report), 0);
     assert_int_equal(spmd_report_get_count(report, SPMD_LIST_BASELINED), 1);
     assert_int_equal(spmd_report_get_stale_baseline_count(report), 1);
+
+    assert_int_equal(spmd_options_add_baseline_place(options, NULL), SPMD_ERROR_MISUSE);
+    spmd_options_add_baseline_place(options, "another");
+    report = spmd_module_check(module, options);
+    assert_int_equal(spmd_report_get_finding_count(report), 1);
+    const spmd_diagnostic *finding = spmd_report_get_finding(report, 0);
+    for (size_t i = 0; spmd_diagnostic_get_place(finding, i); i++)
+        spmd_options_add_baseline_place(options, spmd_diagnostic_get_place(finding, i));
+    assert_int_equal(spmd_report_get_finding_count(spmd_module_check(module, options)), 0);
 }
 
 static void note_word(void *user, const char *word)

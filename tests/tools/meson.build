@@ -5,6 +5,7 @@ tool_tests = {
   'explain': [files('test_explain.py'), []],
   'simulate': [files('test_simulate.py'), []],
   'adoption': [files('test_adoption.py'), []],
+  'places': [files('test_places.py'), []],
   'children': [files('test_children.py'), []],
   'launch with the default MPI': [files('test_launch.py'), ['DefaultMpi']],
   'launch with MPICH': [files('test_launch.py'), ['Mpich']],
