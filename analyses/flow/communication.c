@@ -36,6 +36,15 @@ struct access spmd_array_access(struct flow *flow, const struct spmd_op *op,
     return spmd_buffer_access(flow, array, bytes, op);
 }
 
+struct access spmd_integer_at(struct flow *flow, const struct spmd_op *op, uint32_t operand,
+                              uint32_t index)
+{
+    struct expr *offset = spmd_integer_expr(flow->pool, 64, index * (int64_t)sizeof(int32_t));
+    struct expr *array = spmd_buffer_address(flow, op_operand(op, operand));
+    return (struct access){spmd_offset_pointer(flow->pool, array, offset), sizeof(int32_t), NULL,
+                           op};
+}
+
 /* Binds each result that is still open to success, or to a multi-value. */
 static void give_defaults(struct flow *flow, const struct spmd_op *op)
 {

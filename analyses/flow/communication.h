@@ -21,6 +21,9 @@ struct expr *spmd_derive(struct flow *flow, const void *what, uint32_t width, st
 struct access spmd_array_access(struct flow *flow, const struct spmd_op *op,
                                 const struct spmd_value *array, struct expr *count,
                                 int64_t element_size);
+/* One element of an operand that is an array of 32-bit integers. */
+struct access spmd_integer_at(struct flow *flow, const struct spmd_op *op, uint32_t operand,
+                              uint32_t index);
 
 /* collectives.c */
 void spmd_follow_collective(struct flow *flow, const struct spmd_op *op, const struct comm *comm);

@@ -8,6 +8,7 @@
 enum {
     JOIN_KEY_BYTES = 128,
     DEEPEST_SEARCH = 8,
+    MOST_RANKS_LISTED = 8,
 };
 
 /* Their addresses tell functions apart. */
@@ -81,8 +82,10 @@ static struct expr *is_in_group(struct flow *flow, struct expr *group)
 {
     if (expr_is_function(group, FUNCTION_MEMBERS))
         return spmd_truth_expr(flow->pool, true);
-    return spmd_derive(flow, &membership, 1, group,
-                       spmd_rank_in(flow->pool, &flow->result->comms.world));
+    struct expr *known = spmd_map_get(&flow->result->memberships, group->id);
+    return known ? known
+                 : spmd_derive(flow, &membership, 1, group,
+                               spmd_rank_in(flow->pool, &flow->result->comms.world));
 }
 
 static struct expr *rank_in_group(struct flow *flow, struct expr *group)
@@ -274,6 +277,54 @@ bool spmd_query_comm(struct flow *flow, const struct spmd_op *op, const struct c
     return answer != NULL;
 }
 
+static struct expr *listed_number(struct flow *flow, const struct spmd_op *op, uint32_t index)
+{
+    return spmd_retype(flow->pool, spmd_load(&flow->memory, spmd_integer_at(flow, op, 2, index)),
+                       32);
+}
+
+/* Whether the rank is in the range at `index` of the list; NULL unless that ascends by a constant.
+ */
+static struct expr *is_in_range(struct flow *flow, const struct spmd_op *op, struct expr *rank,
+                                uint32_t index)
+{
+    struct expr_pool *pool = flow->pool;
+    struct expr *first = listed_number(flow, op, 3 * index);
+    struct expr *last = listed_number(flow, op, 3 * index + 1);
+    struct expr *stride = listed_number(flow, op, 3 * index + 2);
+    if (!expr_is_integer(stride) || stride->number <= 0)
+        return NULL;
+    struct expr *is_between = spmd_and(pool, spmd_compare(pool, CMP_SGE, rank, first),
+                                       spmd_compare(pool, CMP_SLE, rank, last));
+    if (stride->number == 1)
+        return is_between;
+    struct expr *rest =
+        spmd_binary(pool, OP_REMSI, spmd_binary(pool, OP_SUBI, rank, first), stride);
+    return spmd_and(pool, is_between, spmd_compare(pool, CMP_EQ, rest, integer(flow, 0)));
+}
+
+/* Of a group that is a few ranks or ranges of a communicator, or all but those. */
+static void note_membership(struct flow *flow, const struct spmd_op *op, const struct expr *made)
+{
+    const struct group *whole = members_of(spmd_role_expr(flow, op, ROLE_GROUP));
+    const struct expr *count = spmd_role_expr(flow, op, ROLE_INTEGER);
+    if (!whole || !expr_is_integer(count) || count->number > MOST_RANKS_LISTED)
+        return;
+    struct expr *rank = spmd_rank_in(flow->pool, whole);
+    struct expr *is_listed = spmd_truth_expr(flow->pool, false);
+    for (uint32_t i = 0; i < count->number; i++) {
+        struct expr *is_here =
+            spmd_has_flag(op, "hasRanges")
+                ? is_in_range(flow, op, rank, i)
+                : spmd_compare(flow->pool, CMP_EQ, rank, listed_number(flow, op, i));
+        if (!is_here)
+            return;
+        is_listed = spmd_select(flow->pool, is_here, spmd_truth_expr(flow->pool, true), is_listed);
+    }
+    spmd_map_put(flow->arena, &flow->result->memberships, made->id,
+                 spmd_has_flag(op, "isExcluding") ? spmd_not(flow->pool, is_listed) : is_listed);
+}
+
 bool spmd_follow_group(struct flow *flow, const struct spmd_op *op)
 {
     struct expr *group = spmd_role_expr(flow, op, ROLE_GROUP);
@@ -290,7 +341,9 @@ bool spmd_follow_group(struct flow *flow, const struct spmd_op *op)
                                                 spmd_has_flag(op, "hasRanges") ? 12 : 4));
         answer = spmd_derive(flow, &identity, 0, answer, input);
     }
-    if (op->kind == OP_GROUP_RANK)
+    if (op->kind == OP_GROUP_SELECT)
+        note_membership(flow, op, answer);
+    else if (op->kind == OP_GROUP_RANK)
         answer = rank_in_group(flow, group);
     else if (op->kind == OP_GROUP_SIZE && members_of(group))
         answer = group->operands[0];

@@ -34,6 +34,7 @@ struct flow_result {
     struct null_comms *nulls;
     /* By the id of a communicator's name: the group whose ranks it has, if that is not its own. */
     struct spmd_map orders;
+    struct spmd_map memberships; /* By the id of a group, as conditions on the rank. */
     const struct targets *travel_marker; /* What a communicator's code has once it is sent. */
     struct spmd_map messages;            /* The operations that were reached, by id. */
     struct spmd_map annotations;         /* The same. */

@@ -4,6 +4,8 @@
 
 enum {
     MOST_DIMENSIONS = 8,
+    MOST_FACTORS = 16,
+    MOST_FACTS_SEEN = 256,
 };
 
 /* Their addresses tell functions apart. */
@@ -20,19 +22,10 @@ static uint32_t known_count(const struct expr *count)
     return is_small ? (uint32_t)count->number : 0;
 }
 
-static struct access element_of(struct flow *flow, const struct spmd_op *op, uint32_t operand,
-                                uint32_t index)
-{
-    struct expr *offset = spmd_integer_expr(flow->pool, 64, index * (int64_t)sizeof(int32_t));
-    struct expr *array = spmd_buffer_address(flow, op_operand(op, operand));
-    return (struct access){spmd_offset_pointer(flow->pool, array, offset), sizeof(int32_t), NULL,
-                           op};
-}
-
 static struct expr *load_element(struct flow *flow, const struct spmd_op *op, uint32_t operand,
                                  uint32_t index)
 {
-    struct expr *value = spmd_load(&flow->memory, element_of(flow, op, operand, index));
+    struct expr *value = spmd_load(&flow->memory, spmd_integer_at(flow, op, operand, index));
     return spmd_retype(flow->pool, spmd_refine(flow->pool, value), 32);
 }
 
@@ -73,7 +66,7 @@ static void store_entries(struct flow *flow, const struct spmd_op *op, uint32_t 
                           struct expr *count, const char *what, struct expr *source)
 {
     for (uint32_t i = 0; i < known_count(count); i++)
-        spmd_store(&flow->memory, element_of(flow, op, operand, i),
+        spmd_store(&flow->memory, spmd_integer_at(flow, op, operand, i),
                    entry_of(flow, what, source, i));
     if (!known_count(count))
         spmd_store(&flow->memory,
@@ -90,23 +83,128 @@ void spmd_follow_dims_create(struct flow *flow, const struct spmd_op *op)
     store_entries(flow, op, 2, count, &factor, source);
 }
 
-/* The number of processes in the grid that a cartCreate asks for. */
-static struct expr *grid_size(struct flow *flow, const struct spmd_op *op)
+/* The terms of a product, without those that are 1. */
+struct factors {
+    struct expr *items[MOST_FACTORS];
+    uint32_t count;
+};
+
+/* Returns false if there are too many. */
+static bool add_factors(struct factors *factors, struct expr *product, unsigned depth)
+{
+    if (expr_is_scalar(product, OP_MULI) && depth)
+        return add_factors(factors, product->operands[0], depth - 1) &&
+               add_factors(factors, product->operands[1], depth - 1);
+    if (factors->count == MOST_FACTORS)
+        return false;
+    if (!expr_is_integer(product) || product->number != 1)
+        factors->items[factors->count++] = product;
+    return true;
+}
+
+static bool take_factor(struct factors *factors, const struct expr *wanted)
+{
+    for (uint32_t i = 0; i < factors->count; i++) {
+        if (factors->items[i] == wanted) {
+            factors->items[i] = factors->items[--factors->count];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_product_of(struct expr *product, struct factors factors)
+{
+    struct factors terms = {0};
+    bool is_same = add_factors(&terms, product, MOST_DIMENSIONS);
+    for (uint32_t i = 0; is_same && i < terms.count; i++)
+        is_same = take_factor(&factors, terms.items[i]);
+    return is_same && !factors.count;
+}
+
+/* The number that a dimsCreate has split into just these factors, or NULL. */
+static struct expr *factorised_number(struct flow *flow, struct factors factors)
+{
+    const struct expr *first = factors.count ? factors.items[0] : NULL;
+    struct expr *source =
+        first && first->data == &factor && first->width ? first->operands[0] : NULL;
+    if (!source || source->count != 2 || !source->operands[1]->count ||
+        known_count(source->operands[1]->operands[0]) != factors.count)
+        return NULL;
+    for (uint32_t i = factors.count; i-- > 0;)
+        if (!take_factor(&factors, entry_of(flow, &factor, source, i)))
+            return NULL;
+    return source->operands[0];
+}
+
+static bool is_equality(const struct expr *test)
+{
+    return expr_is_scalar(test, OP_CMPI) && (test->number & SCALAR_PREDICATE) == CMP_EQ;
+}
+
+/* The d of a test that `total % d == 0`, or NULL for any other. */
+static struct expr *divisor_in(const struct expr *test, const struct expr *total)
+{
+    bool is_such = is_equality(test) && expr_is_scalar(test->operands[0], OP_REMSI) &&
+                   test->operands[0]->operands[0] == total && expr_is_zero(test->operands[1]);
+    return is_such ? test->operands[0]->operands[1] : NULL;
+}
+
+/* Whether a loop has searched for the value until it divided `total`. */
+static bool is_found_divisor(const struct expr *value, const struct expr *total)
+{
+    return expr_is_function(value, FUNCTION_LAST_VALUE) && value->count == 2 &&
+           value->operands[1]->kind == EXPR_NOT &&
+           divisor_in(value->operands[1]->operands[0], total) == value->operands[0];
+}
+
+/* Whether the factors are those of a divisor of `total`, and the quotient. */
+static bool are_cofactors(struct flow *flow, struct factors factors, struct expr *total,
+                          struct expr *divisor)
+{
+    return divisor && take_factor(&factors, spmd_binary(flow->pool, OP_DIVSI, total, divisor)) &&
+           is_product_of(divisor, factors);
+}
+
+/* Whether the program has made sure that the product, in whatever order, is `total`. */
+static bool multiply_to(struct flow *flow, struct factors factors, struct expr *total)
+{
+    const struct expr_pool *pool = flow->pool;
+    for (uint32_t i = 0; i < factors.count; i++)
+        if (is_found_divisor(factors.items[i], total) &&
+            are_cofactors(flow, factors, total, factors.items[i]))
+            return true;
+    for (size_t i = pool->assumptions.count, seen = 0; i-- > 0 && seen < MOST_FACTS_SEEN; seen++) {
+        const struct expr *test = pool->assumptions.items[i].condition;
+        if (!is_equality(test) || spmd_truth_of(pool, test) != KNOWN_TRUE)
+            continue;
+        if (are_cofactors(flow, factors, total, divisor_in(test, total)))
+            return true;
+        for (unsigned side = 0; side < 2; side++)
+            if (test->operands[side] == total && is_product_of(test->operands[1 - side], factors))
+                return true;
+    }
+    return false;
+}
+
+/* The number of processes in the grid that a cartCreate asks for, out of `total`. */
+static struct expr *grid_size(struct flow *flow, const struct spmd_op *op, struct expr *total)
 {
     struct expr *count = spmd_role_expr(flow, op, ROLE_INTEGER);
     if (!known_count(count))
         return spmd_derive(flow, &extent, 32, count, load_array(flow, op, 2, count));
-    struct expr *first = load_element(flow, op, 2, 0);
-    struct expr *source = first->data == &factor && first->count ? first->operands[0] : NULL;
-    bool are_all_factors = source && source->count == 2 && source->operands[1]->count &&
-                           source->operands[1]->operands[0] == count;
+    struct factors factors = {0};
+    bool are_listed = true;
     struct expr *product = integer(flow, 1);
     for (uint32_t i = 0; i < known_count(count); i++) {
         struct expr *size = load_element(flow, op, 2, i);
-        are_all_factors = are_all_factors && size == entry_of(flow, &factor, source, i);
+        are_listed &= add_factors(&factors, size, MOST_DIMENSIONS);
         product = spmd_binary(flow->pool, OP_MULI, product, size);
     }
-    return are_all_factors ? source->operands[0] : product;
+    if (are_listed && multiply_to(flow, factors, total))
+        return total;
+    struct expr *whole = are_listed ? factorised_number(flow, factors) : NULL;
+    return whole ? whole : product;
 }
 
 struct expr *spmd_grid_shape(struct flow *flow, const struct spmd_op *op, const struct comm *parent)
@@ -148,7 +246,7 @@ struct expr *spmd_grid_colour(struct flow *flow, const struct spmd_op *op,
 {
     if (op->kind == OP_CART_SUB)
         return subgrid_colour(flow, op, parent);
-    struct expr *size = grid_size(flow, op);
+    struct expr *size = grid_size(flow, op, spmd_size_of_comm(flow, parent));
     if (spmd_is_known_equal(flow, size, spmd_size_of_comm(flow, parent)))
         return NULL;
     struct expr *fits = spmd_compare(flow->pool, CMP_SLT, spmd_rank_in_comm(flow, parent), size);

@@ -11,7 +11,7 @@ enum {
     OPS_OF_A_FREE = 4, /* From the operation to the store that resets the handle. */
     MOST_FACTS_SEEN = 256,
     MOST_FACTS_KEPT = 12,
-    MOST_DEFERRED = 0,          /* In one summary. */
+    MOST_DEFERRED = 64,         /* In one summary. */
     MOST_SOLVER_WORK = 4000000, /* In the whole program. */
     LARGEST_SUGGESTION = 1024,
 };
