@@ -13,6 +13,7 @@ idiom_runs = [
   ['fills', []],
   ['groups', []],
   ['heap', []],
+  ['nulls', []],
   ['outside', ['--without-witness']],
   ['packing', []],
   ['pointers', []],
