@@ -45,6 +45,7 @@ struct null_doubt {
 struct null_comms {
     const struct targets *null_marker;
     const struct targets *colour_marker; /* What MPI_UNDEFINED points to. */
+    bool reduces_undefined;              /* Some reduction so far was given it. */
     struct solver solver;
     VECTOR(struct maker *) makers;
     struct spmd_map deferred; /* By the id of a summary's gate. */
@@ -138,14 +139,32 @@ static bool is_named(const struct spmd_op *op, const char *prefix)
     return strncmp(spmd_display_name(op), prefix, strlen(prefix)) == 0;
 }
 
-static bool is_from_message(const struct expr *value, unsigned depth)
+/* Whether the colour arrived in a way that keeps no marker. */
+static bool may_have_lost_marker(const struct null_comms *nulls, const struct expr *colour,
+                                 unsigned depth)
 {
-    if (value->kind == EXPR_SELECT && depth)
-        return is_from_message(value->operands[1], depth - 1) ||
-               is_from_message(value->operands[2], depth - 1);
-    while (value->kind == EXPR_SLICE || expr_is_function(value, FUNCTION_RETYPE))
-        value = value->operands[0];
-    return value->kind == EXPR_SEED && value->tag == SEED_RECEIVED;
+    if (colour->kind == EXPR_SELECT && depth)
+        return may_have_lost_marker(nulls, colour->operands[1], depth - 1) ||
+               may_have_lost_marker(nulls, colour->operands[2], depth - 1);
+    while (colour->kind == EXPR_SLICE || expr_is_function(colour, FUNCTION_RETYPE))
+        colour = colour->operands[0];
+    if (colour->kind == EXPR_SEED)
+        return colour->tag == SEED_RECEIVED ||
+               (colour->tag == SEED_COLLECTIVE && nulls->reduces_undefined);
+    return colour->kind == EXPR_SHARED && nulls->reduces_undefined;
+}
+
+static void watch_reduction(struct flow *flow, const struct spmd_op *op)
+{
+    struct null_comms *nulls = flow->result->nulls;
+    if (!spmd_operand_for(op, ROLE_REDUCE_OP) || !spmd_operand_for(op, ROLE_SEND) ||
+        !spmd_operand_for(op, ROLE_COUNT))
+        return;
+    struct access sent = spmd_data_access(flow, op, spmd_operand_for(op, ROLE_SEND),
+                                          spmd_data_of(flow, op, ROLE_COUNT, ROLE_DATATYPE));
+    nulls->reduces_undefined |=
+        sent.address->targets &&
+        spmd_share_object(spmd_load(&flow->memory, sent)->targets, nulls->colour_marker);
 }
 
 static struct maker *maker_for(struct flow *flow, const struct spmd_op *op)
@@ -178,7 +197,7 @@ void spmd_mark_if_nullable(struct flow *flow, const struct spmd_op *op, const st
     /* To MPI any other negative colour is out of range, and gives no null communicator. */
     if (op->kind == OP_COMM_SPLIT && is_named(op, "MPI_") &&
         !spmd_share_object(colour->targets, nulls->colour_marker) &&
-        !is_from_message(colour, SELECTION_DEPTH))
+        !may_have_lost_marker(nulls, colour, SELECTION_DEPTH))
         return;
     struct expr *is_null =
         colour ? spmd_compare(flow->pool, CMP_SLT, colour, spmd_integer_expr(flow->pool, 32, 0))
@@ -231,7 +250,7 @@ static void conclude(struct flow *flow, struct use use)
     if (spmd_map_get(&nulls->doubted, key) || !can_hold(flow, use.condition) || defer(flow, use))
         return;
     spmd_map_put(flow->arena, &nulls->doubted, key, use.op);
-    uint32_t least = maker_of(flow, use.value) ? use.maker->processes : 1;
+    uint32_t least = use.maker && maker_of(flow, use.value) ? use.maker->processes : 1;
     PUSH(flow->arena, nulls->doubts,
          (struct null_doubt){use, cause,
                              fewest_processes(flow, use.condition, least, LARGEST_SUGGESTION)});
@@ -277,6 +296,7 @@ static bool accepts_null(const struct flow *flow, const struct spmd_op *op)
 
 void spmd_check_comm_uses(struct flow *flow, const struct spmd_op *op)
 {
+    watch_reduction(flow, op);
     for (uint32_t i = 0; i < op->operand_count; i++) {
         const struct spmd_value *comm = op_operand(op, i);
         if (!type_is_handle(comm->type, HANDLE_COMM) || accepts_null(flow, op))
