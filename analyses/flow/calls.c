@@ -231,6 +231,9 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
     flow->functions[function->index].active = active;
     flow->site = call ? site_of(flow, call, function->op) : NULL;
     flow->named_calls = 0;
+    if (flow->memory.stretch && call && spmd_referenced_name(call) &&
+        spmd_callee_of(flow->graph, call) != function)
+        flow->memory.stretch->has_callback = true;
 
     if (function->is_recursive) {
         active->start = spmd_checkpoint(flow);

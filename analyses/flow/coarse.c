@@ -82,28 +82,43 @@ static bool is_dispensable(const struct expr *expr)
            expr->kind != EXPR_INSERT;
 }
 
-static struct expr *fresh_like(struct flow *flow, enum expr_kind kind, unsigned tag, uint32_t width,
-                               struct expr *cause, const struct targets *targets)
+/* The `data` for a value in place of this one: an address of an allocation stays one, and not null.
+ */
+static const struct allocation *allocation_of(struct expr *expr)
 {
-    cause = is_present_value(cause) || is_given_up(cause) ? cause->operands[0] : cause;
-    return spmd_fresh_expr(flow->pool, (struct expr_parts){.kind = kind,
-                                                           .tag = tag,
-                                                           .width = width,
-                                                           .targets = targets,
-                                                           OPERANDS(cause, flow->pool->blur)});
+    const struct expr *base = expr->kind == EXPR_POINTER ? expr->operands[0] : expr;
+    bool is_allocated = spmd_is_allocated(expr) || (is_present_value(base) && base->data);
+    return is_allocated ? &spmd_unsized_allocation : NULL;
+}
+
+/* Gives the parts their operands. */
+static struct expr *fresh_like(struct flow *flow, struct expr_parts parts, struct expr *cause)
+{
+    struct expr *operands[] = {is_present_value(cause) || is_given_up(cause) ? cause->operands[0]
+                                                                             : cause,
+                               flow->pool->blur};
+    parts.operands = operands;
+    parts.count = COUNT_OF(operands);
+    return spmd_fresh_expr(flow->pool, parts);
 }
 
 static struct expr *present_value(struct flow *flow, const struct spmd_value *value,
-                                  struct expr *cause, const struct targets *targets)
+                                  struct expr *cause, const struct targets *targets,
+                                  const struct allocation *allocation)
 {
-    uint32_t width = tracked_width(value->type);
+    struct expr_parts parts = {.kind = EXPR_SYMBOL,
+                               .width = tracked_width(value->type),
+                               .data = allocation,
+                               .targets = targets};
     bool is_scalar =
-        width > 1 || value->type->kind == TYPE_FLOAT || value->type->kind == TYPE_POINTER;
+        parts.width > 1 || value->type->kind == TYPE_FLOAT || value->type->kind == TYPE_POINTER;
     if (!is_scalar || !flow->is_coarse)
-        return fresh_like(flow, EXPR_SYMBOL, 0, width, cause, targets);
+        return fresh_like(flow, parts, cause);
     struct expr **present = &flow->present_values[value->id];
-    if (!*present || (*present)->targets != targets)
-        *present = fresh_like(flow, EXPR_FUNCTION, FUNCTION_PRESENT, width, cause, targets);
+    parts.kind = EXPR_FUNCTION;
+    parts.tag = FUNCTION_PRESENT;
+    if (!*present || (*present)->targets != targets || (*present)->data != allocation)
+        *present = fresh_like(flow, parts, cause);
     return *present;
 }
 
@@ -113,7 +128,7 @@ struct expr *spmd_coarsen(struct flow *flow, const struct spmd_value *value, str
                    (expr->width == 1 && type_is_integer(value->type, 1));
     if (is_kept && !expr->is_fleeting && !is_given_up(expr))
         return expr;
-    return present_value(flow, value, expr, expr->targets);
+    return present_value(flow, value, expr, expr->targets, allocation_of(expr));
 }
 
 struct expr *spmd_coarsen_stored(struct flow *flow, struct expr *value)
@@ -125,8 +140,11 @@ struct expr *spmd_coarsen_stored(struct flow *flow, struct expr *value)
 
 struct expr *spmd_materialise(struct flow *flow, struct expr *expr)
 {
-    return expr->is_fleeting ? fresh_like(flow, EXPR_SYMBOL, 0, expr->width, expr, expr->targets)
-                             : expr;
+    struct expr_parts parts = {.kind = EXPR_SYMBOL,
+                               .width = expr->width,
+                               .data = allocation_of(expr),
+                               .targets = expr->targets};
+    return expr->is_fleeting ? fresh_like(flow, parts, expr) : expr;
 }
 
 bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
@@ -143,6 +161,7 @@ bool spmd_compute_coarsely(struct flow *flow, const struct spmd_op *op,
             spmd_join_targets(flow->arena, targets,
                               spmd_shift_targets(flow->arena, operands[i]->targets, ANY_OFFSET));
     for (uint32_t i = 0; i < op->result_count; i++)
-        spmd_bind(flow, op_result(op, i), present_value(flow, op_result(op, i), cause, targets));
+        spmd_bind(flow, op_result(op, i),
+                  present_value(flow, op_result(op, i), cause, targets, NULL));
     return true;
 }

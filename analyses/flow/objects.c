@@ -167,8 +167,10 @@ void spmd_free_object(struct flow *flow, const struct expr *pointer)
     /* A pointer that may be null may free nothing. */
     const struct expr *base = pointer->kind == EXPR_VIEW ? pointer->operands[0] : pointer;
     struct object *object = spmd_sole_object(&flow->memory, pointer);
-    if (object && !object->op && base->kind == EXPR_SYMBOL && base->data)
+    if (object && !object->op && base->kind == EXPR_SYMBOL && base->data) {
+        spmd_note_store(&flow->memory, (struct store){object, EVERYWHERE});
         spmd_set_contents(&flow->memory, object, NULL);
+    }
 }
 
 struct expr *spmd_given_memory(struct flow *flow, struct expr *seed)

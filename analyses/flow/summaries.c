@@ -33,6 +33,7 @@ struct summary {
     uint32_t exposures; /* Memory that was exposed since is not as the summary saw it. */
     struct expr *gate;  /* Whether a process makes the present call. */
     struct outcome outcome;
+    VECTOR(struct store) stores;
     struct spmd_map sources; /* By output. */
 };
 
@@ -44,6 +45,7 @@ struct summary_scope {
     struct expr **arguments;
     struct fact *outer_facts;
     struct stretch *outer_stretch;
+    size_t first_store;
     uint32_t outer_scope;
     uint32_t outer_named_calls;
 };
@@ -268,8 +270,10 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
         return;
     if (outcome->stays)
         spmd_assume(flow->pool, FACT_NO_EXIT, instantiate(flow, summary, outcome->stays, bound));
-    for (size_t i = 0; i < summary->inputs.count; i++)
-        spmd_forget_recent(&flow->memory, summary->inputs.items[i].object);
+    for (size_t i = 0; i < summary->stores.count; i++) {
+        spmd_note_store(&flow->memory, summary->stores.items[i]);
+        spmd_forget_stored(&flow->memory, summary->stores.items[i]);
+    }
     for (size_t i = 0; i < outcome->changes.count; i++) {
         const struct change *change = &outcome->changes.items[i];
         struct contents *contents =
@@ -278,8 +282,9 @@ static void replay(struct flow *flow, struct summary *summary, const struct spmd
             struct cell *cell = part_at(contents, part);
             cell->value = instantiate(flow, summary, cell->value, bound);
         }
+        const struct contents *present = spmd_contents_of(&flow->memory, change->object);
         if (contents)
-            contents->recent = NULL;
+            contents->recent = present ? present->recent : NULL;
         spmd_set_contents(&flow->memory, change->object, contents);
     }
     for (uint32_t i = 0; i < call->result_count; i++)
@@ -300,6 +305,24 @@ static struct summary **list_for(struct flow *flow, const struct function_state 
         spmd_map_put(flow->arena, &flow->summaries, key, list);
     }
     return list;
+}
+
+/* Takes the stores since the scope was opened, each once. Only older objects have recent writes. */
+static void take_stores(struct flow *flow, const struct summary_scope *scope)
+{
+    struct spmd_map seen = {0};
+    for (size_t i = scope->first_store; i < flow->memory.stores.count; i++) {
+        const struct store *store = &flow->memory.stores.items[i];
+        uint64_t key = hash_word(spmd_hash_span(0, store->span), store->object->id);
+        const struct store *like = spmd_map_get(&seen, key);
+        if (!store->object->contents ||
+            (like && like->object == store->object && same_span(like->span, store->span)))
+            continue;
+        spmd_map_put(flow->arena, &seen, key, store);
+        PUSH(flow->arena, scope->summary->stores, *store);
+    }
+    spmd_map_clear(flow->arena, &seen);
+    flow->memory.stores.count = scope->first_store;
 }
 
 static void close_scope(struct flow *flow, struct frame *frame)
@@ -325,6 +348,7 @@ static void close_scope(struct flow *flow, struct frame *frame)
         summary->inputs.items[i].object->contents = summary->inputs.items[i].before;
         summary->inputs.items[i].object->scope_depth--;
     }
+    take_stores(flow, scope);
     struct summary **list = list_for(flow, scope->function, call, summary->named_calls);
     summary->older = *list;
     *list = summary;
@@ -344,6 +368,7 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
                                     .arguments = arguments,
                                     .outer_facts = flow->pool->facts,
                                     .outer_stretch = flow->memory.stretch,
+                                    .first_store = flow->memory.stores.count,
                                     .outer_scope = flow->pool->scope,
                                     .outer_named_calls = flow->named_calls};
     summary->inside.first_id = flow->pool->count;

@@ -10,8 +10,6 @@ enum {
     CELLS_OF_A_TABLE = 32,
 };
 
-static const struct span everywhere = {.at = {0, 1}, .size = 1};
-
 static int64_t end_of(struct span span)
 {
     return span.at.offset + span.size;
@@ -48,7 +46,7 @@ bool spmd_spans_overlap(struct span first, struct span second)
 struct contents *spmd_filled_contents(struct expr_pool *pool, struct expr *fill)
 {
     struct contents *contents = NEW(pool->arena, struct contents);
-    struct cell layer = {everywhere, fill};
+    struct cell layer = {EVERYWHERE, fill};
     contents->layers = (struct cell_list){spmd_copy(pool->arena, &layer, sizeof layer), 1, 1};
     return contents;
 }
@@ -109,7 +107,7 @@ struct blend {
     bool is_varying;
 };
 
-static uint64_t hash_span(uint64_t hash, struct span span)
+uint64_t spmd_hash_span(uint64_t hash, struct span span)
 {
     hash = hash_word(hash_word(hash + 1, (uint64_t)span.at.offset), (uint64_t)span.at.stride);
     return hash_word(hash, (uint64_t)span.size + ((uint64_t)span.within.length << 32));
@@ -118,7 +116,7 @@ static uint64_t hash_span(uint64_t hash, struct span span)
 static void start_blend(struct blend *blend, struct span span, struct expr *choice)
 {
     blend->count = 0;
-    blend->shape = hash_span(choice != NULL, span);
+    blend->shape = spmd_hash_span(choice != NULL, span);
     blend->targets = NULL;
     blend->given_up = NULL;
     blend->span = span;
@@ -156,7 +154,7 @@ static void add_part(struct expr_pool *pool, struct blend *blend, const struct c
     if (blend->count == COUNT_OF(blend->operands))
         value = spmd_both(pool, blend->operands[--blend->count], value);
     blend->operands[blend->count++] = value;
-    blend->shape = hash_span(blend->shape, part->span);
+    blend->shape = spmd_hash_span(blend->shape, part->span);
     blend->targets = spmd_join_targets(pool->arena, blend->targets, part->value->targets);
 }
 
@@ -214,7 +212,7 @@ static struct expr *wrap(struct expr_pool *pool, struct cell part, struct expr *
     return spmd_intern_expr(
         pool, (struct expr_parts){.kind = EXPR_FUNCTION,
                                   .tag = FUNCTION_READ,
-                                  .number = (int64_t)(hash_span(0, part.span) >> 1),
+                                  .number = (int64_t)(spmd_hash_span(0, part.span) >> 1),
                                   .targets = part.value->targets,
                                   OPERANDS(part.value, stamp, choice ? choice : stamp)});
 }
@@ -246,29 +244,29 @@ static struct expr *read_exactly(struct expr_pool *pool, const struct contents *
     return whole;
 }
 
-struct column {
+struct reading {
     struct span span;
     struct expr *value;
-    const struct column *next;
+    const struct reading *next;
 };
 
 /* All that a read with a stride may give, whatever its index. */
 static struct expr *read_column(struct expr_pool *pool, const struct contents *contents,
                                 struct span span)
 {
-    for (const struct column *column = contents->columns; column; column = column->next)
-        if (same_span(column->span, span))
-            return column->value;
+    for (const struct reading *reading = contents->readings; reading; reading = reading->next)
+        if (same_span(reading->span, span))
+            return reading->value;
     struct blend blend;
     struct cell_list near = cells_near(&contents->cells, span);
     start_blend(&blend, span, NULL);
     add_overlapping(pool, &blend, &near, span);
     add_overlapping(pool, &blend, &contents->layers, span);
-    struct column column = {
+    struct reading reading = {
         span, blend.count ? finish_blend(pool, &blend, FUNCTION_READ) : pool->undefined,
-        contents->columns};
-    ((struct contents *)contents)->columns = spmd_copy(pool->arena, &column, sizeof column);
-    return column.value;
+        contents->readings};
+    ((struct contents *)contents)->readings = spmd_copy(pool->arena, &reading, sizeof reading);
+    return reading.value;
 }
 
 struct expr *spmd_read_contents(struct expr_pool *pool, const struct contents *contents,
@@ -456,7 +454,7 @@ void spmd_write_contents(struct expr_pool *pool, struct contents *contents, stru
     struct cell cell = {span, value};
     if (span.size <= 0)
         return;
-    contents->columns = NULL;
+    contents->readings = NULL;
     if (!span_is_exact(span) || !has_room_for(&contents->cells, span)) {
         write_layer(pool, contents, cell, choice ? choice : pool->undefined);
         return;

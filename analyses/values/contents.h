@@ -18,6 +18,8 @@ struct span {
     struct enclosure within; /* No byte lies outside it. An exact span has none. */
 };
 
+#define EVERYWHERE ((struct span){.at = {0, 1}, .size = 1})
+
 struct cell {
     struct span span;
     struct expr *value;
@@ -30,13 +32,14 @@ struct cell_list {
 };
 
 struct recent_write;
-struct column;
+struct reading;
 
 struct contents {
     struct cell_list cells;
     struct cell_list layers;
     const struct recent_write *recent; /* See analyses/values/recent.h. */
-    const struct column *columns; /* Strided reads of many cells, as long as nothing is written. */
+    const struct reading
+        *readings;  /* Strided reads of many cells, as long as nothing is written. */
     bool is_many;   /* It stands for several allocations, so that no write replaces anything. */
     uint64_t epoch; /* It may be changed in place only in the epoch that made it. */
 };
@@ -64,6 +67,7 @@ static inline struct cell *part_at(const struct contents *contents, size_t index
     return index < cells ? &contents->cells.items[index] : &contents->layers.items[index - cells];
 }
 
+uint64_t spmd_hash_span(uint64_t hash, struct span span);
 bool spmd_spans_overlap(struct span first, struct span second);
 struct contents *spmd_filled_contents(struct expr_pool *pool, struct expr *fill);
 struct contents *spmd_copy_contents(struct expr_pool *pool, const struct contents *contents);

@@ -77,6 +77,7 @@ void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op)
     for (uint32_t i = 0; i < escaped->count; i++) {
         struct object *object = escaped->items[i].object;
         const struct contents *old = spmd_contents_of(memory, object);
+        spmd_note_store(memory, (struct store){object, EVERYWHERE});
         if (!old || object->is_constant || object == memory->outside || is_overwritten(memory, old))
             continue;
         struct contents *contents = spmd_filled_contents(pool, anything);

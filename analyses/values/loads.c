@@ -7,6 +7,7 @@
 enum {
     /* How many selections between pointers are followed as if they were branches. */
     SELECTION_DEPTH = 2,
+    GAP_DEPTH = 8,
     MOST_RECENT_TARGETS = 8,
     MOST_UNSCATTERED_TARGETS = 16,
     WRITES_BEFORE_POOLING = 2000, /* Counted for each target. */
@@ -68,6 +69,17 @@ static struct expr *stamp_of(struct memory *memory, struct object *object)
     return object->stamp;
 }
 
+/* Whether a recent write may have been made on another way than this one: see merging.c. */
+static bool may_be_gap(const struct expr_pool *pool, const struct expr *value, unsigned depth)
+{
+    if (!value->is_varying || (value->kind != EXPR_SELECT && value->kind != EXPR_SLICE))
+        return value == pool->blur;
+    for (uint32_t i = value->kind == EXPR_SELECT; i < value->count; i++)
+        if (!depth || may_be_gap(pool, value->operands[i], depth - 1))
+            return true;
+    return false;
+}
+
 /* What was last written through this very pointer, or NULL. */
 static struct expr *recall(struct memory *memory, struct access access)
 {
@@ -80,7 +92,9 @@ static struct expr *recall(struct memory *memory, struct access access)
             continue;
         struct expr *held =
             spmd_recall(memory->pool, contents->recent, access.address, access.size);
-        if (!held || (value && held != value) || object->exposures)
+        held = held && held->is_varying ? spmd_refine(memory->pool, held) : held;
+        if (!held || may_be_gap(memory->pool, held, GAP_DEPTH) || (value && held != value) ||
+            object->exposures)
             return NULL;
         value = held;
     }
@@ -144,6 +158,43 @@ static struct expr *pick_from(struct memory *memory, struct access access, struc
     return value;
 }
 
+static bool is_function_or_null(const struct expr *value)
+{
+    return expr_is_zero(value) || (value->kind == EXPR_CONSTANT && value->data && value->targets);
+}
+
+/* An entry of one of several tables of functions, or NULL. It is chosen by the table, so that all
+ * calls through one pointer are known to go to the same implementation. */
+static struct expr *load_method(struct memory *memory, struct access access)
+{
+    const struct targets *targets = access.address->targets;
+    struct expr *methods[MOST_UNSCATTERED_TARGETS];
+    bool has_function = false;
+    if (is_scattered(access) || access.address->is_fleeting || access.extent)
+        return NULL;
+    for (uint32_t i = 0; i < targets->count; i++) {
+        const struct target *target = &targets->items[i];
+        if (!target->object->op || (i && target->object == target[-1].object))
+            return NULL;
+        methods[i] = load_from(memory, access, target, false);
+        if (!is_function_or_null(methods[i]))
+            return NULL;
+        has_function |= methods[i]->data != NULL;
+    }
+    struct expr *base =
+        access.address->kind == EXPR_POINTER ? access.address->operands[0] : access.address;
+    struct expr *method = methods[targets->count - 1];
+    for (uint32_t i = targets->count - 1; has_function && i-- > 0;) {
+        struct expr *points_there =
+            spmd_intern_expr(memory->pool, (struct expr_parts){.kind = EXPR_FUNCTION,
+                                                               .width = 1,
+                                                               .data = targets->items[i].object,
+                                                               OPERANDS(base)});
+        method = spmd_select(memory->pool, points_there, methods[i], method);
+    }
+    return has_function ? method : NULL;
+}
+
 static struct expr *load_from_all(struct memory *memory, struct access access, bool wraps)
 {
     struct expr_pool *pool = memory->pool;
@@ -153,7 +204,10 @@ static struct expr *load_from_all(struct memory *memory, struct access access, b
                                           : pool->undefined;
     if (targets->count == 1)
         return load_from(memory, access, targets->items, wraps);
-    struct expr *loaded = pool->undefined;
+    struct expr *loaded = load_method(memory, access);
+    if (loaded)
+        return loaded;
+    loaded = pool->undefined;
     for (uint32_t i = 0; i < targets->count; i++) {
         struct expr *value = load_from(memory, access, &targets->items[i], false);
         if (loaded == pool->undefined || value == pool->undefined || value == loaded)
@@ -270,10 +324,12 @@ static void store_in(struct memory *memory, struct access access, const struct t
     if (!choice && (access.size == UNBOUNDED ||
                     (expr_is_zero(value) && access.size > (int64_t)sizeof(int64_t) &&
                      spmd_is_whole(access.address, spmd_integer_expr(pool, 64, access.size))))) {
+        spmd_note_store(memory, (struct store){target->object, EVERYWHERE});
         spmd_set_contents(memory, target->object, spmd_filled_contents(pool, value));
         return;
     }
     struct span span = span_of(access, target);
+    spmd_note_store(memory, (struct store){target->object, span});
     const struct recent_write *recent = spmd_forget_writes(pool, contents->recent, span);
     if (choice && is_worth_recalling(access, target, value))
         recent = spmd_remember(

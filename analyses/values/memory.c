@@ -1,6 +1,7 @@
 #include "analyses/values/memory.h"
 
 #include "analyses/values/range.h"
+#include "analyses/values/recent.h"
 
 const struct allocation spmd_unsized_allocation = {NULL};
 
@@ -66,14 +67,28 @@ void spmd_set_contents(struct memory *memory, struct object *object, struct cont
     object->stamp = NULL;
 }
 
-void spmd_forget_recent(struct memory *memory, struct object *object)
+void spmd_note_store(struct memory *memory, struct store store)
 {
-    const struct contents *present = spmd_contents_of(memory, object);
+    if (memory->scope_depth)
+        PUSH(memory->pool->arena, memory->stores, store);
+}
+
+void spmd_forget_stored(struct memory *memory, struct store store)
+{
+    const struct contents *present = spmd_contents_of(memory, store.object);
     if (!present || !present->recent)
         return;
+    const struct recent_write *kept = spmd_forget_writes(memory->pool, present->recent, store.span);
+    if (kept == present->recent)
+        return;
     struct contents *contents = spmd_copy_contents(memory->pool, present);
-    contents->recent = NULL;
-    spmd_set_contents(memory, object, contents);
+    contents->recent = kept;
+    spmd_set_contents(memory, store.object, contents);
+}
+
+void spmd_forget_recent(struct memory *memory, struct object *object)
+{
+    spmd_forget_stored(memory, (struct store){object, EVERYWHERE});
 }
 
 size_t spmd_mark_memory(struct memory *memory)

@@ -53,6 +53,12 @@ struct changes {
     size_t capacity;
 };
 
+/* Bytes that may have been written, even if the contents do not show it. */
+struct store {
+    struct object *object;
+    struct span span;
+};
+
 struct memory {
     struct expr_pool *pool;
     struct target_table *targets;
@@ -72,6 +78,7 @@ struct memory {
     uint32_t pooled_since; /* The first expression of the outermost open stretch, or 0. */
     /* While summaries are being made, `import` is told of the first use of an object in each. */
     uint32_t scope_depth;
+    VECTOR(struct store) stores; /* Those since the outermost summary was begun. */
     void (*import)(void *user, struct object *object);
     void *user;
 };
@@ -100,6 +107,10 @@ void spmd_set_contents(struct memory *memory, struct object *object, struct cont
 
 /* For code that was followed without the object's recent writes, and may have undone them. */
 void spmd_forget_recent(struct memory *memory, struct object *object);
+/* The same, where the code is known to write only these bytes. */
+void spmd_forget_stored(struct memory *memory, struct store store);
+/* Tells the summaries that are being made. */
+void spmd_note_store(struct memory *memory, struct store store);
 
 size_t spmd_mark_memory(struct memory *memory);
 /* One entry for each object that differs from what it was at the mark. */

@@ -122,6 +122,44 @@ static void merge_layers(struct merger *merger, struct contents *merged,
     }
 }
 
+static bool has_write(const struct recent_write *writes, const struct recent_write *wanted)
+{
+    while (writes && (writes->address != wanted->address || !same_span(writes->span, wanted->span)))
+        writes = writes->older;
+    return writes != NULL;
+}
+
+/* `writes`, with a gap for each write that only the other way has. So it is still known to the
+ * processes that took that way, after a branch that sets some ranks apart. */
+static const struct recent_write *with_gaps(const struct merger *merger,
+                                            const struct recent_write *writes,
+                                            const struct recent_write *others)
+{
+    struct expr_pool *pool = merger->pool;
+    const struct recent_write *own = writes;
+    for (; others; others = others->older) {
+        if (others->kind != WRITE_OF_BYTES || others->bytes || has_write(own, others))
+            continue;
+        const struct expr *merged = merger->merge(merger->user, others->value, pool->blur);
+        if (merged->kind != EXPR_SELECT || !merged->operands[0]->is_about_ranks)
+            break;
+        struct recent_write gap = *others;
+        gap.value = pool->blur;
+        writes = spmd_remember(pool, writes, gap);
+    }
+    return writes;
+}
+
+static const struct recent_write *merge_writes(const struct merger *merger,
+                                               const struct recent_write *first,
+                                               const struct recent_write *second)
+{
+    if (merger->is_stable || first == second)
+        return spmd_common_writes(merger->pool, first, second, NULL, NULL);
+    return spmd_common_writes(merger->pool, with_gaps(merger, first, second),
+                              with_gaps(merger, second, first), merger->merge, merger->user);
+}
+
 static struct cell_list keep_list(struct spmd_arena *arena, struct cell_list list)
 {
     return (struct cell_list){spmd_copy(arena, list.items, list.count * sizeof *list.items),
@@ -139,8 +177,7 @@ static struct contents *merge_with(struct merger *merger, const struct contents 
     merge_layers(merger, &merged, first, second);
     pool->spare[0] = (struct spare_list){merged.cells.items, merged.cells.capacity};
     pool->spare[1] = (struct spare_list){merged.layers.items, merged.layers.capacity};
-    merged.recent = spmd_common_writes(pool, first->recent, second->recent,
-                                       merger->is_stable ? NULL : merger->merge, merger->user);
+    merged.recent = merge_writes(merger, first->recent, second->recent);
     bool keeps_facts = merged.recent == first->recent && merged.is_many == first->is_many;
     if (merger->is_stable)
         *merger->is_stable &= keeps_facts;

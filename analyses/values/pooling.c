@@ -63,7 +63,7 @@ static bool is_inside(const struct stretch *stretch, const struct fact *fact)
 
 bool spmd_add_to_stretch(struct expr_pool *pool, struct stretch *stretch, struct expr *source)
 {
-    if (source && source->is_varying)
+    if (stretch->has_callback || (source && source->is_varying))
         return false;
     for (const struct fact *fact = pool->facts; is_inside(stretch, fact); fact = fact->outer)
         if (fact->kind != FACT_NO_ABORT && fact->condition->is_varying)

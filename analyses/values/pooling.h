@@ -18,6 +18,7 @@ struct addition;
 struct stretch {
     struct cycle cycle; /* It carries the pooled values. */
     bool is_open;
+    bool has_callback; /* Threads may run it, whose writes must show as changes. */
     const struct fact *outer_facts;
     struct spmd_map added_facts; /* Those that `sources` depends on, by address. */
     struct expr *sources;        /* NULL until something is pooled. */
@@ -27,7 +28,7 @@ struct stretch {
 bool spmd_is_pooled(const struct expr *part);
 bool spmd_is_pooled_in(const struct expr *part, const struct stretch *stretch);
 /* Makes the stretch's pooled values depend on the present path and on `source`, which may be NULL.
- * Returns false, and does nothing, if any of that is varying. */
+ * Returns false, and does nothing, if any of that is varying, or after a callback. */
 bool spmd_add_to_stretch(struct expr_pool *pool, struct stretch *stretch, struct expr *source);
 /* A new pooled value, for a part that has held `held`. */
 struct expr *spmd_pool_value(struct expr_pool *pool, const struct stretch *stretch,

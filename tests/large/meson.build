@@ -1,9 +1,16 @@
+test(
+  'findings with one cause',
+  python,
+  args: [files('../analyses/run_cases.py'), prove, files('causes.mlir')],
+  suite: 'analyses',
+)
+
 # Idioms of large programs, in the form of those in tests/idioms.
 if not has_importer
   subdir_done()
 endif
 
-foreach name : ['options']
+foreach name : ['options', 'records']
   test(
     'idioms ' + name,
     python,

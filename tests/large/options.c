@@ -1,9 +1,8 @@
 /* Settings that are written through a table of pointers to very many of them. */
-#include "cases.h"
+#include "large.h"
 
 #define FOUR(n) &values[n], &values[(n) + 1], &values[(n) + 2], &values[(n) + 3]
 #define SIXTEEN(n) FOUR(n), FOUR((n) + 4), FOUR((n) + 8), FOUR((n) + 12)
-#define FOUR_TIMES(action) action, action, action, action
 
 static int values[64];
 static int *const table[] = {SIXTEEN(0), SIXTEEN(16), SIXTEEN(32), SIXTEEN(48)};
@@ -11,7 +10,7 @@ static int *const table[] = {SIXTEEN(0), SIXTEEN(16), SIXTEEN(32), SIXTEEN(48)};
 /* The verifier takes its short cut only once there has been enough of this. */
 static void set_defaults(int count)
 {
-    FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(*table[count % 64] = count / 64)));
+    MANY_TIMES(*table[count % 64] = count / 64);
 }
 
 static void parse(int rank, int count)
