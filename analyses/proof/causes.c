@@ -2,6 +2,7 @@
 
 #include "analyses/proof/explain.h"
 #include "analyses/values/varying.h"
+#include "ir/query.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ struct inquiry {
     struct spmd_arena *arena;
     struct proof *proof;
     struct spmd_map trusted; /* The doubt that explains each expression, by its id. */
+    struct spmd_map tests;   /* The same for comparisons in the source, by test_of(). */
     struct uniformity uniformity;
 };
 
@@ -44,9 +46,17 @@ static struct dependence value_in_doubt(struct proof *proof, const struct mismat
     return (struct dependence){control, doubt->group};
 }
 
-static uint32_t age_of(const struct suspect *suspect)
+/* Older values are explained first. But a branch that decides a loop comes after the loop, so that
+ * the two make one finding. */
+static uint64_t age_of(const struct suspect *suspect)
 {
-    return suspect->value.expr ? suspect->value.expr->newest : 0;
+    uint64_t age = suspect->value.expr ? suspect->value.expr->newest : 0;
+    const struct item *branch = suspect->doubt->culprit_count ? suspect->doubt->culprits[0] : NULL;
+    const struct item *loop = branch && branch->kind == ITEM_CHOICE ? branch->parent->owner : NULL;
+    bool may_decide = loop && loop->kind == ITEM_LOOP && !loop->step &&
+                      branch->parent == loop->parts[0] && op_parent(branch->op) == loop->op;
+    return may_decide && loop->condition->newest >= age ? loop->condition->newest + UINT64_C(1)
+                                                        : age;
 }
 
 static int compare_suspects(const void *first, const void *second)
@@ -58,6 +68,26 @@ static int compare_suspects(const void *first, const void *second)
     return (left->doubt > right->doubt) - (left->doubt < right->doubt);
 }
 
+/* Names the comparison that a multi-value is the outcome of, together with the operation that makes
+ * it one. It is 0 for anything else, and where that is a rank. */
+static uint64_t test_of(struct inquiry *inquiry, struct dependence step)
+{
+    const struct spmd_op *op = step.expr->origin ? defining_op(step.expr->origin) : NULL;
+    if (!op || (op->kind != OP_CMPI && op->kind != OP_CMPF) ||
+        spmd_is_single(&inquiry->proof->uniformity, step.expr, step.group))
+        return 0;
+    while (spmd_follow_dependence(&inquiry->proof->uniformity, &step))
+        continue;
+    const struct spmd_op *source = step.expr->kind == EXPR_SEED ? step.expr->data : NULL;
+    return source ? (uint64_t)op->id << 32 | source->id : 0;
+}
+
+/* A rank times an amount is data, such as an offset, and no longer picks processes. */
+static bool is_scaled(const struct expr *value)
+{
+    return expr_is_scalar(value, OP_MULI) && !expr_is_integer(value->operands[1]);
+}
+
 /* Trusts the values on one way to a source. With `keeps_start` only its end, so that the other
  * ways can still be found. Returns false if there is nothing to trust. */
 static bool trust_chain(struct inquiry *inquiry, struct dependence step,
@@ -66,10 +96,14 @@ static bool trust_chain(struct inquiry *inquiry, struct dependence step,
     const struct expr *last = NULL;
     size_t trusted = inquiry->trusted.count;
     do {
-        bool tests_rank = step.expr->is_about_ranks && step.expr->kind != EXPR_SIZE;
+        bool tests_rank =
+            step.expr->is_about_ranks && step.expr->kind != EXPR_SIZE && !is_scaled(step.expr);
         if (tests_rank || step.expr == inquiry->proof->solver.pool->blur)
             continue;
         last = step.expr;
+        uint64_t test = test_of(inquiry, step);
+        if (test && !spmd_map_get(&inquiry->tests, test))
+            spmd_map_put(inquiry->arena, &inquiry->tests, test, cause);
         if (!keeps_start || is_given_up(last))
             spmd_map_put(inquiry->arena, &inquiry->trusted, last->id, cause);
     } while (spmd_follow_dependence(&inquiry->uniformity, &step));
@@ -94,12 +128,31 @@ static bool has_time(const struct inquiry *inquiry)
     return inquiry->uniformity.visits < MOST_VISITS;
 }
 
+/* Trusts a comparison on the way to a source that explains a finding in another of its calls, as
+ * one of the clock does. Returns false if there is none. */
+static bool trust_known_test(struct inquiry *inquiry, struct dependence step)
+{
+    do {
+        const struct mismatch *cause = spmd_map_get(&inquiry->tests, test_of(inquiry, step));
+        if (cause) {
+            spmd_map_put(inquiry->arena, &inquiry->trusted, step.expr->id, cause);
+            spmd_forget_multi_values(&inquiry->uniformity);
+            return true;
+        }
+    } while (spmd_follow_dependence(&inquiry->uniformity, &step));
+    return false;
+}
+
 static const struct mismatch *find_cause(struct inquiry *inquiry, const struct suspect *suspect)
 {
     struct dependence value = suspect->value;
     if (!value.expr || !has_time(inquiry) ||
         spmd_is_single(&inquiry->proof->uniformity, value.expr, value.group))
         return suspect->doubt;
+    for (unsigned i = 0; i < MOST_CHAINS_OF_A_CAUSE && has_time(inquiry); i++)
+        if (spmd_is_single(&inquiry->uniformity, value.expr, value.group) ||
+            !trust_known_test(inquiry, value))
+            break;
     if (spmd_is_single(&inquiry->uniformity, value.expr, value.group)) {
         const struct mismatch *cause = explanation_of(inquiry, value);
         return cause ? cause : suspect->doubt;
