@@ -1,6 +1,7 @@
 library_sources += files(
   'addresses.c',
   'algebra.c',
+  'blocks.c',
   'broadcast.c',
   'communicator.c',
   'condition.c',
