@@ -40,7 +40,14 @@ static struct contents *dense_contents(struct flow *flow, const struct spmd_attr
     int64_t count = spmd_memref_elements(dense->type);
     if (dense->count == 1 && !dense->integers[0])
         return spmd_filled_contents(flow->pool, spmd_integer_expr(flow->pool, 0, 0));
-    struct contents *contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, NULL));
+    /* A table that is too long for cells must still tell which communicators it holds. */
+    const struct targets *targets = NULL;
+    for (uint32_t i = 0; count > MOST_INITIAL_CELLS && tracked_width(element) && i < dense->count;
+         i++)
+        for (size_t j = 0; j < POINTING_COUNT; j++)
+            if (dense->integers[i] == flow->pool->pointing[j].number)
+                targets = spmd_join_targets(flow->arena, targets, flow->pool->pointing[j].targets);
+    struct contents *contents = spmd_filled_contents(flow->pool, uniform_symbol(flow, targets));
     for (int64_t i = 0; tracked_width(element) && count <= MOST_INITIAL_CELLS && i < count; i++) {
         struct span span = {.at = {i * element->size, 0}, .size = element->size};
         int64_t value = dense->integers[dense->count == 1 ? 0 : i];
