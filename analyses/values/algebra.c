@@ -1,5 +1,6 @@
 #include "analyses/values/algebra.h"
 
+#include "analyses/values/blocks.h"
 #include "analyses/values/range.h"
 #include "support/checked.h"
 
@@ -76,6 +77,9 @@ static struct expr *compare_in_normal_form(struct expr_pool *pool, enum integer_
         return spmd_truth_expr(pool, false);
     if (predicate == CMP_SLT && (first->high < second->low || first->low >= second->high))
         return spmd_truth_expr(pool, first->high < second->low);
+    struct expr *of_length = predicate == CMP_SLT ? spmd_compare_bounds(pool, first, second) : NULL;
+    if (of_length)
+        return of_length;
     if (predicate == CMP_SLT && expr_is_integer(first))
         return spmd_not(pool,
                         spmd_compare(pool, CMP_SLT, second,

@@ -405,3 +405,21 @@ CASE(abort_in_a_helper)
     check_status(step_or_fail(rank == 1, WORLD));
     MPI_Barrier(WORLD);
 }
+
+static int check_block(long first, long last)
+{
+    if (first > last + 1 || first < 0)
+        return 1;
+    if (last < (FAULT(1) ? 4 : -1))
+        return 2;
+    return MPI_Barrier(WORLD);
+}
+
+CASE(bounds_of_a_block)
+{
+    int length = (size + 2) * count - 2;
+    int first = (FAULT(2) ? rank - 1 : rank) * length;
+    check_block(first, first + length - 1 - (FAULT(3) ? rank * size : 0));
+    AGREE(FAULT(4) && rank * (1 - size) < 0);
+    AGREE(FAULT(5) && rank * (1 - size) + size < 0);
+}
