@@ -102,10 +102,9 @@ static bool line_of(const struct copying *copying, const struct expr *number, st
 }
 
 /* Whether the accesses through an address go through an array from its first element on. */
-static bool column_of(const struct copying *copying, const struct spmd_value *pointer,
+static bool column_of(const struct copying *copying, const struct expr *address,
                       const struct spmd_type *type, struct column *column)
 {
-    const struct expr *address = spmd_expr_of(copying->flow, pointer);
     struct line line;
     if (address->kind != EXPR_POINTER || address->is_fleeting ||
         address->operands[0]->newest >= copying->cycle->first_id ||
@@ -126,48 +125,46 @@ static bool are_apart(const struct column *first, const struct column *second)
              second->offset + second->size <= first->offset));
 }
 
+/* The load of a number whose value the store converts and writes, or NULL. */
+static const struct spmd_op *source_of(const struct spmd_op *store, struct copied_column *copied)
+{
+    const struct spmd_op *source = defining_op(op_operand(store, 0));
+    while (source && spmd_op_table[source->kind].syntax == SYNTAX_CAST &&
+           copied->conversion_count < MOST_CONVERSIONS) {
+        copied->conversions[copied->conversion_count++] = source;
+        source = defining_op(op_operand(source, 0));
+    }
+    if (!source || source->kind != OP_LLVM_LOAD)
+        return NULL;
+    copied->type = op_result(source, 0)->type;
+    return tracked_width(copied->type) || copied->type->kind == TYPE_FLOAT ? source : NULL;
+}
+
 /* Returns false if the store may spoil what another has copied. */
-static bool add_store(struct copying *copying, const struct spmd_op *store)
+static bool add_store(struct copying *copying, struct move move)
 {
     struct copied_column copied = {0};
-    if (copying->stores.count == MOST_STORES ||
-        !column_of(copying, op_operand(store, 1), op_operand(store, 0)->type, &copied.to))
+    if (!column_of(copying, move.to, op_operand(move.store, 0)->type, &copied.to))
         return false;
     for (size_t i = 0; i < copying->stores.count; i++)
         if (!are_apart(&copying->stores.items[i], &copied.to))
             return false;
     PUSH(copying->flow->arena, copying->stores, copied.to);
-    const struct spmd_op *source = defining_op(op_operand(store, 0));
-    while (source && spmd_op_table[source->kind].syntax == SYNTAX_CAST &&
-           copied.conversion_count < MOST_CONVERSIONS) {
-        copied.conversions[copied.conversion_count++] = source;
-        source = defining_op(op_operand(source, 0));
-    }
-    if (!source || source->kind != OP_LLVM_LOAD)
-        return true;
-    copied.type = op_result(source, 0)->type;
-    if ((tracked_width(copied.type) || copied.type->kind == TYPE_FLOAT) &&
-        column_of(copying, op_operand(source, 0), copied.type, &copied.from))
+    if (source_of(move.store, &copied) && column_of(copying, move.from, copied.type, &copied.from))
         PUSH(copying->flow->arena, copying->note.columns, copied);
     return true;
 }
 
-/* Only the last region, which each round runs once, may write. */
-static bool gather_stores(struct copying *copying, const struct spmd_op *loop)
+static bool gather_columns(struct copying *copying, const struct moves *moves)
 {
-    for (uint32_t region = 0; region < loop->region_count; region++)
-        FOR_EACH_OP (op, op_body(loop, region)) {
-            bool is_harmless = op_has_trait(op, PURE | TERMINATOR) || op->kind == OP_LLVM_LOAD;
-            if (op->region_count ||
-                (!is_harmless && (op->kind != OP_LLVM_STORE || region + 1 < loop->region_count ||
-                                  !add_store(copying, op))))
-                return false;
-        }
+    for (size_t i = 0; i < moves->list.count; i++)
+        if (!add_store(copying, moves->list.items[i]))
+            return false;
     for (size_t i = 0; i < copying->note.columns.count; i++)
         for (size_t j = 0; j < copying->stores.count; j++)
             if (copying->note.columns.items[i].from.object == copying->stores.items[j].object)
                 return false;
-    return true;
+    return copying->note.columns.count != 0;
 }
 
 static struct expr *broadcast_in(struct flow *flow, const struct column *column,
@@ -193,12 +190,51 @@ static bool is_under_test_of_rank(const struct flow *flow)
     return false;
 }
 
-void spmd_note_copies(struct flow *flow, const struct spmd_op *loop, const struct cycle *cycle,
+static const struct spmd_block *round_of(const struct spmd_op *loop)
+{
+    return op_body(loop, loop->region_count - 1);
+}
+
+/* The test of a while loop is made once more than there are rounds, so it must not write. */
+static bool is_plain(const struct spmd_op *op)
+{
+    if (op->kind == OP_LLVM_STORE)
+        return op->block == round_of(op_parent(op));
+    if (op->region_count)
+        return (op->kind == OP_FOR || op->kind == OP_WHILE) && op->block == round_of(op_parent(op));
+    return op_has_trait(op, PURE | TERMINATOR) || op->kind == OP_LLVM_LOAD;
+}
+
+struct moves *spmd_watch_moves(struct flow *flow, const struct spmd_op *loop)
+{
+    if (loop->kind == OP_PARALLEL || flow->scopes.count || !is_under_test_of_rank(flow))
+        return NULL;
+    FOR_EACH_NESTED_OP (op, loop)
+        if (op != loop && !is_plain(op))
+            return NULL;
+    return NEW(flow->arena, struct moves);
+}
+
+void spmd_add_moves(struct flow *flow, struct moves *moves, const struct spmd_op *loop)
+{
+    FOR_EACH_OP (op, round_of(loop)) {
+        if (op->kind != OP_LLVM_STORE)
+            continue;
+        moves->is_incomplete |= moves->list.count == MOST_STORES;
+        if (moves->is_incomplete)
+            return;
+        const struct spmd_op *load = source_of(op, &(struct copied_column){0});
+        struct move move = {op, spmd_expr_of(flow, op_operand(op, 1)),
+                            load ? spmd_expr_of(flow, op_operand(load, 0)) : NULL};
+        PUSH(flow->arena, moves->list, move);
+    }
+}
+
+void spmd_note_copies(struct flow *flow, const struct moves *moves, const struct cycle *cycle,
                       const struct expr *counter, struct expr *rounds)
 {
     struct copying copying = {flow, cycle, counter, .note = {NOTE_OF_COPY, .rounds = rounds}};
-    if (flow->scopes.count || rounds->is_fleeting || !is_under_test_of_rank(flow) ||
-        !gather_stores(&copying, loop) || !copying.note.columns.count)
+    if (moves->is_incomplete || rounds->is_fleeting || !gather_columns(&copying, moves))
         return;
     struct recent_write note =
         spmd_make_note(flow, copying.note, spmd_truth_expr(flow->pool, true));

@@ -56,8 +56,25 @@ void spmd_leave_note(struct flow *flow, struct object *object, struct recent_wri
 /* The object that the pointer can only point to the start of, or NULL. */
 struct object *spmd_array_at(struct flow *flow, const struct expr *pointer);
 
+/* A store of one round, with the address of the load that its value comes from, or NULL. */
+struct move {
+    const struct spmd_op *store;
+    const struct expr *to;
+    const struct expr *from;
+};
+
+struct moves {
+    VECTOR(struct move) list;
+    bool is_incomplete;
+};
+
+/* NULL unless the loop's copies are worth a note, and it does nothing but load, compute and store,
+ * also in inner loops. */
+struct moves *spmd_watch_moves(struct flow *flow, const struct spmd_op *loop);
+/* Adds the stores of a round that has just been followed, of that loop or an unrolled inner one. */
+void spmd_add_moves(struct flow *flow, struct moves *moves, const struct spmd_op *loop);
 /* `counter` is the induction variable, or NULL. The loop makes `rounds` rounds, if any. */
-void spmd_note_copies(struct flow *flow, const struct spmd_op *loop, const struct cycle *cycle,
+void spmd_note_copies(struct flow *flow, const struct moves *moves, const struct cycle *cycle,
                       const struct expr *counter, struct expr *rounds);
 
 /* NULL unless the write is a note of this kind. */

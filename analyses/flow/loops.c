@@ -19,6 +19,8 @@ struct loop {
     struct expr *step;
     struct expr *gate; /* Whether a process makes the present round. */
     bool may_exit;
+    /* Those of the present pass; in an unrolled loop, of the one around it. May be NULL. */
+    struct moves *moves;
     /* Of an unrolled loop. */
     uint32_t trips;
     uint32_t trips_done;
@@ -37,6 +39,9 @@ static struct loop *new_loop(struct flow *flow, const struct spmd_op *op, uint32
     for (uint32_t i = 0; i < carried; i++)
         loop->arguments[induction_count + i] =
             spmd_expr_of(flow, op_operand(op, first_carried + i));
+    const struct frame *outer = flow->frames.count ? LAST(flow->frames) : NULL;
+    if (outer && outer->op && (outer->op->kind == OP_FOR || outer->op->kind == OP_WHILE))
+        loop->moves = ((const struct loop *)outer)->moves;
     spmd_push_frame(flow, &loop->frame);
     spmd_choose_coarseness(flow, op);
     return loop;
@@ -44,6 +49,9 @@ static struct loop *new_loop(struct flow *flow, const struct spmd_op *op, uint32
 
 static void open_head(struct flow *flow, struct loop *loop, uint32_t carried)
 {
+    if (loop->moves)
+        loop->moves->is_incomplete = true;
+    loop->moves = loop->trips_done ? NULL : spmd_watch_moves(flow, loop->frame.op);
     loop->frame.repeats = true;
     loop->start = spmd_checkpoint(flow);
     loop->head = spmd_new_widening(&flow->memory, loop->arguments + loop->induction_count, carried);
@@ -56,6 +64,8 @@ static void open_head(struct flow *flow, struct loop *loop, uint32_t carried)
 
 static void start_pass(struct flow *flow, struct loop *loop)
 {
+    if (loop->moves)
+        *loop->moves = (struct moves){0};
     spmd_start_pass(loop->head);
     spmd_restart_history(flow);
     spmd_forget_visits(flow, &loop->start);
@@ -70,9 +80,16 @@ static void start_pass(struct flow *flow, struct loop *loop)
     spmd_enter_block(flow, &loop->frame, op_body(loop->frame.op, 0), loop->arguments);
 }
 
+static void add_moves(struct flow *flow, const struct loop *loop)
+{
+    if (loop->moves && !flow->has_ended)
+        spmd_add_moves(flow, loop->moves, loop->frame.op);
+}
+
 /* Ends a pass. Returns whether it was the last. */
 static bool end_pass(struct flow *flow, struct loop *loop, struct outcome *round)
 {
+    add_moves(flow, loop);
     *round = spmd_rewind(flow, loop->start, spmd_yielded(flow, &loop->frame));
     spmd_extend_gate(flow, loop->gate, spmd_both(flow->pool, loop->condition, loop->step));
     spmd_extend_gate(flow, loop->gate, round->stays);
@@ -129,15 +146,12 @@ static void bind_reductions(struct flow *flow, const struct loop *loop, struct e
                                   (struct expr_parts){.kind = EXPR_SYMBOL, OPERANDS(inputs)}));
 }
 
-/* To be called after the loop, while the values of its last pass are still bound. */
 static void note_copies(struct flow *flow, const struct loop *loop)
 {
-    const struct spmd_op *op = loop->frame.op;
-    if (op->kind == OP_PARALLEL || !loop->step || !expr_is_integer(loop->step) ||
-        loop->step->number != 1 || !loop->condition->width)
-        return;
-    spmd_note_copies(flow, op, &loop->head->cycle,
-                     loop->induction_count ? loop->arguments[0] : NULL, loop->condition);
+    if (loop->moves && loop->step && expr_is_integer(loop->step) && loop->step->number == 1 &&
+        loop->condition->width)
+        spmd_note_copies(flow, loop->moves, &loop->head->cycle,
+                         loop->induction_count ? loop->arguments[0] : NULL, loop->condition);
 }
 
 static void end_counted_pass(struct flow *flow, struct frame *frame)
@@ -200,6 +214,7 @@ static void end_unrolled_trip(struct flow *flow, struct frame *frame)
 {
     struct loop *loop = (struct loop *)frame;
     struct expr **values = spmd_yielded(flow, frame);
+    add_moves(flow, loop);
     if (!values || ++loop->trips_done == loop->trips) {
         flow->frames.count--;
         flow->unrolled /= loop->trips;
@@ -438,6 +453,7 @@ static void end_peeled_trip(struct flow *flow, struct frame *frame)
 {
     struct loop *loop = (struct loop *)frame;
     struct expr **values = spmd_yielded(flow, frame);
+    add_moves(flow, loop);
     if (!values) {
         flow->frames.count--;
         flow->unrolled /= loop->trips;

@@ -182,3 +182,31 @@ CASE(empty_array_of_the_root)
     free(buffer);
     free(bodies);
 }
+
+CASE(member_array_in_an_inner_loop)
+{
+    int n = size + 1;
+    struct body *bodies = malloc(n * sizeof *bodies);
+    double *buffer = calloc(3 * n, sizeof *buffer);
+    fill(bodies, n, rank);
+    if (rank == 0)
+        for (int i = 0, at = 0; i < n; i++) {
+            buffer[at++] = bodies[i].kind;
+            for (int axis = 0; axis < 2; axis++)
+                buffer[at++] = bodies[i].place[axis];
+        }
+    MPI_Bcast(buffer, 3 * n, MPI_DOUBLE, 0, WORLD);
+    if (rank != 0)
+        for (int i = 0; i < n; i++) {
+            bodies[i].kind = (int)buffer[3 * i];
+            for (int axis = 0; axis < 2 - FAULT(1); axis++)
+                bodies[i].place[FAULT(2) ? 1 - axis : axis] = buffer[3 * i + 1 + axis];
+            for (int other = 0; other < FAULT(3) * size; other++)
+                bodies[other].kind = 0;
+            for (int axis = 0; axis < FAULT(4) * (size % 3); axis++)
+                bodies[i].place[axis] = 0;
+        }
+    use(bodies, n);
+    free(buffer);
+    free(bodies);
+}
