@@ -112,7 +112,8 @@ static bool column_of(const struct copying *copying, const struct expr *address,
         return false;
     *column =
         (struct column){address->operands[0], spmd_array_at(copying->flow, address->operands[0]),
-                        line.first, line.step, type->size};
+                        line.first,           line.step,
+                        type->size,           NULL};
     return column->object && type->size > 0 && line.first >= 0 && line.step > 0 &&
            line.step <= LARGEST_ELEMENT && line.first <= line.step - type->size;
 }
@@ -149,22 +150,20 @@ static bool add_store(struct copying *copying, struct move move)
     for (size_t i = 0; i < copying->stores.count; i++)
         if (!are_apart(&copying->stores.items[i], &copied.to))
             return false;
+    copied.to.value = move.value;
     PUSH(copying->flow->arena, copying->stores, copied.to);
     if (source_of(move.store, &copied) && column_of(copying, move.from, copied.type, &copied.from))
         PUSH(copying->flow->arena, copying->note.columns, copied);
     return true;
 }
 
-static bool gather_columns(struct copying *copying, const struct moves *moves)
+static bool writes_a_source(const struct copying *copying)
 {
-    for (size_t i = 0; i < moves->list.count; i++)
-        if (!add_store(copying, moves->list.items[i]))
-            return false;
     for (size_t i = 0; i < copying->note.columns.count; i++)
         for (size_t j = 0; j < copying->stores.count; j++)
             if (copying->note.columns.items[i].from.object == copying->stores.items[j].object)
-                return false;
-    return copying->note.columns.count != 0;
+                return true;
+    return false;
 }
 
 static struct expr *broadcast_in(struct flow *flow, const struct column *column,
@@ -207,7 +206,7 @@ static bool is_plain(const struct spmd_op *op)
 
 struct moves *spmd_watch_moves(struct flow *flow, const struct spmd_op *loop)
 {
-    if (loop->kind == OP_PARALLEL || flow->scopes.count || !is_under_test_of_rank(flow))
+    if (loop->kind == OP_PARALLEL || flow->scopes.count)
         return NULL;
     FOR_EACH_NESTED_OP (op, loop)
         if (op != loop && !is_plain(op))
@@ -225,23 +224,65 @@ void spmd_add_moves(struct flow *flow, struct moves *moves, const struct spmd_op
             return;
         const struct spmd_op *load = source_of(op, &(struct copied_column){0});
         struct move move = {op, spmd_expr_of(flow, op_operand(op, 1)),
-                            load ? spmd_expr_of(flow, op_operand(load, 0)) : NULL};
+                            load ? spmd_expr_of(flow, op_operand(load, 0)) : NULL,
+                            spmd_expr_of(flow, op_operand(op, 0))};
         PUSH(flow->arena, moves->list, move);
     }
 }
 
-void spmd_note_copies(struct flow *flow, const struct moves *moves, const struct cycle *cycle,
-                      const struct expr *counter, struct expr *rounds)
+static bool holds_multi_values(const struct contents *contents)
 {
-    struct copying copying = {flow, cycle, counter, .note = {NOTE_OF_COPY, .rounds = rounds}};
-    if (moves->is_incomplete || rounds->is_fleeting || !gather_columns(&copying, moves))
-        return;
+    for (size_t i = 0; i < part_count(contents); i++)
+        if (part_at(contents, i)->value->is_varying)
+            return true;
+    return false;
+}
+
+/* If the store is the first to its object, nothing stays of the fields that all elements got. */
+static void clear_array(const struct copying *copying, size_t store)
+{
+    struct flow *flow = copying->flow;
+    struct object *object = copying->stores.items[store].object;
+    const struct contents *contents = spmd_contents_of(&flow->memory, object);
+    struct columns columns = {0};
+    for (size_t i = 0; i < copying->stores.count; i++) {
+        struct column column = copying->stores.items[i];
+        if (column.object == object && i < store)
+            return;
+        if (column.object != object || column.value->is_varying || column.value->is_fleeting ||
+            !spmd_is_whole_column(flow, &column, copying->note.rounds))
+            continue;
+        column.value = spmd_both(flow->pool, column.value, copying->note.rounds);
+        PUSH(flow->arena, columns, column);
+    }
+    if (columns.count && !contents->is_many && holds_multi_values(contents))
+        spmd_set_contents(&flow->memory, object, spmd_replace_columns(flow, contents, &columns));
+}
+
+static void leave_notes(const struct copying *copying)
+{
+    struct flow *flow = copying->flow;
     struct recent_write note =
-        spmd_make_note(flow, copying.note, spmd_truth_expr(flow->pool, true));
-    for (size_t i = 0; i < copying.note.columns.count; i++) {
-        struct copied_column *column = &copying.note.columns.items[i];
-        column->shared = broadcast_in(flow, &column->from, rounds);
+        spmd_make_note(flow, copying->note, spmd_truth_expr(flow->pool, true));
+    for (size_t i = 0; i < copying->note.columns.count; i++) {
+        struct copied_column *column = &copying->note.columns.items[i];
+        column->shared = broadcast_in(flow, &column->from, copying->note.rounds);
         spmd_leave_note(flow, column->from.object, note);
         spmd_leave_note(flow, column->to.object, note);
     }
+}
+
+void spmd_conclude_moves(struct flow *flow, const struct moves *moves, const struct cycle *cycle,
+                         const struct expr *counter, struct expr *rounds)
+{
+    struct copying copying = {flow, cycle, counter, .note = {NOTE_OF_COPY, .rounds = rounds}};
+    if (moves->is_incomplete || rounds->is_fleeting)
+        return;
+    for (size_t i = 0; i < moves->list.count; i++)
+        if (!add_store(&copying, moves->list.items[i]))
+            return;
+    for (size_t i = 0; i < copying.stores.count && !rounds->is_varying; i++)
+        clear_array(&copying, i);
+    if (copying.note.columns.count && !writes_a_source(&copying) && is_under_test_of_rank(flow))
+        leave_notes(&copying);
 }

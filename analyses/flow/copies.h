@@ -6,20 +6,11 @@
 #ifndef SPMD_ANALYSES_FLOW_COPIES_H
 #define SPMD_ANALYSES_FLOW_COPIES_H
 
-#include "analyses/flow/state.h"
+#include "analyses/flow/columns.h"
 #include "analyses/values/recent.h"
 
 enum {
     MOST_CONVERSIONS = 3,
-};
-
-/* One field of each element: `size` bytes, from `base + offset + round * stride` on. */
-struct column {
-    struct expr *base; /* It points to the start of `object`. */
-    struct object *object;
-    int64_t offset;
-    int64_t stride;
-    int64_t size;
 };
 
 struct copied_column {
@@ -61,6 +52,7 @@ struct move {
     const struct spmd_op *store;
     const struct expr *to;
     const struct expr *from;
+    struct expr *value;
 };
 
 struct moves {
@@ -68,14 +60,15 @@ struct moves {
     bool is_incomplete;
 };
 
-/* NULL unless the loop's copies are worth a note, and it does nothing but load, compute and store,
+/* NULL unless the loop does nothing but load, compute and store,
  * also in inner loops. */
 struct moves *spmd_watch_moves(struct flow *flow, const struct spmd_op *loop);
 /* Adds the stores of a round that has just been followed, of that loop or an unrolled inner one. */
 void spmd_add_moves(struct flow *flow, struct moves *moves, const struct spmd_op *loop);
-/* `counter` is the induction variable, or NULL. The loop makes `rounds` rounds, if any. */
-void spmd_note_copies(struct flow *flow, const struct moves *moves, const struct cycle *cycle,
-                      const struct expr *counter, struct expr *rounds);
+/* After the loop: clears the arrays that it has overwritten, and leaves the notes.
+ * `counter` is the induction variable, or NULL. The loop makes `rounds` rounds, if any. */
+void spmd_conclude_moves(struct flow *flow, const struct moves *moves, const struct cycle *cycle,
+                         const struct expr *counter, struct expr *rounds);
 
 /* NULL unless the write is a note of this kind. */
 static inline const struct note *note_in(const struct recent_write *write, enum note_kind kind)
@@ -87,11 +80,6 @@ static inline const struct note *note_in(const struct recent_write *write, enum 
 static inline struct expr *guard_of(const struct recent_write *note)
 {
     return note->address;
-}
-
-static inline struct expr *bytes_of_rounds(struct flow *flow, struct expr *rounds, int64_t stride)
-{
-    return spmd_binary(flow->pool, OP_MULI, rounds, spmd_integer_expr(flow->pool, 64, stride));
 }
 
 #endif

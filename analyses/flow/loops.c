@@ -146,12 +146,12 @@ static void bind_reductions(struct flow *flow, const struct loop *loop, struct e
                                   (struct expr_parts){.kind = EXPR_SYMBOL, OPERANDS(inputs)}));
 }
 
-static void note_copies(struct flow *flow, const struct loop *loop)
+static void conclude_moves(struct flow *flow, const struct loop *loop)
 {
     if (loop->moves && loop->step && expr_is_integer(loop->step) && loop->step->number == 1 &&
         loop->condition->width)
-        spmd_note_copies(flow, loop->moves, &loop->head->cycle,
-                         loop->induction_count ? loop->arguments[0] : NULL, loop->condition);
+        spmd_conclude_moves(flow, loop->moves, &loop->head->cycle,
+                            loop->induction_count ? loop->arguments[0] : NULL, loop->condition);
 }
 
 static void end_counted_pass(struct flow *flow, struct frame *frame)
@@ -166,7 +166,7 @@ static void end_counted_pass(struct flow *flow, struct frame *frame)
     add_loop_item(flow, loop, round.trace, NULL);
     for (size_t i = 0; i < loop->head->objects.count; i++)
         spmd_set_contents_after(loop->head, loop->head->objects.items[i], control);
-    note_copies(flow, loop);
+    conclude_moves(flow, loop);
     if (frame->op->kind == OP_PARALLEL)
         bind_reductions(flow, loop, control);
     for (uint32_t i = 0; i < loop->head->count; i++)
@@ -349,7 +349,7 @@ static void leave_while(struct flow *flow, struct loop *loop, struct trace *body
         spmd_bind(flow, op_result(op, i),
                   spmd_value_after(loop->head, loop->exit.values[i], loop->condition));
     spmd_retract(flow->pool, path);
-    note_copies(flow, loop);
+    conclude_moves(flow, loop);
 }
 
 static void end_while_pass(struct flow *flow, struct frame *frame)

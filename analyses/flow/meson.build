@@ -5,6 +5,7 @@ library_sources += files(
   'coarse.c',
   'codes.c',
   'collectives.c',
+  'columns.c',
   'communication.c',
   'communicators.c',
   'copies.c',

@@ -10,9 +10,8 @@ enum {
 struct kept_array {
     const struct kept_array *next;
     struct expr *is_root;
-    struct column original;        /* Any of the root's columns. */
-    VECTOR(struct column) columns; /* Of the other processes. */
-    struct expr *value;            /* What decides all of those. */
+    struct column original; /* Any of the root's columns. */
+    struct columns columns; /* Of the other processes. */
     /* If the root and the others each allocated their own: */
     struct expr *pointers[2]; /* As the two arms have it. */
     struct expr *pointer;
@@ -202,16 +201,6 @@ static const struct column *original_of(const struct meeting *meeting, const str
     return NULL;
 }
 
-static bool is_whole_array(struct flow *flow, const struct column *column, struct expr *rounds)
-{
-    struct expr *bytes = bytes_of_rounds(flow, rounds, column->stride);
-    const struct spmd_op *global = column->object->op;
-    if (!global || global->kind != OP_LLVM_GLOBAL)
-        return spmd_is_whole(column->base, bytes);
-    int64_t size = op_attr(global, "global_type")->type->size;
-    return size > 0 && bytes->low >= size;
-}
-
 static void make_pointer(const struct meeting *meeting, struct kept_array *array)
 {
     struct flow *flow = meeting->flow;
@@ -237,18 +226,18 @@ static struct kept_array *kept_array_of(const struct meeting *meeting, const str
                                         const struct note *copy)
 {
     struct flow *flow = meeting->flow;
-    struct kept_array array = {.is_root = meeting->is_root, .value = copy->rounds};
+    struct kept_array array = {.is_root = meeting->is_root};
     for (size_t i = 0; i < copy->columns.count; i++) {
         const struct copied_column *unpacked = &copy->columns.items[i];
         if (!unpacked->shared || unpacked->to.object != others->object ||
-            !is_whole_array(flow, &unpacked->to, copy->rounds))
+            !spmd_is_whole_column(flow, &unpacked->to, copy->rounds))
             continue;
         const struct column *original = original_of(meeting, others, unpacked, copy->rounds);
         if (!original || (array.columns.count && original->base != array.original.base))
             continue;
         array.original = *original;
-        array.value = spmd_both(flow->pool, array.value, unpacked->shared);
         PUSH(flow->arena, array.columns, unpacked->to);
+        LAST(array.columns).value = spmd_both(flow->pool, copy->rounds, unpacked->shared);
     }
     if (!array.columns.count)
         return NULL;
@@ -305,65 +294,18 @@ struct expr *spmd_compare_partly_null(struct flow *flow, const struct spmd_op *o
     return spmd_seed_expr(flow->pool, SEED_ADDRESS, op, 1, NULL);
 }
 
-/* Whether these bytes of an element are all in the columns. */
-static bool covers_bytes(const struct kept_array *array, int64_t offset, int64_t size)
-{
-    int64_t start =
-        (offset % array->original.stride + array->original.stride) % array->original.stride;
-    int64_t covered = 0;
-    for (size_t i = 0; i < array->columns.count; i++) {
-        const struct column *column = &array->columns.items[i];
-        int64_t first = column->offset > start ? column->offset : start;
-        int64_t end = column->offset + column->size;
-        end = end < start + size ? end : start + size;
-        covered += end > first ? end - first : 0;
-    }
-    return covered == size;
-}
-
-static bool covers(const struct kept_array *array, struct span span)
-{
-    int64_t stride = array->original.stride;
-    return covers_bytes(array, 0, stride) ||
-           (span.at.stride % stride == 0 && covers_bytes(array, span.at.offset, span.size)) ||
-           (span.within.length && span.within.stride % stride == 0 &&
-            covers_bytes(array, span.within.offset, span.within.length));
-}
-
-/* The columns replace the parts that they cover. Where two objects are taken for one, nothing
- * says that their other parts are equal. */
+/* Where two objects are taken for one, nothing says that their other parts are equal. */
 static struct contents *settle(struct flow *flow, const struct kept_array *array,
                                const struct contents *contents, bool keeps_fill)
 {
-    struct expr_pool *pool = flow->pool;
-    struct contents *settled = spmd_filled_contents(pool, pool->undefined);
-    const struct targets *targets = NULL;
-    settled->is_many = contents->is_many;
-    for (size_t i = 0; i < part_count(contents); i++) {
-        struct cell part = *part_at(contents, i);
-        bool is_fill = i == contents->cells.count;
-        if (covers(array, part.span)) {
-            targets = spmd_join_targets(flow->arena, targets, part.value->targets);
-            continue;
-        }
-        if (array->pointer && part.value->kind != EXPR_UNDEFINED && !(is_fill && keeps_fill))
-            part.value = spmd_give_up_on(pool, array->is_root, part.value->targets);
-        if (is_fill)
-            settled->layers.items[0] = part;
-        else if (i < contents->cells.count)
-            PUSH(flow->arena, settled->cells, part);
-        else
-            PUSH(flow->arena, settled->layers, part);
+    struct contents *apart = spmd_copy_contents(flow->pool, contents);
+    apart->recent = NULL;
+    for (size_t i = 0; array->pointer && i < part_count(apart); i++) {
+        struct cell *part = part_at(apart, i);
+        if (part->value->kind != EXPR_UNDEFINED && !(keeps_fill && i == apart->cells.count))
+            part->value = spmd_give_up_on(flow->pool, array->is_root, part->value->targets);
     }
-    for (size_t i = 0; i < array->columns.count; i++) {
-        const struct column *column = &array->columns.items[i];
-        struct expr *value = spmd_fresh_expr(
-            pool,
-            (struct expr_parts){.kind = EXPR_SYMBOL, .targets = targets, OPERANDS(array->value)});
-        struct span span = {.at = {column->offset, column->stride}, .size = column->size};
-        PUSH(flow->arena, settled->layers, (struct cell){span, value});
-    }
-    return settled;
+    return spmd_replace_columns(flow, apart, &array->columns);
 }
 
 void spmd_settle_kept_arrays(struct flow *flow, const struct kept_array *arrays,

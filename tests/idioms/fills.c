@@ -222,3 +222,33 @@ CASE(constant_number_of_elements)
         AGREE(bins[i]);
     free(bins);
 }
+
+CASE(array_overwritten_by_a_loop)
+{
+    int n = size + 1;
+    int *numbers = malloc((size_t)n * sizeof *numbers);
+    for (int i = 0; i < n; i++)
+        numbers[i] = rank;
+    for (int i = FAULT(1); i < n - FAULT(2); i++)
+        numbers[FAULT(3) ? i / 2 : i] = FAULT(4) ? numbers[i] * 2 : FAULT(5) ? i * rank : i % 2;
+    for (int i = 0; i < n; i++)
+        AGREE(numbers[i]);
+    free(numbers);
+}
+
+CASE(field_overwritten_by_a_loop)
+{
+    struct {
+        int steps, own;
+    } cells[20];
+    for (int i = 0; i < 20; i++)
+        cells[i].steps = cells[i].own = rank;
+    int last = FAULT(1) ? rank : 0;
+    if (!FAULT(2) || rank == 0)
+        for (int i = 0; i < 20 - FAULT(4); i++) {
+            cells[i].steps = last;
+            last = i % 2;
+        }
+    for (int i = 0; i < 20; i++)
+        AGREE(FAULT(3) ? cells[i].own : cells[i].steps);
+}
