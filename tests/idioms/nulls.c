@@ -194,3 +194,20 @@ CASE(tested_by_the_caller_of_a_summary)
     if (part != MPI_COMM_NULL)
         MPI_Comm_free(&part);
 }
+
+CASE(colour_from_a_reduction)
+{
+    MPI_Comm part;
+    int colour = FAULT(1) && rank / 16 ? MPI_UNDEFINED : rank;
+    MPI_Allreduce(MPI_IN_PLACE, &colour, 1, MPI_INT, MPI_MIN, WORLD);
+    MPI_Comm_split(WORLD, colour, rank, &part);
+    MPI_Comm_free(&part);
+}
+
+CASE(colour_from_a_long_table)
+{
+    static const int colours[80] = {[2] = FAULT(1) ? MPI_UNDEFINED : 1, [79] = 1};
+    MPI_Comm part;
+    MPI_Comm_split(WORLD, colours[rank % 80], rank, &part);
+    MPI_Comm_free(&part);
+}
