@@ -4,6 +4,7 @@
  * which any returns. A recursive call widens the first and goes on from the second. */
 #include "analyses/flow/state.h"
 #include "analyses/flow/widening.h"
+#include "analyses/values/varying.h"
 
 /* Budgets, in operations followed.  */
 enum {
@@ -58,10 +59,21 @@ static struct expr *some_instance(struct flow *flow, struct expr *first, struct 
 
 static struct expr *after_recursion(void *flow, struct expr *present, struct expr *returned)
 {
+    bool is_kept =
+        present == returned && (present->kind != EXPR_CARRIED || spmd_is_pooled(present));
+    return is_kept ? present : some_instance(flow, present, returned);
+}
+
+/* The same in an object with pooled parts. The next return is to leave all of it as it is. */
+static struct expr *after_pooled_recursion(void *user, struct expr *present, struct expr *returned)
+{
+    struct flow *flow = user;
     if (present == returned && (present->kind != EXPR_CARRIED || spmd_is_pooled(present)))
         return present;
-    return spmd_pool_merged(((struct flow *)flow)->pool, present, returned,
-                            some_instance(flow, present, returned));
+    if (present->is_varying || returned->is_varying)
+        return spmd_absorb(flow->pool, present, returned);
+    struct expr *pooled = spmd_pool_either(flow->pool, flow->memory.stretch, present, returned);
+    return pooled ? pooled : some_instance(flow, present, returned);
 }
 
 static void apply_returns(struct flow *flow, const struct spmd_op *call,
@@ -73,7 +85,10 @@ static void apply_returns(struct flow *flow, const struct spmd_op *call,
         const struct contents *present = spmd_contents_of(&flow->memory, head->object);
         struct contents *merged = spmd_merge_contents(
             flow->pool, present ? present : spmd_filled_contents(flow->pool, flow->pool->undefined),
-            head->after, after_recursion, flow);
+            head->after,
+            flow->memory.stretch && head->object->has_pooled ? after_pooled_recursion
+                                                             : after_recursion,
+            flow);
         if (merged == present && !merged->recent && (merged->is_many || head->before))
             continue;
         merged = spmd_copy_contents(flow->pool, merged);

@@ -312,6 +312,28 @@ static bool is_worth_recalling(struct access access, const struct target *target
             (!target->at.stride && !value->is_varying && value->kind != EXPR_UNDEFINED));
 }
 
+static bool add_store(struct memory *memory, struct access access, struct expr *value)
+{
+    struct expr_pool *pool = memory->pool;
+    return !value->is_varying &&
+           spmd_add_to_stretch(
+               pool, memory->stretch,
+               spmd_both(pool, spmd_both(pool, access.address, access.extent), value));
+}
+
+/* Whether the bytes are one pooled cell that covers the value. A branch around the store would pool
+ * it again anyway, so it is not worth replacing. */
+static bool fits_pooled_cell(struct memory *memory, const struct contents *contents,
+                             struct span span, const struct expr *value)
+{
+    if (!memory->stretch || memory->pool->facts == memory->stretch->outer_facts || value->is_handle)
+        return false;
+    size_t at = spmd_find_cell(&contents->cells, span.at.offset);
+    const struct cell *cell = at < contents->cells.count ? &contents->cells.items[at] : NULL;
+    return cell && same_span(cell->span, span) && spmd_is_pooled_in(cell->value, memory->stretch) &&
+           spmd_absorbs(memory->pool, contents, span, value, memory->stretch);
+}
+
 static void store_in(struct memory *memory, struct access access, const struct target *target,
                      struct expr *value, const struct stretch *stretch)
 {
@@ -335,7 +357,10 @@ static void store_in(struct memory *memory, struct access access, const struct t
         recent = spmd_remember(
             pool, recent,
             (struct recent_write){.address = access.address, .span = span, .value = value});
-    bool is_absorbed = choice && spmd_absorbs(pool, contents, span, value, stretch);
+    bool is_absorbed =
+        (choice && spmd_absorbs(pool, contents, span, value, stretch)) ||
+        (!stretch && target->object->has_pooled &&
+         fits_pooled_cell(memory, contents, span, value) && add_store(memory, access, value));
     if (is_absorbed && recent == contents->recent)
         return;
     if (contents->epoch != memory->epoch) {
@@ -357,14 +382,12 @@ static void store_in(struct memory *memory, struct access access, const struct t
 static const struct stretch *pool_store(struct memory *memory, struct access access,
                                         struct expr *value)
 {
-    struct expr_pool *pool = memory->pool;
     if (!memory->stretch || !is_scattered(access) || value->is_varying)
         return NULL;
     memory->scattered_writes += access.address->targets->count;
     if (memory->scattered_writes <= WRITES_BEFORE_POOLING && !memory->is_in_haste)
         return NULL;
-    struct expr *source = spmd_both(pool, spmd_both(pool, access.address, access.extent), value);
-    return spmd_add_to_stretch(pool, memory->stretch, source) ? memory->stretch : NULL;
+    return add_store(memory, access, value) ? memory->stretch : NULL;
 }
 
 void spmd_store(struct memory *memory, struct access access, struct expr *value)

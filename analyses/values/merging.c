@@ -82,6 +82,30 @@ static struct expr *value_at(struct merger *merger, const struct walk *walk, str
     return cell ? cell->value : spmd_read_contents(merger->pool, walk->contents, span, NULL, NULL);
 }
 
+static bool have_same_spans(const struct cell_list *first, const struct cell_list *second)
+{
+    for (size_t i = 0; first->count == second->count && i < first->count; i++)
+        if (first->items[i].span.at.offset != second->items[i].span.at.offset ||
+            first->items[i].span.size != second->items[i].span.size)
+            return false;
+    return first->count == second->count;
+}
+
+/* The usual case, in which no cell needs cutting. */
+static void merge_like_cells(struct merger *merger, struct contents *merged,
+                             const struct cell_list *first, const struct cell_list *second)
+{
+    RESERVE(merger->pool->arena, merged->cells, first->count);
+    for (size_t i = 0; i < first->count; i++) {
+        struct cell cell = first->items[i];
+        /* Only what a cycle carries, or what is new in it, can change when it meets itself. */
+        if (cell.value != second->items[i].value || merger->is_stable ||
+            (cell.value->kind == EXPR_CARRIED && !spmd_is_pooled(cell.value)))
+            cell.value = merge_part(merger, cell.value, second->items[i].value, merged->is_many);
+        merged->cells.items[merged->cells.count++] = cell;
+    }
+}
+
 static void merge_cells(struct merger *merger, struct contents *merged,
                         const struct contents *first, const struct contents *second)
 {
@@ -173,7 +197,10 @@ static struct contents *merge_with(struct merger *merger, const struct contents 
     struct contents merged = {.cells = {pool->spare[0].items, 0, pool->spare[0].capacity},
                               .layers = {pool->spare[1].items, 0, pool->spare[1].capacity},
                               .is_many = first->is_many || second->is_many};
-    merge_cells(merger, &merged, first, second);
+    if (have_same_spans(&first->cells, &second->cells))
+        merge_like_cells(merger, &merged, &first->cells, &second->cells);
+    else
+        merge_cells(merger, &merged, first, second);
     merge_layers(merger, &merged, first, second);
     pool->spare[0] = (struct spare_list){merged.cells.items, merged.cells.capacity};
     pool->spare[1] = (struct spare_list){merged.layers.items, merged.layers.capacity};

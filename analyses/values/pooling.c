@@ -145,6 +145,19 @@ struct expr *spmd_pool_merged(struct expr_pool *pool, struct expr *first, struct
     return pooled;
 }
 
+struct expr *spmd_pool_either(struct expr_pool *pool, struct stretch *stretch, struct expr *held,
+                              struct expr *value)
+{
+    if (held->is_varying || value->is_varying || held->is_handle || value->is_handle ||
+        !spmd_add_to_stretch(pool, stretch, NULL))
+        return NULL;
+    const struct targets *targets = spmd_join_targets(pool->arena, held->targets, value->targets);
+    if (!spmd_is_pooled_in(held, stretch) || targets != held->targets)
+        return spmd_pool_value(pool, stretch, spmd_both(pool, held, value), targets);
+    spmd_add_to_pooled(pool, held, value);
+    return held;
+}
+
 struct expr *spmd_widen_pooled(struct expr_pool *pool, const struct cycle *cycle, struct expr *head,
                                struct expr *next)
 {

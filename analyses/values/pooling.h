@@ -44,6 +44,10 @@ struct expr *spmd_without_pooled(struct expr_pool *pool, struct expr *value, uin
 /* What a part holds after a branch that has merged `first` and `second` into `merged`. */
 struct expr *spmd_pool_merged(struct expr_pool *pool, struct expr *first, struct expr *second,
                               struct expr *merged);
+/* What a part holds after a write that may have put `value` there, or NULL if it is not to be
+ * pooled. */
+struct expr *spmd_pool_either(struct expr_pool *pool, struct stretch *stretch, struct expr *held,
+                              struct expr *value);
 /* The head of a cycle that covers `head` and `next`, or NULL if it is not to be pooled. */
 struct expr *spmd_widen_pooled(struct expr_pool *pool, const struct cycle *cycle, struct expr *head,
                                struct expr *next);
