@@ -60,6 +60,14 @@ static bool is_among(const uint64_t *lines, size_t count, struct spmd_location l
     return false;
 }
 
+static bool is_mentioned(const struct spmd_diagnostic *finding, struct spmd_location location)
+{
+    for (size_t i = 0; i < finding->notes.count; i++)
+        if (line_key(finding->notes.items[i].location) == line_key(location))
+            return true;
+    return line_key(finding->location) == line_key(location);
+}
+
 bool spmd_note_new_places(const struct baseline *baseline, struct spmd_diagnostic *finding,
                           const struct finding_names *names)
 {
@@ -80,9 +88,7 @@ bool spmd_note_new_places(const struct baseline *baseline, struct spmd_diagnosti
                 is_among(told, count, place->location) || is_among(told, count, place->doubted))
                 continue;
             told[count++] = line_key(place->location);
-            bool is_plain = line_key(place->location) == line_key(finding->decider) ||
-                            line_key(place->location) == line_key(finding->location);
-            if (is_known || !is_plain)
+            if (is_known || !is_mentioned(finding, place->location))
                 spmd_add_note(finding, place->location, "new since the baseline: %s",
                               phrases[kind]);
         }
