@@ -122,7 +122,13 @@ void spmd_pass_on_places(struct spmd_arena *scratch, const struct spmd_diagnosti
         const struct spmd_diagnostic *warning = before->list.items[i];
         struct spmd_diagnostic *heir =
             spmd_map_get(&kept, (uintptr_t)warning) ? NULL : find_heir(warning, after);
-        for (size_t j = 0; heir && j < warning->places.count; j++)
+        if (!heir || !warning->places.count)
+            continue;
+        /* A run shows where the processes fail to meet, which may be far from where they part. */
+        const struct spmd_place *cause = &warning->places.items[0];
+        if (cause->kind == PLACE_CONDITION && !is_mentioned(heir, cause->location))
+            spmd_add_note(heir, cause->location, "processes may go different ways here");
+        for (size_t j = 0; j < warning->places.count; j++)
             PUSH(heir->arena, heir->places, warning->places.items[j]);
     }
 }

@@ -1,6 +1,7 @@
 #include "analyses/proof/explain.h"
 
 #include "analyses/names.h"
+#include "analyses/values/condition.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
 
@@ -8,6 +9,7 @@ enum {
     MOST_LINKS = 4,
     MOST_CALLS = 8,
     MOST_BRANCHES = 3,
+    MOST_PARTS_OF_A_CONDITION = 128,
 };
 
 static const struct spmd_op *op_of(const struct spmd_value *value)
@@ -172,6 +174,67 @@ static void explain_control(struct proof *proof, struct spmd_diagnostic *finding
                        spmd_both(proof->solver.pool, item->condition, item->step), group);
 }
 
+static bool is_in_loop(const struct spmd_op *op, const struct item *loop)
+{
+    while (op && op != loop->op)
+        op = op->block ? op->block->region->op : NULL;
+    return op != NULL;
+}
+
+static bool is_on_line(const struct spmd_op *op, const struct spmd_op *other)
+{
+    return op->location.source == other->location.source &&
+           op->location.line == other->location.line;
+}
+
+/* A comparison may be kept as the negation of another, which the program never makes. */
+static const struct spmd_op *test_of(struct proof *proof, struct expr *condition)
+{
+    if (!condition->origin && condition->width == 1)
+        condition = spmd_not(proof->solver.pool, condition);
+    return condition->origin ? op_of(condition->origin) : NULL;
+}
+
+unsigned spmd_find_exits(struct proof *proof, const struct item *loop, struct group *group,
+                         const struct spmd_op *exits[MOST_EXITS])
+{
+    struct expr *parts[MOST_PARTS_OF_A_CONDITION] = {loop->condition};
+    size_t part_count = loop->kind == ITEM_LOOP && loop->condition && !loop->step;
+    unsigned count = 0;
+    for (size_t i = 0; i < part_count && count < MOST_EXITS; i++) {
+        struct expr *part = parts[i];
+        if (spmd_is_single(&proof->uniformity, part, group))
+            continue;
+        bool is_compound = part->kind == EXPR_NOT || part->kind == EXPR_SELECT;
+        for (uint32_t j = 0; is_compound && j < part->count && part_count < COUNT_OF(parts); j++) {
+            size_t first = 0;
+            while (first < part_count && parts[first] != part->operands[j])
+                first++;
+            parts[first] = part->operands[j];
+            part_count += first == part_count;
+        }
+        const struct spmd_op *test = is_compound ? NULL : test_of(proof, part);
+        bool is_new = is_in_loop(test, loop) && !is_on_line(test, loop->op);
+        for (unsigned j = 0; is_new && j < count; j++)
+            is_new = !is_on_line(test, exits[j]);
+        if (is_new)
+            exits[count++] = test;
+    }
+    return count;
+}
+
+/* A loop stands at its last way out, which need not be the one that parts the processes. */
+static void explain_exits(struct proof *proof, struct spmd_diagnostic *finding,
+                          const struct mismatch *doubt)
+{
+    const struct spmd_op *exits[MOST_EXITS];
+    const struct item *cause = doubt->culprit_count ? doubt->culprits[0] : doubt->heads[0];
+    unsigned count = spmd_find_exits(proof, cause, doubt->group, exits);
+    for (unsigned i = 0; i < count && i < MOST_BRANCHES; i++)
+        spmd_add_note(finding, exits[i]->location,
+                      "this test may end the loop on some processes only");
+}
+
 static void explain_alternative(struct spmd_diagnostic *finding, const struct mismatch *doubt,
                                 const struct item *subject)
 {
@@ -309,6 +372,7 @@ struct spmd_diagnostic *spmd_report_doubt(struct proof *proof, const struct mism
         explain_control(proof, finding, doubt->heads[0], doubt->group);
     explain_culprits(proof, finding, doubt);
     finding->cause_count = finding->notes.count;
+    explain_exits(proof, finding, doubt);
     name_decider(finding, doubt, subject);
     /* A collective that comes after a doubted exit is not under its branch. */
     if (subject->collective)

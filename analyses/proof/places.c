@@ -45,6 +45,12 @@ static void add_doubted(struct survey *survey, const struct item *item)
     add_place(survey, item->collective ? PLACE_COLLECTIVE : PLACE_CONDITION, item->op, item->op);
     for (const struct call_site *site = item->site; site; site = site->caller)
         add_place(survey, PLACE_BEFORE, site->op, item->op);
+    const struct spmd_op *exits[MOST_EXITS];
+    for (uint32_t i = 0; i < group_count(item->groups); i++) {
+        unsigned count = spmd_find_exits(survey->proof, item, item->groups->items[i], exits);
+        for (unsigned j = 0; j < count; j++)
+            add_place(survey, PLACE_CONDITION, exits[j], exits[j]);
+    }
     push_parts(survey, item, item->op);
 }
 

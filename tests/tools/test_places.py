@@ -91,6 +91,29 @@ class Places(ToolTest):
         fault += "\n%w = spmd.commDup(%world)"
         self.assert_new(program(fault), program(fault, branch(1, WAIT)), "scf.if %above1")
 
+    def test_a_new_way_out_of_a_loop(self):
+        def loop(tested):
+            return program(
+                "%nine = arith.constant 9 : i32", "%no = arith.constant false",
+                "scf.while : () -> () {", BARRIER, "%again = func.call @mystery() : () -> i32",
+                above(0, "again"),
+                f"%early = arith.cmpi sle, %{tested}, %nine : i32",
+                "%goes_on = arith.select %above0, %early, %no : i1",
+                "scf.condition(%goes_on)", "} do {", "scf.yield", "}")
+        known = self.check(loop("nine"), "--write-baseline=known.json", status=0)["findings"][0]
+        finding, = self.check(loop("value"), "--baseline=known.json", status=1)["findings"]
+        exits = [[note["line"] for note in item["notes"] if "may end the loop" in note["message"]]
+                 for item in (known, finding)]
+        line = line_of(loop("value"), "%early =")
+        self.assertEqual(exits, [[line - 1], [line - 1, line]])
+
+    def test_an_error_names_the_branch_of_the_warning_that_it_replaces(self):
+        text = program(branch(0, WAIT, value="rank").replace("sgt", "sle"),
+                       "%w = spmd.commDup(%world)", branch(1, WAIT))
+        finding, = self.check(text, status=1)["findings"]
+        self.assertEqual(finding["severity"], "error")
+        self.assertIn(line_of(text, "scf.if %above1"), [note["line"] for note in finding["notes"]])
+
     def test_unusable_places(self):
         for places in '"a"', "[1]":
             self.write("known.json", '{"spmdVerifyBaseline": 1, "findings": [{"fingerprint": "a", '
