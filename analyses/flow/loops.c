@@ -241,6 +241,14 @@ static int64_t trip_count(const struct expr *lower, const struct expr *upper,
     return (distance->number - 1) / step->number + 1;
 }
 
+static bool may_unroll(const struct flow *flow, uint64_t trips)
+{
+    /* Where memory is pooled, each trip is costly and tells little. */
+    const struct stretch *stretch = flow->memory.stretch;
+    return trips <= MOST_UNROLLED_TRIPS && trips * flow->unrolled <= MOST_UNROLLED_NESTED &&
+           !(stretch && stretch->sources && spmd_is_in_cycle(flow));
+}
+
 void spmd_follow_for(struct flow *flow, const struct spmd_op *op)
 {
     struct loop *loop = new_loop(flow, op, 1, 3);
@@ -258,8 +266,7 @@ void spmd_follow_for(struct flow *flow, const struct spmd_op *op)
     if (trips == 0) {
         flow->frames.count--;
         spmd_bind_results(flow, op, loop->arguments + 1);
-    } else if (trips > 0 && trips <= MOST_UNROLLED_TRIPS &&
-               trips * flow->unrolled <= MOST_UNROLLED_NESTED) {
+    } else if (trips > 0 && may_unroll(flow, (uint64_t)trips)) {
         loop->trips = (uint32_t)trips;
         flow->unrolled *= loop->trips;
         loop->start = spmd_checkpoint(flow);
@@ -470,7 +477,7 @@ void spmd_follow_while(struct flow *flow, const struct spmd_op *op)
     struct loop *loop = new_loop(flow, op, 0, 0);
     const struct expr *condition = peek_at_test(flow, loop);
     uint64_t trips = condition ? distance_in_test(flow, loop) : 0;
-    if (trips && trips <= MOST_UNROLLED_TRIPS && trips * flow->unrolled <= MOST_UNROLLED_NESTED) {
+    if (trips && may_unroll(flow, trips)) {
         loop->trips = (uint32_t)trips;
         flow->unrolled *= loop->trips;
         loop->start = spmd_checkpoint(flow);
