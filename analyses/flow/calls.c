@@ -89,7 +89,7 @@ static void apply_returns(struct flow *flow, const struct spmd_op *call,
             flow->memory.stretch && head->object->has_pooled ? after_pooled_recursion
                                                              : after_recursion,
             flow);
-        if (merged == present && !merged->recent && (merged->is_many || head->before))
+        if (present && merged == present && !present->recent && (present->is_many || head->before))
             continue;
         merged = spmd_copy_contents(flow->pool, merged);
         merged->recent = NULL;

@@ -168,7 +168,7 @@ static bool is_function_or_null(const struct expr *value)
 static struct expr *load_method(struct memory *memory, struct access access)
 {
     const struct targets *targets = access.address->targets;
-    struct expr *methods[MOST_UNSCATTERED_TARGETS];
+    struct expr *methods[MOST_UNSCATTERED_TARGETS] = {NULL};
     bool has_function = false;
     if (is_scattered(access) || access.address->is_fleeting || access.extent)
         return NULL;
