@@ -44,8 +44,9 @@ struct null_doubt {
 
 struct null_comms {
     const struct targets *null_marker;
-    const struct targets *colour_marker; /* What MPI_UNDEFINED points to. */
-    bool reduces_undefined;              /* Some reduction so far was given it. */
+    const struct targets *constant_marker; /* The null code has this one too. */
+    const struct targets *colour_marker;   /* What MPI_UNDEFINED points to. */
+    bool reduces_undefined;                /* Some reduction so far was given it. */
     struct solver solver;
     VECTOR(struct maker *) makers;
     struct spmd_map deferred; /* By the id of a summary's gate. */
@@ -57,11 +58,13 @@ void spmd_prepare_null_comms(struct flow *flow)
 {
     struct null_comms *nulls = flow->result->nulls = NEW(flow->arena, struct null_comms);
     nulls->null_marker = spmd_new_marker(flow);
+    nulls->constant_marker = spmd_new_marker(flow);
     nulls->colour_marker = spmd_new_marker(flow);
     nulls->solver = flow->solver;
     nulls->solver.space = NULL;
-    flow->pool->pointing[POINTING_NULL] =
-        (struct pointing_number){spmd_null_code(HANDLE_COMM), nulls->null_marker};
+    flow->pool->pointing[POINTING_NULL] = (struct pointing_number){
+        spmd_null_code(HANDLE_COMM),
+        spmd_join_targets(flow->arena, nulls->null_marker, nulls->constant_marker)};
     flow->pool->pointing[POINTING_UNDEFINED] =
         (struct pointing_number){UNDEFINED_COLOUR, nulls->colour_marker};
     spmd_special_comm(&flow->result->comms, COMM_NULL)->targets = nulls->null_marker;
@@ -301,10 +304,17 @@ void spmd_check_comm_uses(struct flow *flow, const struct spmd_op *op)
         const struct spmd_value *comm = op_operand(op, i);
         if (!type_is_handle(comm->type, HANDLE_COMM) || accepts_null(flow, op))
             continue;
-        /* Decoding takes a code to be valid, so the code tells more than its handle. */
+        /* Decoding takes a code to be valid, so a code that may be the null constant tells more
+         * than its handle. So does one whose handle has no name. */
         const struct spmd_op *source = defining_op(comm);
-        bool is_code = source && source->kind == OP_FROM_CODE;
-        struct expr *value = spmd_expr_of(flow, is_code ? op_operand(source, 0) : comm);
+        struct expr *value = spmd_expr_of(flow, comm);
+        struct expr *code = source && source->kind == OP_FROM_CODE
+                                ? spmd_expr_of(flow, op_operand(source, 0))
+                                : NULL;
+        bool is_code =
+            code && (value->kind != EXPR_COMM ||
+                     spmd_share_object(code->targets, flow->result->nulls->constant_marker));
+        value = is_code ? code : value;
         examine(flow,
                 (struct use){op, flow->site, spmd_materialise(flow, value), is_code,
                              spmd_truth_expr(flow->pool, true), NULL},
@@ -329,8 +339,8 @@ static bool is_variable(const struct spmd_value *address)
 struct expr *spmd_blur_freed_comm(struct flow *flow, struct access access, struct expr *value)
 {
     const struct targets *places = access.address->targets;
-    if (value->targets != flow->result->nulls->null_marker || value->kind != EXPR_CONSTANT ||
-        !places || !follows_free(access.op))
+    if (value->targets != flow->pool->pointing[POINTING_NULL].targets ||
+        value->kind != EXPR_CONSTANT || !places || !follows_free(access.op))
         return value;
     const struct contents *contents = spmd_contents_of(&flow->memory, places->items[0].object);
     /* The first pass of a loop still has an exact address. */
