@@ -248,7 +248,7 @@ static spmd_status insert(spmd_module *module, void *argument)
         return spmd_fail(module->context, SPMD_ERROR_INPUT,
                          "regions are nested deeper than the limit of %d", MAX_REGION_DEPTH);
     enum op_kind kind = spmd_op_kind_named(step->name, strlen(step->name));
-    if (kind == OP_UNKNOWN && !strncmp(step->name, "spmd.", strlen("spmd.")))
+    if (kind == OP_UNKNOWN && spmd_is_of_own_dialect(step->name, strlen(step->name)))
         return spmd_fail(module->context, SPMD_ERROR_INPUT, "there is no operation '%s'",
                          step->name);
     step->op = build(builder, kind, step->name);

@@ -18,6 +18,7 @@ library_sources += files(
   'properties.c',
   'query.c',
   'spmd_ops.c',
+  'threads.c',
   'type.c',
   'validate.c',
   'validate_attributes.c',
@@ -28,4 +29,5 @@ library_sources += files(
   'validate_remote.c',
   'validate_spmd.c',
   'validate_structure.c',
+  'validate_threads.c',
 )

@@ -22,3 +22,12 @@ enum op_kind spmd_op_kind_named(const char *name, size_t length)
     }
     return OP_UNKNOWN;
 }
+
+bool spmd_is_of_own_dialect(const char *name, size_t length)
+{
+    static const char *const prefixes[] = {"spmd.", "par."};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (length >= strlen(prefixes[i]) && !memcmp(name, prefixes[i], strlen(prefixes[i])))
+            return true;
+    return false;
+}

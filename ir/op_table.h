@@ -2,6 +2,7 @@
 #ifndef SPMD_IR_OP_TABLE_H
 #define SPMD_IR_OP_TABLE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* clang-format off */
@@ -40,6 +41,11 @@ enum op_syntax {
     SYNTAX_CONDITION,
     SYNTAX_REDUCE,
     SYNTAX_REDUCE_RETURN,
+    SYNTAX_SECTIONS,
+    SYNTAX_THREAD_REGION,
+    SYNTAX_ATOMIC_REGION,
+    SYNTAX_NEW_EVENT,
+    SYNTAX_EVENT,
     SYNTAX_CONSTANT,
     SYNTAX_INTEGER_BINARY,
     SYNTAX_ADD_EXTENDED,
@@ -116,5 +122,7 @@ extern const struct spmd_op_info spmd_op_table[OP_KIND_COUNT];
 
 /* Searches the whole table: callers with many names remember the answers. */
 enum op_kind spmd_op_kind_named(const char *name, size_t length);
+/* Whether the name starts like those of a dialect whose operations are all in the table. */
+bool spmd_is_of_own_dialect(const char *name, size_t length);
 
 #endif

@@ -278,7 +278,7 @@ void spmd_append_type(struct spmd_text *text, const struct spmd_type *type)
         append_function(text, type);
         break;
     case TYPE_HANDLE:
-        append_string(text, "!spmd.");
+        append_string(text, "!");
         append_string(text, handle_names[type->handle]);
         break;
     case TYPE_POINTER:

@@ -206,3 +206,15 @@ void spmd_print_reduce(struct printer *printer, const struct spmd_op *op)
         print_body(printer, op, i ? ", " : " ", i, 0);
     spmd_print_attributes(printer, op, " ");
 }
+
+void spmd_print_thread_regions(struct printer *printer, const struct spmd_op *op)
+{
+    if (op->kind == OP_ATOMIC_REGION) {
+        put(printer, " ");
+        spmd_append_quoted(&printer->out, op_attr(op, "lock")->text);
+    }
+    print_results_in_parentheses(printer, op);
+    for (uint32_t i = 0; i < op->region_count; i++)
+        print_body(printer, op, i ? ", " : " ", i, HIDE_ARGUMENTS | HIDE_TERMINATOR);
+    spmd_print_attributes(printer, op, " ");
+}

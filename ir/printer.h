@@ -115,7 +115,7 @@ typedef void form_printer(struct printer *printer, const struct spmd_op *op);
 
 form_printer spmd_print_branch, spmd_print_cond_branch, spmd_print_switch, spmd_print_if,
     spmd_print_for, spmd_print_while, spmd_print_index_switch, spmd_print_parallel,
-    spmd_print_execute_region, spmd_print_reduce;
+    spmd_print_execute_region, spmd_print_reduce, spmd_print_thread_regions;
 form_printer spmd_print_module_op, spmd_print_function, spmd_print_llvm_call, spmd_print_global,
     spmd_print_llvm_global;
 

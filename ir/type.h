@@ -9,17 +9,18 @@ struct spmd_attr;
 /* A size, stride or offset written `?`. */
 #define DYNAMIC INT64_MIN
 
-/* X(enumerator, the name after "!spmd.", bytes that one takes in memory on every target) */
+/* X(enumerator, the name after "!", bytes that one takes in memory on every target) */
 #define HANDLE_TYPES(X)                                                                            \
-    X(HANDLE_COMM, "comm", 8)                                                                      \
-    X(HANDLE_COMM_CONFIG, "commConfig", 8)                                                         \
-    X(HANDLE_ERROR, "error", 4)                                                                    \
-    X(HANDLE_REQUEST, "req", 8)                                                                    \
-    X(HANDLE_STATUS, "status", 24)                                                                 \
-    X(HANDLE_STREAM, "stream", 8)                                                                  \
-    X(HANDLE_DATATYPE, "datatype", 8)                                                              \
-    X(HANDLE_REDUCE_OP, "reduceOp", 8)                                                             \
-    X(HANDLE_GROUP, "group", 8)
+    X(HANDLE_COMM, "spmd.comm", 8)                                                                 \
+    X(HANDLE_COMM_CONFIG, "spmd.commConfig", 8)                                                    \
+    X(HANDLE_ERROR, "spmd.error", 4)                                                               \
+    X(HANDLE_REQUEST, "spmd.req", 8)                                                               \
+    X(HANDLE_STATUS, "spmd.status", 24)                                                            \
+    X(HANDLE_STREAM, "spmd.stream", 8)                                                             \
+    X(HANDLE_DATATYPE, "spmd.datatype", 8)                                                         \
+    X(HANDLE_REDUCE_OP, "spmd.reduceOp", 8)                                                        \
+    X(HANDLE_GROUP, "spmd.group", 8)                                                               \
+    X(HANDLE_EVENT, "par.event", 8)
 
 enum handle_kind {
 #define X(enumerator, name, size) enumerator,
@@ -33,7 +34,7 @@ enum type_kind {
     TYPE_FLOAT,    /* width: f16, f32, f64, f80 or f128. Other formats are opaque. */
     TYPE_MEMREF,   /* element, rank, shape, layout, space; or is_unranked */
     TYPE_FUNCTION, /* members: the inputs, then result_count results */
-    TYPE_HANDLE,   /* handle: a type of the spmd dialect */
+    TYPE_HANDLE,   /* handle: a type of our own dialects */
     TYPE_POINTER,  /* !llvm.ptr; length is the address space */
     TYPE_ARRAY,    /* !llvm.array: element, length */
     TYPE_STRUCT,   /* !llvm.struct: members, is_packed, and text for a named one */

@@ -35,7 +35,7 @@ static bool check_body(struct validator *validator, const struct spmd_op *op, ui
            spmd_explain(validator, op, "that operation is here");
 }
 
-static bool check_plain_body(struct validator *validator, const struct spmd_op *op, uint32_t region)
+bool spmd_check_plain_body(struct validator *validator, const struct spmd_op *op, uint32_t region)
 {
     return check_body(validator, op, region, OP_YIELD, results_of(op)) &&
            check_arguments(validator, op, region, no_types);
@@ -248,8 +248,8 @@ bool spmd_check_if(struct validator *validator, const struct spmd_op *op)
 {
     if (op->result_count && !op_body(op, 1))
         return spmd_refuse(validator, op, "has results, so it needs an else region");
-    return check_plain_body(validator, op, 0) &&
-           (!op_body(op, 1) || check_plain_body(validator, op, 1));
+    return spmd_check_plain_body(validator, op, 0) &&
+           (!op_body(op, 1) || spmd_check_plain_body(validator, op, 1));
 }
 
 static bool check_initial_values(struct validator *validator, const struct spmd_op *op,
@@ -291,7 +291,7 @@ bool spmd_check_index_switch(struct validator *validator, const struct spmd_op *
     }
     spmd_map_clear(validator->arena, &seen);
     for (uint32_t i = 0; i < op->region_count; i++)
-        if (!check_plain_body(validator, op, i))
+        if (!spmd_check_plain_body(validator, op, i))
             return false;
     return true;
 }
@@ -312,7 +312,7 @@ bool spmd_check_parallel(struct validator *validator, const struct spmd_op *op)
         if (i >= 2 * loops && spmd_constant_integer(op_operand(op, i), &step) && step <= 0)
             return spmd_refuse(validator, op, "needs a positive step, not %lld", (long long)step);
     }
-    return check_initial_values(validator, op, 3 * loops) &&
+    return spmd_check_schedule(validator, op) && check_initial_values(validator, op, 3 * loops) &&
            check_body(validator, op, 0, OP_SCF_REDUCE, results_of(op)) &&
            check_arguments(validator, op, 0, (struct type_list){LIST_OPERANDS, op, 0, loops});
 }

@@ -126,6 +126,10 @@ op_rule spmd_check_module, spmd_check_function, spmd_check_yield, spmd_check_cal
     spmd_check_indirect_call, spmd_check_llvm_call, spmd_check_address, spmd_check_branch,
     spmd_check_switch, spmd_check_if, spmd_check_for, spmd_check_while, spmd_check_index_switch,
     spmd_check_parallel, spmd_check_execute_region, spmd_check_reduce;
+/* That the region is one block without arguments, which yields the operation's results. */
+bool spmd_check_plain_body(struct validator *validator, const struct spmd_op *op, uint32_t region);
+/* validate_threads.c */
+op_rule spmd_check_thread_regions, spmd_check_event, spmd_check_schedule;
 /* validate_memory.c */
 op_rule spmd_check_alloc, spmd_check_access, spmd_check_copy, spmd_check_memref_cast,
     spmd_check_dim, spmd_check_subview, spmd_check_view, spmd_check_reinterpret_cast,

@@ -10,7 +10,7 @@ static const char *const handle_names[] = {
     [HANDLE_ERROR] = "int32_t",          [HANDLE_REQUEST] = "spmd_request",
     [HANDLE_STATUS] = "spmd_status",     [HANDLE_STREAM] = "spmd_stream",
     [HANDLE_DATATYPE] = "spmd_datatype", [HANDLE_REDUCE_OP] = "spmd_reduction",
-    [HANDLE_GROUP] = "spmd_group",
+    [HANDLE_GROUP] = "spmd_group",       [HANDLE_EVENT] = "spmd_event",
 };
 
 static const char *const integers_by_size[] = {

@@ -177,7 +177,8 @@ _Noreturn void spmd_reject_operation(struct parser *parser, const char *at, stru
             suggestion.best = known;
     }
     const char *hint = spmd_suggestion_text(parser, &suggestion);
-    if (!has_dialect || token_starts_with(name, "spmd.") || token_starts_with(name, "mpi."))
+    if (!has_dialect || spmd_is_of_own_dialect(name.text, name.length) ||
+        token_starts_with(name, "mpi."))
         spmd_reject(parser, at, "unknown operation '%.*s'%s", SHOWN(name), hint);
     spmd_reject(parser, at,
                 "unknown operation '%.*s', which can be read only in its generic form "

@@ -6,8 +6,8 @@
 #include "parser/operations.h"
 
 /* A pattern has a letter for each operand or result: `0` and `1` are the written types, `e` is the
- * element type of the first, `b` is i1 and `x` is index. A last `*` is any number of indices. A
- * form without patterns is completed by its rule in the grammar. */
+ * element type of the first, `b` is i1, `i` is i32, `v` an event and `x` is index. A last `*` is
+ * any number of indices. A form without patterns is completed by its rule in the grammar. */
 static const struct form {
     int token;
     uint32_t written_types;
@@ -37,6 +37,11 @@ static const struct form {
     [SYNTAX_CONDITION] = {.token = T_OP_CONDITION},
     [SYNTAX_REDUCE] = {.token = T_OP_REDUCE},
     [SYNTAX_REDUCE_RETURN] = {T_OP_PLAIN, 1, "0", "", OP_UNKNOWN},
+    [SYNTAX_SECTIONS] = {.token = T_OP_REGIONS, .terminator = OP_YIELD},
+    [SYNTAX_THREAD_REGION] = {.token = T_OP_REGIONS, .terminator = OP_YIELD},
+    [SYNTAX_ATOMIC_REGION] = {.token = T_OP_ATOMIC_REGION, .terminator = OP_YIELD},
+    [SYNTAX_NEW_EVENT] = {T_OP_EVENT, 0, "i", "v", OP_UNKNOWN},
+    [SYNTAX_EVENT] = {T_OP_EVENT, 0, "v", "", OP_UNKNOWN},
     [SYNTAX_CONSTANT] = {.token = T_OP_CONSTANT},
     [SYNTAX_INTEGER_BINARY] = {T_OP_PLAIN, 1, "00", "0", OP_UNKNOWN},
     [SYNTAX_ADD_EXTENDED] = {T_OP_PLAIN, 2, "00", "01", OP_UNKNOWN},
@@ -104,6 +109,10 @@ static const struct spmd_type *type_for(struct parser *parser, char letter)
     const struct draft *draft = current_draft(parser);
     if (letter == 'b')
         return parser->flag_type;
+    if (letter == 'i')
+        return parser->i32_type;
+    if (letter == 'v')
+        return spmd_handle_type(parser->context, HANDLE_EVENT);
     if (letter == 'x' || letter == '*')
         return parser->index_type;
     const struct spmd_type *type = parser->types.items[draft->base.types + (letter == '1')];

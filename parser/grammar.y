@@ -99,7 +99,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     OP_REINTERPRET_CAST  OP_GLOBAL  OP_GET_GLOBAL  OP_NULLARY  OP_TYPED_NULLARY  OP_LLVM_CALL
     OP_LLVM_GLOBAL  OP_LLVM_CONSTANT  OP_LLVM_ALLOCA  OP_LLVM_LOAD  OP_LLVM_STORE  OP_LLVM_GEP
     OP_LLVM_COMPARE  OP_LLVM_EXTRACT  OP_LLVM_INSERT  OP_PRINT  OP_MPI  OP_MPI_CHECK
-    OP_REMOTE_LOAD  OP_REMOTE_STORE
+    OP_REMOTE_LOAD  OP_REMOTE_STORE  OP_REGIONS  OP_ATOMIC_REGION  OP_EVENT
 
 %type <token> location word flag address_name
 %type <type>
@@ -142,7 +142,7 @@ operation
 
 form
     : generic_form | spmd_form | func_form | cf_form | scf_form | arith_form | memref_form
-    | llvm_form | mpi_form
+    | llvm_form | mpi_form | par_form
     | WORD                                      { spmd_reject_operation(parser, $1.text, $1); }
     ;
 
@@ -459,6 +459,15 @@ parallel_head
 
 operand_group: '(' optional_operands ')' segment;
 initial_values: segment | INIT operand_group;
+
+/* ---- par ---- */
+
+par_form
+    : OP_REGIONS begin regions attributes
+    | OP_ATOMIC_REGION begin STRING arrow_types region attributes
+        { spmd_add_string(parser, "lock", $3); spmd_add_results(parser, $4); }
+    | OP_EVENT begin '(' optional_operands ')' attributes
+    ;
 
 /* ---- arith and math ---- */
 

@@ -53,7 +53,7 @@ void spmd_begin_generic_operation(struct parser *parser, struct token name)
         spmd_reject(parser, name.text, "%.*s is not the name of an operation", SHOWN(name));
     enum op_kind kind = spmd_operation_named(parser, text);
     struct token word = {text->text, (uint32_t)text->length, TOKEN_WORD};
-    if (kind == OP_UNKNOWN && token_starts_with(word, "spmd."))
+    if (kind == OP_UNKNOWN && spmd_is_of_own_dialect(word.text, word.length))
         spmd_reject_operation(parser, name.text, word);
     name.kind = (int)kind;
     spmd_begin_operation(parser, name);

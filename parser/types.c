@@ -12,7 +12,7 @@ enum {
 };
 
 static const char *const handle_names[] = {
-#define X(enumerator, name, size) [enumerator] = "!spmd." name,
+#define X(enumerator, name, size) [enumerator] = "!" name,
     HANDLE_TYPES(X)
 #undef X
 };
@@ -76,7 +76,7 @@ const struct spmd_type *spmd_type_named(struct parser *parser, struct token word
 
 const struct spmd_type *spmd_read_opaque_type(struct parser *parser, struct token text)
 {
-    if (token_starts_with(text, "!spmd.")) {
+    if (token_starts_with(text, "!spmd.") || token_starts_with(text, "!par.")) {
         struct suggestion suggestion = {.word = text};
         for (size_t i = 0; i < COUNT_OF(handle_names); i++)
             spmd_consider(&suggestion, handle_names[i]);

@@ -109,6 +109,8 @@ func.func @every(%comm: !spmd.comm, %send: memref<4xi64>, %recv: memref<?xi64>, 
   spmd.assumeSame(%comm, %buffer, %long)
   spmd.put(%remote, %send, %int)
   spmd.get(%recv, %remote, %int)
+  spmd.get(%recv, %remote, %int) {isDeferred = true}
+  spmd.complete(%remote)
   %atomic = spmd.atomic(%remote, %int, %long) {stringAttr = "ADD"}
   spmd.waitUntil(%remote, %long) {stringAttr = "GE"}
   spmd.testUntil(%remote, %long) {stringAttr = "ULT"}
