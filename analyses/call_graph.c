@@ -3,6 +3,7 @@
 #include "analyses/externals.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
+#include "ir/threads.h"
 
 struct function_node *spmd_function_node(const struct call_graph *graph,
                                          const struct spmd_op *function)
@@ -91,6 +92,32 @@ unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *o
     return uses_request || op_has_trait(op, MESSAGE | COMPLETES | REMOTE) ? MAY_COMMUNICATE : 0;
 }
 
+unsigned spmd_own_threading(const struct spmd_op *op)
+{
+    switch (op->kind) {
+    case OP_PARALLEL:
+    case OP_SECTIONS:
+        return spmd_starts_threads(op) ? MAY_FORK : 0;
+    case OP_SPAWN:
+        return MAY_SPAWN;
+    case OP_ATOMIC_REGION:
+        return MAY_LOCK;
+    case OP_NEW_EVENT:
+    case OP_SIGNAL_EVENT:
+    case OP_WAIT_EVENT:
+    case OP_FREE_EVENT:
+        return MAY_USE_EVENT;
+    default:
+        return 0;
+    }
+}
+
+unsigned spmd_threading_of(const struct call_graph *graph, const struct spmd_op *op)
+{
+    const struct function_node *callee = spmd_callee_of(graph, op);
+    return callee ? callee->threading : spmd_own_threading(op);
+}
+
 struct function_list {
     VECTOR(struct function_node *) nodes;
 };
@@ -131,7 +158,8 @@ static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const 
     struct function_node *caller = spmd_function_node(graph, top);
     FOR_EACH_NESTED_OP (op, top) {
         struct function_node *callee = (struct function_node *)spmd_callee_of(graph, op);
-
+        if (caller)
+            caller->threading |= spmd_own_threading(op);
         if (caller && callee)
             PUSH(arena, caller->callees, callee);
         else if (caller)
@@ -167,19 +195,23 @@ static void close_component(struct component_search *search, const struct functi
 {
     size_t first = search->open.count;
     unsigned effects = 0;
+    unsigned threading = 0;
     bool is_cycle = false;
     do {
         const struct function_node *member = search->open.items[--first];
         unsigned passed_on = member->op ? ~0U : ~(unsigned)MAY_JOIN_BY_NAME;
         effects |= member->effects;
+        threading |= member->threading;
         for (size_t i = 0; i < member->callees.count; i++) {
             effects |= member->callees.items[i]->effects & passed_on;
+            threading |= member->callees.items[i]->threading;
             is_cycle |= member->callees.items[i] == root;
         }
     } while (search->open.items[first] != root);
     while (search->open.count > first) {
         struct function_node *member = POP(search->open);
         member->effects = effects;
+        member->threading = threading;
         member->is_recursive = is_cycle;
         search->visits[member->index].is_open = false;
     }

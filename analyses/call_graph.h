@@ -14,10 +14,19 @@ enum function_effect {
     MAY_JOIN_BY_NAME = 1 << 4, /* Calls a collective, and not only through a pointer. */
 };
 
+/* The same for its use of threads. */
+enum threading {
+    MAY_FORK = 1 << 0, /* Has a parallel loop or sections. */
+    MAY_SPAWN = 1 << 1,
+    MAY_LOCK = 1 << 2,
+    MAY_USE_EVENT = 1 << 3,
+};
+
 struct function_node {
     const struct spmd_op *op;
     uint32_t index;
     unsigned effects;
+    unsigned threading;
     bool is_recursive;
     VECTOR(struct function_node *) callees;
 };
@@ -44,5 +53,8 @@ const struct function_node *spmd_callee_of(const struct call_graph *graph,
                                            const struct spmd_op *op);
 /* What one operation may do, with the functions that it calls but not the operations in it. */
 unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *op);
+unsigned spmd_threading_of(const struct call_graph *graph, const struct spmd_op *op);
+/* The same without the functions that it calls. */
+unsigned spmd_own_threading(const struct spmd_op *op);
 
 #endif

@@ -26,9 +26,17 @@ step_action spmd_run_branch, spmd_run_for, spmd_run_while, spmd_run_parallel, sp
     spmd_run_reduce_return;
 /* Goes on after the path that is being skipped has come to a dead end. */
 void spmd_abandon_path(struct process *process);
+/* Moves a parallel loop's counters, in this frame, to the next iteration if there is one. */
+bool spmd_advance_counters(struct cell *cells, const struct construct *loop);
 void spmd_record_event(struct process *process, struct event event);
 
+/* tasks.c, locks.c */
+step_action spmd_run_sections, spmd_run_section_end, spmd_run_spawn, spmd_run_task_end,
+    spmd_run_task_barrier, spmd_run_task_barrier_end, spmd_run_atomic_region,
+    spmd_run_atomic_region_end, spmd_run_new_event, spmd_run_event;
+
 /* skipping.c */
+bool spmd_may_skip(struct process *process, struct construct *construct);
 void spmd_begin_skip(struct process *process, struct construct *construct);
 /* The skip of this construct in the current frame, or NULL. */
 struct skip *spmd_find_skip(struct process *process, const struct construct *construct);

@@ -2,6 +2,7 @@
 #include "simulator/actions.h"
 #include "simulator/communication.h"
 #include "simulator/libc/library.h"
+#include "simulator/threads.h"
 
 enum {
     MOST_CELLS = 1 << 25,
@@ -102,7 +103,7 @@ static bool is_in_library(const struct step *call)
 void spmd_run_return(struct process *process, struct step *step)
 {
     const struct step *call = LAST(process->frames).call;
-    if (!call && spmd_run_exit_handler(process, step))
+    if (!call && (!spmd_join_loose_tasks(process) || spmd_run_exit_handler(process, step)))
         return;
     if (call && is_in_library(call)) {
         struct cell result =

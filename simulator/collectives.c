@@ -3,6 +3,7 @@
 #include "simulator/faults.h"
 #include "simulator/remote.h"
 #include "simulator/resources.h"
+#include "simulator/threads.h"
 
 enum {
     TRACE_WORTH_TRIMMING = 1 << 12
@@ -56,7 +57,8 @@ static void trim_traces(struct machine *machine, const struct meeting *meeting)
     if (!is_long || meeting->comm->size != machine->process_count)
         return;
     for (uint32_t i = 0; i < machine->process_count; i++)
-        if (machine->processes[i].active.count || !meeting->calls[i]->step->is_blocking ||
+        if (machine->processes[i].active.count || has_other_threads(&machine->processes[i]) ||
+            !meeting->calls[i]->step->is_blocking ||
             !are_in_step(machine->processes, &machine->processes[i]))
             return;
     for (uint32_t i = 0; i < machine->process_count; i++) {
@@ -154,7 +156,8 @@ static struct request *start_collective(struct process *process, const struct st
     struct membership membership = {0};
     if (process->is_in_operator)
         spmd_give_up(process, "an operator calls a collective");
-    if (!is_running(process) || !find_members(process, step, &membership))
+    if (!is_running(process) || !find_members(process, step, &membership) ||
+        !spmd_check_sole_caller(process, membership.comm))
         return NULL;
     struct request *call = spmd_create_request(process, REQUEST_COLLECTIVE, membership);
     if (!read_arguments(call))

@@ -1,6 +1,7 @@
 /* Branches and loops. A terminator knows its construct, so they need no stack. */
 #include "simulator/actions.h"
 #include "simulator/inputs.h"
+#include "simulator/threads.h"
 
 enum {
     LONGEST_TRACE = 1 << 18
@@ -102,7 +103,7 @@ static bool skips_for_doubt(struct process *process, struct construct *construct
 {
     if (!is_doubtful(mark) || !is_searching(process))
         return false;
-    bool is_silent = spmd_is_silent(process->machine->program, construct);
+    bool is_silent = spmd_may_skip(process, construct);
     if (is_silent)
         spmd_begin_skip(process, construct);
     else
@@ -315,7 +316,26 @@ void spmd_run_parallel(struct process *process, struct step *step)
         goes_on &= operand_of(process, step, i)->bits < operand_of(process, step, rank + i)->bits;
     }
     pass(process, step, 3 * rank, step->result);
-    test_parallel(process, step->construct, goes_on, mark);
+    if (goes_on && !(is_doubtful(mark) && spmd_may_skip(process, step->construct)) &&
+        spmd_share_loop(process, step->construct))
+        spmd_rely_on(process, mark);
+    else
+        test_parallel(process, step->construct, goes_on, mark);
+}
+
+bool spmd_advance_counters(struct cell *cells, const struct construct *loop)
+{
+    const uint32_t *bounds = loop->step->operands;
+    uint32_t rank = op_body(loop->step->op, 0)->argument_count;
+    bool goes_on = false;
+    for (uint32_t i = rank; i-- && !goes_on;) {
+        struct cell *counter = &cells[loop->bodies[0].arguments + i];
+        int64_t stride = cells[bounds[2 * rank + i]].bits;
+        goes_on =
+            is_in_range(loop->step, counter->bits, (uint64_t)stride, cells[bounds[rank + i]].bits);
+        *counter = goes_on ? address_after(*counter, stride) : cells[bounds[i]];
+    }
+    return goes_on;
 }
 
 static void advance_parallel(struct process *process, struct construct *loop)
@@ -326,16 +346,10 @@ static void advance_parallel(struct process *process, struct construct *loop)
             leave(process, loop);
         return;
     }
-    uint32_t rank = op_body(loop->step->op, 0)->argument_count;
-    bool goes_on = false;
-    for (uint32_t i = rank; i-- && !goes_on;) {
-        struct cell *counter = &process->cells[loop->bodies[0].arguments + i];
-        int64_t stride = operand_of(process, loop->step, 2 * rank + i)->bits;
-        goes_on = is_in_range(loop->step, counter->bits, (uint64_t)stride,
-                              operand_of(process, loop->step, rank + i)->bits);
-        *counter = goes_on ? address_after(*counter, stride) : *operand_of(process, loop->step, i);
-    }
-    test_parallel(process, loop, goes_on, MARK_PLAIN);
+    if (spmd_is_thread_of(process, loop))
+        spmd_end_iteration(process);
+    else
+        test_parallel(process, loop, spmd_advance_counters(process->cells, loop), MARK_PLAIN);
 }
 
 static uint32_t slot_of_result(const struct process *process, const struct step *step,
@@ -361,7 +375,8 @@ static void enter_reduction(struct process *process, const struct step *reduce, 
 
 void spmd_run_reduce(struct process *process, struct step *step)
 {
-    enter_reduction(process, step, 0);
+    if (!spmd_is_thread_of(process, step->owner) || spmd_begin_reductions(process))
+        enter_reduction(process, step, 0);
 }
 
 void spmd_run_reduce_return(struct process *process, struct step *step)

@@ -3,6 +3,7 @@
 #include "simulator/faults.h"
 #include "simulator/remote.h"
 #include "simulator/resources.h"
+#include "simulator/threads.h"
 
 bool spmd_require_running(struct process *process)
 {
@@ -52,6 +53,8 @@ bool spmd_begin_lifecycle_call(struct process *process)
     const struct step *step = process->current;
     enum model_state state = process->models[step->model];
     if (step->op->kind == OP_FINALIZE) {
+        if (!spmd_join_loose_tasks(process))
+            return false;
         spmd_complete_writes(process);
         return spmd_require_running(process);
     }
@@ -71,7 +74,8 @@ void spmd_end_lifecycle_call(struct process *process)
     process->finalized_at[step->model] = step;
     report_requests(process, 1U << step->model);
     spmd_report_unfinished_requests(process, step->model);
-    spmd_report_lost_resources(process, step->model);
+    if (!has_other_threads(process))
+        spmd_report_lost_resources(process, step->model);
 }
 
 void spmd_end_process(struct process *process, struct cell status, bool has_returned)

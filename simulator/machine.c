@@ -5,6 +5,7 @@
 #include "simulator/inputs.h"
 #include "simulator/long_doubles.h"
 #include "simulator/remote.h"
+#include "simulator/threads.h"
 
 enum {
     TURN = 1 << 14,
@@ -16,7 +17,9 @@ enum {
 
 void spmd_wake(struct process *process)
 {
-    if (process->state == PROCESS_READY || process->state == PROCESS_ENDED)
+    if (process->team)
+        spmd_wake_parked(process);
+    if (process->team || process->state == PROCESS_READY || process->state == PROCESS_ENDED)
         return;
     process->state = PROCESS_READY;
     PUSH(process->machine->arena, process->machine->ready, process);
@@ -191,38 +194,70 @@ bool spmd_call_at_once(struct process *process, struct symbol *function,
     return true;
 }
 
+struct patience {
+    enum process_state state;
+    uint64_t most_failures;
+};
+
+static bool may_be_released(const struct process *process, const void *data)
+{
+    const struct patience *patience = data;
+    const struct polling *polling = &process->polling;
+    return process->state == patience->state &&
+           (process->state != PROCESS_POLLING || polling->progress != process->machine->progress ||
+            (!polling->is_spinning && polling->failures <= patience->most_failures));
+}
+
+static bool waits_for_standstill(const struct process *process, const void *data)
+{
+    (void)data;
+    return process->state == PROCESS_CHOOSING || process->state == PROCESS_POLLING;
+}
+
+/* A thread that keeps running may wait for what a sibling does after a choice or a test. */
+static void serve_siblings(struct process *process)
+{
+    if (!process->team || !process->team->parked.count || process->skips.count)
+        return;
+    spmd_match_wildcard(process->machine);
+    spmd_release_waiters(process, waits_for_standstill, NULL);
+}
+
 static void take_turn(struct process *process)
 {
     int turn = 0;
-    for (; turn < TURN && is_running(process); turn++)
-        take_step(process);
+    while (turn < TURN && (process->team ? spmd_resume_thread(process) : is_running(process))) {
+        for (; turn < TURN && is_running(process); turn++)
+            take_step(process);
+        if (process->team)
+            spmd_file_thread(process);
+    }
     process->machine->steps += turn;
-    if (is_running(process)) {
+    if (process->team ? process->team->is_scheduled : is_running(process)) {
         spmd_serve_spinner(process);
+        serve_siblings(process);
         PUSH(process->machine->arena, process->machine->ready, process);
     }
 }
 
 static bool release(struct machine *machine, enum process_state state, uint64_t most_failures)
 {
-    for (uint32_t i = 0; i < machine->process_count; i++) {
-        struct process *process = &machine->processes[i];
-        const struct polling *polling = &process->polling;
-        if (process->state != state ||
-            (state == PROCESS_POLLING && polling->progress == machine->progress &&
-             (polling->is_spinning || polling->failures > most_failures)))
-            continue;
-        process->is_released = true;
-        spmd_wake(process);
-    }
+    for (uint32_t i = 0; i < machine->process_count; i++)
+        spmd_release_waiters(&machine->processes[i], may_be_released,
+                             &(struct patience){state, most_failures});
     return machine->ready.count != 0;
 }
 
-static bool has_poller_that_may_give_up(const struct machine *machine)
+static bool may_give_up(const struct process *process, const void *data)
+{
+    (void)data;
+    return process->state == PROCESS_POLLING && process->polling.may_give_up;
+}
+
+static bool has_poller_that_may_give_up(struct machine *machine)
 {
     for (uint32_t i = 0; i < machine->process_count; i++)
-        if (machine->processes[i].state == PROCESS_POLLING &&
-            machine->processes[i].polling.may_give_up)
+        if (spmd_find_waiter(&machine->processes[i], may_give_up, NULL))
             return true;
     return false;
 }
@@ -231,7 +266,8 @@ static bool resolve_standstill(struct machine *machine)
 {
     machine->steps += machine->process_count;
     if (spmd_deliver_writes(machine) || spmd_match_wildcard(machine) ||
-        release(machine, PROCESS_CHOOSING, 0) || release(machine, PROCESS_POLLING, PATIENT_POLLS))
+        release(machine, PROCESS_CHOOSING, 0) || release(machine, PROCESS_POLLING, PATIENT_POLLS) ||
+        spmd_add_workers(machine))
         return true;
     bool may_end = has_poller_that_may_give_up(machine);
     uint64_t most_polls = !machine->exploration ? MOST_POLLS
@@ -273,7 +309,9 @@ void spmd_run_machine(struct machine *machine, struct symbol *entry)
     } while (machine->ready.count ? machine->steps < machine->step_limit
                                   : !machine->ending && resolve_standstill(machine));
     if (!machine->ending)
-        machine->ending = spmd_diagnose_standstill(machine) ? ENDING_FAULT : ENDING_COMPLETE;
+        machine->ending = spmd_diagnose_threads(machine) || spmd_diagnose_standstill(machine)
+                              ? ENDING_FAULT
+                              : ENDING_COMPLETE;
     if (machine->ending == ENDING_COMPLETE)
         spmd_check_ending(machine);
     if (machine->buffering && machine->ending != ENDING_FAULT)

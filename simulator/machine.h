@@ -43,6 +43,7 @@ enum handle_tag {
     TAG_GARBAGE, /* From a code that stands for nothing. */
     TAG_STREAM,
     TAG_FILE,
+    TAG_EVENT,
 };
 
 enum {
@@ -92,6 +93,9 @@ enum process_state {
     PROCESS_CHOOSING,   /* Goes on when no other process can, with all outcomes before it. */
     PROCESS_POLLING,    /* The same for a test that would fail now. */
     PROCESS_ABANDONING, /* The path that is being skipped has come to a dead end. */
+    PROCESS_WAITING, /* For another of its threads. This and the next two are only of a thread. */
+    PROCESS_YIELDING,
+    PROCESS_FINISHED,
     PROCESS_ENDED,
 };
 
@@ -125,6 +129,7 @@ struct process {
     struct cell *cells; /* Of the innermost frame. */
     enum process_state state;
     uint32_t rank;
+    struct team *team; /* NULL until it uses threads; see threads.h. */
     VECTOR(struct cell) stack;
     VECTOR(struct frame) frames;
     VECTOR(struct skip) skips;
@@ -195,6 +200,7 @@ struct machine {
     struct process *processes;
     uint32_t process_count;
     bool is_whole_program; /* The entry is `main`. */
+    bool has_threads;
     int64_t steps;
     int64_t step_limit;
     int64_t blind_steps; /* What a run may still take once it relies on something skipped. */

@@ -20,6 +20,7 @@ library_sources += files(
   'groups.c',
   'inputs.c',
   'lifecycle.c',
+  'locks.c',
   'long_doubles.c',
   'machine.c',
   'memrefs.c',
@@ -39,6 +40,8 @@ library_sources += files(
   'streams.c',
   'stuck.c',
   'symmetric.c',
+  'tasks.c',
+  'threads.c',
   'values.c',
 )
 

@@ -1,6 +1,7 @@
 /* Sends and receives. Each process has a queue of each kind for what has not met its match. */
 #include "simulator/actions.h"
 #include "simulator/faults.h"
+#include "simulator/threads.h"
 
 static void enqueue(struct request_queue *queue, struct request *request)
 {
@@ -147,8 +148,16 @@ static struct request *bufferable_send_of(const struct process *process)
                : NULL;
 }
 
-static const struct process *find_waiting_sender(const struct machine *machine)
+static bool is_waiting_sender(const struct process *process, const void *data)
 {
+    (void)data;
+    return bufferable_send_of(process) != NULL;
+}
+
+static const struct process *find_waiting_sender(struct machine *machine)
+{
+    for (uint32_t i = 0; machine->has_threads && i < machine->process_count; i++)
+        spmd_find_waiter(&machine->processes[i], is_waiting_sender, NULL);
     for (uint32_t i = 0; i < machine->process_count; i++)
         if (bufferable_send_of(&machine->processes[i]))
             return &machine->processes[i];

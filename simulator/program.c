@@ -24,6 +24,14 @@ static step_action *const actions[OP_KIND_COUNT] = {
     [OP_CONDITION] = spmd_run_condition,
     [OP_SCF_REDUCE] = spmd_run_reduce,
     [OP_REDUCE_RETURN] = spmd_run_reduce_return,
+    [OP_SECTIONS] = spmd_run_sections,
+    [OP_SPAWN] = spmd_run_spawn,
+    [OP_TASK_BARRIER] = spmd_run_task_barrier,
+    [OP_ATOMIC_REGION] = spmd_run_atomic_region,
+    [OP_NEW_EVENT] = spmd_run_new_event,
+    [OP_SIGNAL_EVENT] = spmd_run_event,
+    [OP_WAIT_EVENT] = spmd_run_event,
+    [OP_FREE_EVENT] = spmd_run_event,
     [OP_CMPI] = spmd_run_comparison,
     [OP_SELECT] = spmd_run_select,
     [OP_ALLOC] = spmd_run_allocation,
@@ -116,6 +124,16 @@ static step_action *const actions[OP_KIND_COUNT] = {
     [OP_FROM_CODE] = spmd_run_from_code,
     [OP_REQUIRE] = spmd_run_require,
     [OP_ASSUME_SAME] = spmd_run_promise,
+};
+
+/* What an scf.yield does, by the operation around it, unless that is a branch. */
+static step_action *const region_ends[OP_KIND_COUNT] = {
+    [OP_FOR] = spmd_run_for_end,
+    [OP_WHILE] = spmd_run_while_end,
+    [OP_SECTIONS] = spmd_run_section_end,
+    [OP_SPAWN] = spmd_run_task_end,
+    [OP_TASK_BARRIER] = spmd_run_task_barrier_end,
+    [OP_ATOMIC_REGION] = spmd_run_atomic_region_end,
 };
 
 struct pending_block {
@@ -230,18 +248,22 @@ unsigned spmd_find_effects(struct program *program, const struct spmd_op *op)
     return spmd_effects_of(program->graph, op);
 }
 
-bool spmd_is_silent(struct program *program, struct construct *construct)
+enum silence spmd_find_silence(struct program *program, struct construct *construct)
 {
-    if (construct->is_traced && construct->silence == SILENCE_UNASKED) {
-        construct->silence = SILENT;
-        FOR_EACH_NESTED_OP (op, construct->step->op) {
-            if (spmd_find_effects(program, op) || changes_request(op)) {
-                construct->silence = NOT_SILENT;
-                break;
-            }
-        }
+    if (!construct->is_traced)
+        return SILENT;
+    if (construct->silence != SILENCE_UNASKED)
+        return construct->silence;
+    construct->silence = SILENT;
+    FOR_EACH_NESTED_OP (op, construct->step->op) {
+        unsigned effects = spmd_find_effects(program, op);
+        unsigned threading = spmd_threading_of(program->graph, op);
+        if (effects || changes_request(op) || threading & (MAY_SPAWN | MAY_USE_EVENT))
+            return construct->silence = NOT_SILENT;
+        if (threading & MAY_LOCK)
+            construct->silence = SILENT_ALONE;
     }
-    return construct->silence != NOT_SILENT;
+    return construct->silence;
 }
 
 static void place_value(struct decoder *decoder, const struct spmd_value *value)
@@ -345,10 +367,8 @@ static void decode_terminator(struct step *step, const struct pending_block *blo
     step->owner = block->owner;
     step->region = block->region;
     enum op_kind parent = op_parent(step->op)->kind;
-    if (step->op->kind == OP_YIELD && parent == OP_FOR)
-        step->run = spmd_run_for_end;
-    else if (step->op->kind == OP_YIELD && parent == OP_WHILE)
-        step->run = spmd_run_while_end;
+    if (step->op->kind == OP_YIELD && region_ends[parent])
+        step->run = region_ends[parent];
     else if (step->op->kind == OP_CONDITION && block->owner)
         block->owner->tested = find_tested_value(step->op);
 }
@@ -358,6 +378,7 @@ static bool may_matter(const struct step *step)
 {
     if (!op_has_trait(step->op, CALLS))
         return step->op->kind == OP_UNKNOWN || changes_request(step->op) ||
+               spmd_own_threading(step->op) & ~(unsigned)MAY_FORK ||
                op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE);
     const struct external *known = step->symbol ? step->symbol->external : NULL;
     return !known || known->kind == EXTERNAL_EXIT;

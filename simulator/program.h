@@ -34,7 +34,8 @@ struct body {
 
 enum silence {
     SILENCE_UNASKED,
-    SILENT, /* Nothing in it can communicate or end the process. */
+    SILENT,       /* Nothing in it can communicate or end the process. */
+    SILENT_ALONE, /* The same, but it takes locks, so other threads may matter to it. */
     NOT_SILENT,
 };
 
@@ -119,7 +120,7 @@ const struct datatype *spmd_datatype_for_code(struct program *program,
                                               const struct handle_code *code);
 /* The `function_effect`s of one operation, without those in its regions. */
 unsigned spmd_find_effects(struct program *program, const struct spmd_op *op);
-bool spmd_is_silent(struct program *program, struct construct *construct);
+enum silence spmd_find_silence(struct program *program, struct construct *construct);
 
 static inline bool has_role(const struct step *step, enum role role)
 {

@@ -70,7 +70,7 @@ void spmd_complete_request(struct request *request)
     request->process->machine->progress++;
     if (request->is_retired)
         spmd_retire_request(request);
-    else if (request->process->state != PROCESS_CHOOSING)
+    else if (request->process->team || request->process->state != PROCESS_CHOOSING)
         spmd_wake(request->process);
 }
 

@@ -3,6 +3,7 @@
  * Every arm runs, and a loop runs with a doubtful counter until a round changes nothing. Meanwhile
  * a write to an older object only makes it doubtful, so all that stays certain is right. */
 #include "simulator/actions.h"
+#include "simulator/threads.h"
 
 enum {
     ALLOWANCE_AFTER_SKIP = 2000
@@ -24,10 +25,16 @@ struct skip *spmd_find_skip(struct process *process, const struct construct *con
                                                                                         : NULL;
 }
 
+bool spmd_may_skip(struct process *process, struct construct *construct)
+{
+    enum silence silence = spmd_find_silence(process->machine->program, construct);
+    return silence == SILENT ||
+           (silence == SILENT_ALONE && (process->skips.count || !has_other_threads(process)));
+}
+
 bool spmd_should_skip(struct process *process, struct construct *loop)
 {
-    return process->quiet_steps > process->skip_at &&
-           spmd_is_silent(process->machine->program, loop);
+    return process->quiet_steps > process->skip_at && spmd_may_skip(process, loop);
 }
 
 void spmd_renew_allowance(struct process *process)

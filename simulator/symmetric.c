@@ -3,6 +3,7 @@
 #include "simulator/symmetric.h"
 
 #include "simulator/faults.h"
+#include "simulator/threads.h"
 #include "support/checked.h"
 
 #include <inttypes.h>
@@ -54,7 +55,7 @@ static bool is_in_remote_step(const struct process *process)
 void spmd_notify_owner(struct process *owner)
 {
     owner->machine->progress++;
-    if (is_in_remote_step(owner))
+    if (owner->team || is_in_remote_step(owner))
         spmd_wake(owner);
 }
 
@@ -284,16 +285,17 @@ bool spmd_deliver_writes(struct machine *machine)
     return machine->ready.count != 0;
 }
 
+static bool polls_remote_memory(const struct process *process, const void *data)
+{
+    (void)data;
+    return process->state == PROCESS_POLLING && is_in_remote_step(process);
+}
+
 void spmd_serve_spinner(struct process *process)
 {
     struct machine *machine = process->machine;
     spmd_deliver_writes(machine);
     /* No standstill will come to let a test fail, and the spinner may wait for what follows it. */
-    for (uint32_t i = 0; machine->global_memory && i < machine->process_count; i++) {
-        struct process *other = &machine->processes[i];
-        if (other->state == PROCESS_POLLING && is_in_remote_step(other)) {
-            other->is_released = true;
-            spmd_wake(other);
-        }
-    }
+    for (uint32_t i = 0; machine->global_memory && i < machine->process_count; i++)
+        spmd_release_waiters(&machine->processes[i], polls_remote_memory, NULL);
 }

@@ -2,12 +2,20 @@
  * frame that it opens, and is resumed when that returns. */
 #include "simulator/actions.h"
 #include "simulator/libc/library.h"
+#include "simulator/threads.h"
 
 struct continuation {
     struct call call;
     resumption *resume;
     void *state;
 };
+
+/* Each thread has a continuation for each depth of its stack. */
+static uint64_t continuation_key(const struct process *process)
+{
+    uint64_t thread = process->team ? process->team->loaded->number : 0;
+    return (thread ? UINT64_C(1) << 63 : 0) | thread << 32 | process->frames.count;
+}
 
 bool spmd_call_back(struct call *call, struct cell function, const struct cell *arguments,
                     uint32_t count, resumption *resume, void *state)
@@ -21,11 +29,11 @@ bool spmd_call_back(struct call *call, struct cell function, const struct cell *
     for (uint32_t i = 0; i < type_input_count(type); i++)
         if (i == count || slots_for(type->members[i]) != 1)
             return false;
-    uint64_t depth = process->frames.count;
-    struct continuation *continuation = spmd_map_get(&process->library_objects, depth);
+    uint64_t key = continuation_key(process);
+    struct continuation *continuation = spmd_map_get(&process->library_objects, key);
     if (!continuation) {
         continuation = NEW(process->machine->arena, struct continuation);
-        spmd_map_put(process->machine->arena, &process->library_objects, depth, continuation);
+        spmd_map_put(process->machine->arena, &process->library_objects, key, continuation);
     }
     *continuation = (struct continuation){*call, resume, state};
     if (spmd_open_frame(process, callee, call->step))
@@ -37,7 +45,7 @@ bool spmd_call_back(struct call *call, struct cell function, const struct cell *
 void spmd_resume_library(struct process *process, struct cell result)
 {
     struct continuation continuation =
-        *(struct continuation *)spmd_map_get(&process->library_objects, process->frames.count);
+        *(struct continuation *)spmd_map_get(&process->library_objects, continuation_key(process));
     process->current = continuation.call.step;
     if (continuation.resume)
         continuation.resume(&continuation.call, continuation.state, result);

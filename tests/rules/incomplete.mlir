@@ -21,10 +21,6 @@ func.call @later(%f) : (() -> ()) -> ()  // finds: warning
   [[spmd.barrier(%world)|]]  // finds: warning
   "other.end"() : () -> ()
 }) : () -> ()
-//--- a collective in a parallel loop
-[[scf.parallel (%i) = (%c0) to (%c2) step (%c1)|scf.for %i = %c0 to %c2 step %c1]] {
-  spmd.barrier(%world)  // finds: warning
-}
 //--- a message lies beyond the steps of every run
 %rounds = arith.constant [[1000000|10]] : i32
 scf.for %i = %k0 to %rounds step %k1 : i32 { spmd.allreduce(%world, %a, %b, %sum) }
