@@ -4,6 +4,7 @@
 
 #include "analyses/externals.h"
 #include "analyses/findings.h"
+#include "lowering/remote.h"
 
 static const struct {
     enum provider provider;
@@ -161,7 +162,7 @@ static bool is_refused(const struct call *call)
         refusal = "it has no streams, so the request must be waited for";
     if (conflict)
         spmd_refuse_op(emitter, "'%s' cannot be compiled: %s", op_name(op), conflict);
-    else if (op_has_trait(op, REMOTE) || spmd_variant_of(op))
+    else if (spmd_variant_of(op))
         spmd_refuse_op(emitter, "'%s' can be verified, but not yet compiled for any target",
                        spmd_display_name(op));
     else if (spmd_has_flag(op, "spmd.serves_threads") && starts_threads(emitter->module))
@@ -195,6 +196,10 @@ static void prepare_call(struct call *call)
         call->provider = COMPOSED;
         call->name = op->kind == OP_RANK ? "subset_rank" : "subset_size";
     }
+    if ((op->kind == OP_MALLOC || op->kind == OP_REALLOC || op->kind == OP_FREE) &&
+        spmd_has_windows_on(emitter, call->target))
+        call->name = FORMAT(emitter, "window_%s", call->name);
+    spmd_emit_write_flush(emitter, op);
     const struct spmd_value *requests = spmd_operand_for(op, ROLE_REQUESTS);
     if (requests && emitter->needs.wrappers) {
         call->inner_requests = spmd_name_helper(emitter, requests, "inner");
@@ -246,11 +251,9 @@ static void emit_requirement(struct emitter *emitter, const struct spmd_op *op)
     spmd_emit_line(emitter, "}");
 }
 
-/* Fences have nothing to order, since the other operations on global memory are refused. */
 static bool has_no_effect(const struct spmd_op *op)
 {
-    return op->kind == OP_FENCE || op->kind == OP_QUIET || op->kind == OP_ASSUME_SAME ||
-           op->kind == OP_TYPE_COMMIT ||
+    return op->kind == OP_ASSUME_SAME || op->kind == OP_TYPE_COMMIT ||
            (op->kind == OP_BARRIER && spmd_is_blocking(op) && op_attr(op, "spmd.is_annotation"));
 }
 
@@ -261,7 +264,9 @@ void spmd_emit_communication(struct emitter *emitter, const struct spmd_op *op)
         c_value_of(emitter, error)->text = "0";
     if (has_no_effect(op))
         return;
-    if (op->kind == OP_REQUIRE) {
+    if (op_has_trait(op, REMOTE)) {
+        spmd_emit_remote(emitter, op);
+    } else if (op->kind == OP_REQUIRE) {
         emit_requirement(emitter, op);
     } else if (op->kind == OP_TO_CODE || op->kind == OP_FROM_CODE) {
         spmd_emit_code_conversion(emitter, op);

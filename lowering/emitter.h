@@ -57,6 +57,14 @@ struct runtime_needs {
     uint32_t implicit_models; /* Those that are used and have no init, one bit each. */
 };
 
+/* What a module does with partitioned global memory. Sets of models have one bit each. */
+struct remote_plan {
+    uint32_t models;            /* One for each target through which it is accessed. */
+    uint32_t allocating_models; /* Those that allocate a memref in it. */
+    bool views_any_memory;      /* Any global may be symmetric. */
+    bool allocates_on_parts;    /* An allocation may be on a part of the world. */
+};
+
 struct emitter {
     const struct spmd_module *module;
     struct spmd_arena *arena;
@@ -71,6 +79,7 @@ struct emitter {
     bool uses_streams;
     bool may_call_cuda;
     struct runtime_needs needs;
+    struct remote_plan remote;
     uint32_t listed_handles[MAX_MODELS]; /* The kinds whose codes are declared, one bit each. */
     bool agrees_on_order;                /* The NCCL run time has been told to. */
     uint32_t driven_models; /* Those with an operation that needs driving, one bit each. */
@@ -241,6 +250,8 @@ int64_t spmd_wanted_alignment(const struct spmd_op *op, int64_t least);
 /* Whether the use is over when its operation is, and lets no one else know the address. */
 bool spmd_only_accesses(const struct spmd_use *use);
 void spmd_emit_deallocation(struct emitter *emitter, const struct spmd_op *op);
+/* The lvalue that the operands from `memref` on name. */
+const char *spmd_spell_element(struct emitter *emitter, const struct spmd_op *op, uint32_t memref);
 void spmd_emit_load(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_store(struct emitter *emitter, const struct spmd_op *op);
 void spmd_emit_copy(struct emitter *emitter, const struct spmd_op *op);

@@ -3,6 +3,7 @@
 
 #include "lowering/memref.h"
 #include "lowering/models.h"
+#include "lowering/remote.h"
 #include "lowering/runtime.h"
 
 /* The llvm dialect's own accesses need no such care: they always go through memcpy. */
@@ -69,6 +70,7 @@ static void emit_symbols(struct emitter *emitter)
         else
             spmd_refuse_op(emitter, "'%s' cannot be compiled to C outside a function", op_name(op));
     }
+    spmd_emit_exposure(emitter);
     if (emitter->entry)
         spmd_emit_entry(emitter);
 }
@@ -79,6 +81,7 @@ static const char *const shared_parts[] = {
     spmd_runtime_datatypes,  spmd_runtime_operators,     spmd_runtime_requests,
     spmd_runtime_library,    spmd_runtime_exchanges,     spmd_runtime_folds,
     spmd_runtime_services,   spmd_runtime_communicators, spmd_runtime_grids,
+    spmd_runtime_windows,    spmd_runtime_remote,
 };
 
 struct part_list {
@@ -140,6 +143,7 @@ bool spmd_lower_module(const struct spmd_module *module, const struct lowering_o
         survey_symbol(&emitter, op);
     if (emitter.used_models & (emitter.used_models - 1))
         emitter.traced_models = spmd_trace_models(arena, module);
+    spmd_plan_global_memory(&emitter);
     find_driven_models(&emitter);
     spmd_find_runtime_needs(&emitter);
     spmd_place_buffers(&emitter);

@@ -1,9 +1,8 @@
 /* Loads, stores, copies and addresses. In a module that can pun types, every access goes through
  * memcpy, which compilers turn into the same instructions without C's rules on aliasing. */
-#include "lowering/memref.h"
+#include "lowering/remote.h"
 
-/* The element that the operands from `memref` on name. */
-static const char *spell_element(struct emitter *emitter, const struct spmd_op *op, uint32_t memref)
+const char *spmd_spell_element(struct emitter *emitter, const struct spmd_op *op, uint32_t memref)
 {
     const struct spmd_value *buffer = op_operand(op, memref);
     struct amount_sum position = {0};
@@ -24,7 +23,7 @@ static struct place place_of(struct emitter *emitter, const struct spmd_op *op, 
                              const char *stored_type)
 {
     if (op->kind == OP_LOAD || op->kind == OP_STORE) {
-        const char *element = spell_element(emitter, op, buffer);
+        const char *element = spmd_spell_element(emitter, op, buffer);
         return emitter->puns_types ? (struct place){NULL, FORMAT(emitter, "&%s", element)}
                                    : (struct place){element, NULL};
     }
@@ -45,6 +44,7 @@ void spmd_emit_load(struct emitter *emitter, const struct spmd_op *op)
         return;
     }
     const char *type = spmd_spell_stored_type(emitter, result->type);
+    spmd_emit_poll(emitter, op);
     struct place place = place_of(emitter, op, 0, type);
     spmd_emit_from_stored(emitter, result,
                           place.lvalue ? place.lvalue

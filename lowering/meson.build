@@ -20,6 +20,8 @@ library_sources += files(
   'operations.c',
   'placement.c',
   'print.c',
+  'remote.c',
+  'remote_plan.c',
   'runtime.c',
   'scalar.c',
   'services.c',

@@ -48,6 +48,10 @@ extern const char spmd_runtime_mpi_groups[];
 extern const char spmd_runtime_mpi_primitives[];
 extern const char spmd_runtime_shmem_primitives[];
 extern const char spmd_runtime_nccl_primitives[];
+extern const char spmd_runtime_windows[];
+extern const char spmd_runtime_remote[];
+extern const char spmd_runtime_mpi_windows[];
+extern const char spmd_runtime_shmem_windows[];
 
 /* Appends what `program` needs of `parts`, each of which may use those before it. */
 void spmd_append_runtime(struct spmd_arena *scratch, const char *const *parts, size_t part_count,

@@ -24,6 +24,10 @@ struct target {
     bool has_streams;
     /* Whether it has the functions `new` and `delete`, for buffers that need no copy. */
     bool has_symmetric_heap;
+    /* Whether it has an spmd_window_library, and so global memory. */
+    bool has_windows;
+    /* Whether a put may not leave its process before the next quiet. */
+    bool holds_writes_back;
     /* Whether its waits drive the other targets of a hybrid where its blocking forms would not. */
     bool drives_in_waits;
     /* Whether a message or collective may stall unless other targets drive it. May be NULL. */

@@ -3,10 +3,19 @@
 #include "lowering/target.h"
 
 static const char *const runtime[] = {
-    spmd_runtime_shmem_state,       spmd_runtime_shmem_transport,     spmd_runtime_shmem_tasks,
-    spmd_runtime_shmem_messages,    spmd_runtime_shmem_plans,         spmd_runtime_shmem_library,
-    spmd_runtime_shmem_collectives, spmd_runtime_shmem_communicators, spmd_runtime_shmem_lifecycle,
-    spmd_runtime_shmem_memory,      spmd_runtime_shmem_primitives,    NULL,
+    spmd_runtime_shmem_state,
+    spmd_runtime_shmem_transport,
+    spmd_runtime_shmem_tasks,
+    spmd_runtime_shmem_messages,
+    spmd_runtime_shmem_plans,
+    spmd_runtime_shmem_library,
+    spmd_runtime_shmem_collectives,
+    spmd_runtime_shmem_communicators,
+    spmd_runtime_shmem_lifecycle,
+    spmd_runtime_shmem_memory,
+    spmd_runtime_shmem_primitives,
+    spmd_runtime_shmem_windows,
+    NULL,
 };
 
 static bool needs_driving(const struct spmd_op *op, enum model_rules rules)
@@ -23,5 +32,6 @@ const struct target spmd_shmem_target = {
     .runtime = runtime,
     .separates_forms = true,
     .has_symmetric_heap = true,
+    .has_windows = true,
     .needs_driving = needs_driving,
 };

@@ -113,6 +113,7 @@ static inline int spmd_strided_position(int rank, int start, int stride, int siz
 static struct {
     bool needs_mpi; /* Another library may stand on MPI, and calls `end_mpi` after its own end. */
     void (*end_mpi)(void);
+    void (*close_windows)(void); /* MPI's, which must go before whichever library ends it. */
     /* Moves on what is pending in SHMEM. Returns false if nothing is. */
     bool (*drive)(void);
     /* The same for NCCL, where others may need a process that has nothing pending itself. */

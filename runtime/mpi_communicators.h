@@ -25,6 +25,8 @@ static struct {
     unsigned finalized_models;
     void (*finish_sends)(void);
     void (*free_datatypes)(void);
+    void (*open_globals)(void);
+    bool (*leave_windows)(void);
 } spmd_mpi;
 
 static inline spmd_mpi_comm spmd_mpi_describe(MPI_Comm handle, bool is_predefined)
@@ -67,6 +69,8 @@ static inline void spmd_mpi_init(unsigned models)
         spmd_mpi.selves[model] = spmd_mpi_describe(self, true);
         spmd_mpi.is_running = true;
     }
+    if (spmd_mpi.open_globals)
+        spmd_mpi.open_globals();
 }
 
 /* Open MPI's shmem_finalize ends MPI too. */
@@ -79,10 +83,13 @@ static inline bool spmd_mpi_has_ended(void)
 
 static inline void spmd_mpi_end(void)
 {
+    if (spmd_hybrid.close_windows)
+        spmd_hybrid.close_windows();
     if (!spmd_mpi_has_ended())
         MPI_Finalize();
 }
 
+/* The program may go on using the memory of its windows, so MPI then lasts until exit. */
 static inline void spmd_mpi_shut_down(void)
 {
     if (!spmd_mpi.is_running || spmd_mpi_has_ended())
@@ -90,11 +97,12 @@ static inline void spmd_mpi_shut_down(void)
     spmd_mpi.is_running = false;
     if (spmd_mpi.finish_sends)
         spmd_mpi.finish_sends();
+    bool has_windows = spmd_mpi.leave_windows && spmd_mpi.leave_windows();
     if (spmd_mpi.free_datatypes)
         spmd_mpi.free_datatypes();
     fflush(stdout);
     spmd_hybrid.end_mpi = spmd_mpi_end;
-    if (!spmd_hybrid.needs_mpi)
+    if (!spmd_hybrid.needs_mpi && (!has_windows || atexit(spmd_mpi_end)))
         spmd_mpi_end();
 }
 

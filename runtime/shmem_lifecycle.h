@@ -80,6 +80,8 @@ static inline void spmd_shmem_init(unsigned models)
     shmem_barrier_all();
     if (spmd_shmem.reserve_pool)
         spmd_shmem.reserve_pool();
+    if (spmd_shmem.open_globals)
+        spmd_shmem.open_globals();
     spmd_shmem.is_running = true;
     spmd_hybrid.drive = spmd_shmem_drive;
 }
@@ -88,14 +90,18 @@ static inline void spmd_shmem_init(unsigned models)
 static inline void spmd_shmem_leave(void)
 {
     fflush(stdout);
-    if (spmd_shmem.is_running)
+    if (spmd_shmem.is_running) {
+        shmem_quiet();
         spmd_shmem_meet(&spmd_shmem.everyone, NULL, 0);
+    }
     spmd_shmem.is_running = false;
 }
 
 static inline void spmd_shmem_shut_down(void)
 {
     spmd_shmem_leave();
+    if (spmd_hybrid.close_windows)
+        spmd_hybrid.close_windows();
     shmem_finalize();
     if (spmd_hybrid.end_mpi)
         spmd_hybrid.end_mpi();

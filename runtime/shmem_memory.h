@@ -103,6 +103,21 @@ static inline void spmd_shmem_reserve_pool(void)
     spmd_shmem_pool.bytes = bytes;
 }
 
+/* NULL if there is no room. */
+static inline void *spmd_shmem_draw_on_pool(int64_t bytes)
+{
+    int64_t start = 0;
+    struct spmd_shmem_extent **link = &spmd_shmem_pool.extents;
+    for (; *link && (*link)->start - start < bytes; link = &(*link)->next)
+        start = (*link)->end;
+    if (bytes > spmd_shmem_pool.bytes - start)
+        return NULL;
+    struct spmd_shmem_extent *extent = spmd_new(1, sizeof *extent);
+    *extent = (struct spmd_shmem_extent){*link, start, start + spmd_shmem_whole_lines(bytes)};
+    *link = extent;
+    return spmd_shmem_pool.memory + start;
+}
+
 /* Memory is private if it is small, comes before start-up, or finds no room. The constructor is in
  * the program only if this function is. */
 static __attribute__((constructor)) void spmd_shmem_ask_for_pool(void)
@@ -112,18 +127,8 @@ static __attribute__((constructor)) void spmd_shmem_ask_for_pool(void)
 static inline void *spmd_shmem_new(int64_t count, int64_t size)
 {
     int64_t bytes = spmd_product(count, size);
-    int64_t start = 0;
-    struct spmd_shmem_extent **link = &spmd_shmem_pool.extents;
-    if (bytes <= SPMD_SHMEM_SMALL)
-        return spmd_new_aligned(bytes, 1, SPMD_SHMEM_LINE);
-    for (; *link && (*link)->start - start < bytes; link = &(*link)->next)
-        start = (*link)->end;
-    if (bytes > spmd_shmem_pool.bytes - start)
-        return spmd_new_aligned(bytes, 1, SPMD_SHMEM_LINE);
-    struct spmd_shmem_extent *extent = spmd_new(1, sizeof *extent);
-    *extent = (struct spmd_shmem_extent){*link, start, start + spmd_shmem_whole_lines(bytes)};
-    *link = extent;
-    return spmd_shmem_pool.memory + start;
+    void *memory = bytes > SPMD_SHMEM_SMALL ? spmd_shmem_draw_on_pool(bytes) : NULL;
+    return memory ? memory : spmd_new_aligned(bytes, 1, SPMD_SHMEM_LINE);
 }
 
 static inline void spmd_shmem_delete(void *memory)

@@ -84,6 +84,7 @@ static struct {
     bool is_running;
     bool program_allocates;
     void (*reserve_pool)(void);
+    void (*open_globals)(void);
 } spmd_shmem;
 
 static inline spmd_shmem_comm *spmd_shmem_open(spmd_comm comm)

@@ -24,6 +24,8 @@ _Static_assert(sizeof(spmd_reduction) == HANDLE_REDUCE_OP_BYTES, "reduceOp");
 #include "runtime/grids.h"
 #include "runtime/mpi_messages.h"
 #include "runtime/mpi_primitives.h"
+#include "runtime/mpi_windows.h"
+#include "runtime/remote.h"
 
 _Static_assert((int)SPMD_MPI_MODELS == (int)MAX_MODELS, "models");
 _Static_assert((int)SPMD_ANY == (int)ANY_SOURCE, "any source");
