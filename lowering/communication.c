@@ -80,7 +80,8 @@ static bool drives_others(const struct emitter *emitter, const struct target *ta
 static bool starts_then_waits(const struct emitter *emitter, const struct spmd_op *op)
 {
     uint32_t model = model_of(emitter, op);
-    bool must_drive = drives_others(emitter, emitter->targets[model]);
+    bool must_drive =
+        emitter->needs.shared_waits || drives_others(emitter, emitter->targets[model]);
     return (is_left_to_stream(op) && !emitter->targets[model]->has_streams) ||
            (must_drive && has_two_forms(op) && spmd_is_blocking(op)) ||
            (has_two_forms(op) && op_has_trait(op, COLLECTIVE) && spmd_is_blocking(op) &&

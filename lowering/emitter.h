@@ -54,6 +54,8 @@ struct runtime_needs {
     bool wrappers; /* A request may be one of runtime/requests.h. */
     bool grids;
     bool subsets;
+    bool openmp;
+    bool shared_waits; /* A thread that waits for communication must let others communicate. */
     uint32_t implicit_models; /* Those that are used and have no init, one bit each. */
 };
 
@@ -79,6 +81,7 @@ struct emitter {
     bool uses_streams;
     bool may_call_cuda;
     struct runtime_needs needs;
+    struct threads *threads; /* NULL in a module without operations on threads. */
     struct remote_plan remote;
     uint32_t listed_handles[MAX_MODELS]; /* The kinds whose codes are declared, one bit each. */
     bool agrees_on_order;                /* The NCCL run time has been told to. */

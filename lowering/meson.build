@@ -31,6 +31,10 @@ library_sources += files(
   'target_mpi.c',
   'target_nccl.c',
   'target_shmem.c',
+  'threads.c',
+  'threads_loops.c',
+  'threads_outline.c',
+  'threads_survey.c',
   'types.c',
   'views.c',
 )

@@ -1,5 +1,6 @@
 /* Hands each operation of a block to the file that emits it. */
 #include "lowering/emitter.h"
+#include "lowering/threads.h"
 
 typedef void op_emitter(struct emitter *emitter, const struct spmd_op *op);
 
@@ -30,6 +31,14 @@ static op_emitter *const op_emitters[OP_KIND_COUNT] = {
     [OP_WHILE] = spmd_emit_while,
     [OP_INDEX_SWITCH] = spmd_emit_switch,
     [OP_PARALLEL] = spmd_emit_parallel,
+    [OP_SECTIONS] = spmd_emit_thread_op,
+    [OP_SPAWN] = spmd_emit_thread_op,
+    [OP_TASK_BARRIER] = spmd_emit_thread_op,
+    [OP_ATOMIC_REGION] = spmd_emit_thread_op,
+    [OP_NEW_EVENT] = spmd_emit_thread_op,
+    [OP_SIGNAL_EVENT] = spmd_emit_thread_op,
+    [OP_WAIT_EVENT] = spmd_emit_thread_op,
+    [OP_FREE_EVENT] = spmd_emit_thread_op,
     [OP_CONSTANT] = spmd_emit_constant,
     [OP_SELECT] = emit_select,
     [OP_ALLOC] = spmd_emit_allocation,
@@ -101,6 +110,6 @@ void spmd_emit_operations(struct emitter *emitter, const struct spmd_block *bloc
         if (!emit)
             spmd_refuse_op(emitter, "the operation '%s' cannot be compiled to C", op_name(op));
         else if (has_c_types(emitter, op))
-            emit(emitter, op);
+            spmd_emit_among_threads(emitter, op, emit);
     }
 }
