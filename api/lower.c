@@ -1,9 +1,9 @@
 /* The compiler's pipeline. */
-#include "api/module.h"
-#include "api/options.h"
+#include "api/passes.h"
 
 struct lowering_call {
     struct lowering_options options;
+    const struct pass_options *passes;
     spmd_writer *writer;
     void *user;
 };
@@ -11,7 +11,10 @@ struct lowering_call {
 static spmd_status lower(spmd_module *module, void *argument)
 {
     const struct lowering_call *call = argument;
-    if (spmd_require_state(module, MODULE_NORMAL))
+    /* NCCL refuses remote accesses, and should name those that the user wrote. */
+    bool optimises = call->options.optimisation && strcmp(call->options.target, "nccl") != 0;
+    if (spmd_run_chosen_passes(module, call->passes, optimises) ||
+        spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
     enter_phase(module->ir->context, "lowering");
     struct spmd_text code = {.arena = spmd_create_arena(&module->ir->context->heap)};
@@ -25,6 +28,7 @@ static spmd_status lower(spmd_module *module, void *argument)
 spmd_status spmd_module_lower(spmd_module *module, const spmd_options *options, spmd_writer *writer,
                               void *user)
 {
-    struct lowering_call call = {spmd_get_lowering_options(options), writer, user};
+    struct lowering_call call = {spmd_get_lowering_options(options), spmd_get_pass_options(options),
+                                 writer, user};
     return spmd_run_module_call(module, lower, &call);
 }

@@ -1,6 +1,8 @@
 /* The options object and its setters. */
 #include "api/options.h"
 
+#include "api/passes.h"
+
 struct spmd_options {
     spmd_context *context;
     struct spmd_arena *arena;
@@ -10,9 +12,11 @@ struct spmd_options {
     bool strict;
     struct report_options report;
     struct lowering_options lowering;
+    struct pass_options passes;
 };
 
-static const spmd_options defaults = {.lowering = {.target = "mpi", .optimisation = 2}};
+static const spmd_options defaults = {.lowering = {.target = "mpi", .optimisation = 2},
+                                      .passes.tuning.strip_size = DEFAULT_STRIP_SIZE};
 
 struct check_options spmd_get_check_options(const spmd_options *options)
 {
@@ -29,6 +33,11 @@ struct check_options spmd_get_check_options(const spmd_options *options)
 const struct report_options *spmd_get_report_options(const spmd_options *options)
 {
     return &(options ? options : &defaults)->report;
+}
+
+const struct pass_options *spmd_get_pass_options(const spmd_options *options)
+{
+    return &(options ? options : &defaults)->passes;
 }
 
 struct run_options spmd_get_run_options(const spmd_options *options)
@@ -228,4 +237,70 @@ static spmd_status set_optimisation(spmd_context *context, void *argument)
 spmd_status spmd_options_set_optimisation(spmd_options *options, int level)
 {
     return apply(options, set_optimisation, NULL, level);
+}
+
+static spmd_status add_pass(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    const struct spmd_pass *pass = spmd_require_pass(context, setting->text);
+    if (!pass)
+        return SPMD_ERROR_MISUSE;
+    PUSH(setting->options->arena, setting->options->passes.passes, pass);
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_add_pass(spmd_options *options, const char *name)
+{
+    return apply(options, add_pass, name, 0);
+}
+
+static spmd_status set_strip_size(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (setting->number < 1)
+        return spmd_fail(context, SPMD_ERROR_MISUSE, "a strip has at least one element");
+    setting->options->passes.tuning.strip_size = (uint32_t)setting->number;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_strip_size(spmd_options *options, uint32_t elements)
+{
+    return apply(options, set_strip_size, NULL, elements);
+}
+
+static spmd_status set_unroll_factor(spmd_context *context, void *argument)
+{
+    const struct setting *setting = argument;
+    if (setting->number < 2 || setting->number > LARGEST_UNROLL_FACTOR)
+        return spmd_fail(context, SPMD_ERROR_MISUSE, "the unroll factor is from 2 to %d",
+                         LARGEST_UNROLL_FACTOR);
+    setting->options->passes.tuning.unroll_factor = (uint32_t)setting->number;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_unroll_factor(spmd_options *options, uint32_t factor)
+{
+    return apply(options, set_unroll_factor, NULL, factor);
+}
+
+struct remark_setting {
+    spmd_options *options;
+    spmd_remark_handler *handler;
+    void *user;
+};
+
+static spmd_status set_remark_handler(spmd_context *context, void *argument)
+{
+    (void)context;
+    const struct remark_setting *setting = argument;
+    setting->options->passes.handle_remark = setting->handler;
+    setting->options->passes.user = setting->user;
+    return SPMD_OK;
+}
+
+spmd_status spmd_options_set_remark_handler(spmd_options *options, spmd_remark_handler *handler,
+                                            void *user)
+{
+    return spmd_run_call(options ? options->context : NULL, set_remark_handler,
+                         &(struct remark_setting){options, handler, user});
 }

@@ -1,10 +1,10 @@
 /* Running a module on the simulator. */
-#include "api/module.h"
-#include "api/options.h"
+#include "api/passes.h"
 #include "api/report.h"
 
 struct running {
     struct run_options options;
+    const struct pass_options *passes;
     spmd_report *report;
 };
 
@@ -16,7 +16,8 @@ static spmd_status run(spmd_module *module, void *argument)
     if (processes < 1 || processes > MAX_SIMULATED_PROCESSES)
         return spmd_fail(module->context, SPMD_ERROR_MISUSE,
                          "the simulator runs from 1 to %d processes", MAX_SIMULATED_PROCESSES);
-    if (spmd_require_state(module, MODULE_NORMAL))
+    if (spmd_run_chosen_passes(module, running->passes, false) ||
+        spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;
     enter_phase(module->ir->context, "running");
     struct check_result result = {.findings.arena = spmd_create_arena(&context->heap)};
@@ -34,7 +35,8 @@ static spmd_status run(spmd_module *module, void *argument)
 spmd_report *spmd_module_run(spmd_module *module, const spmd_options *options, uint32_t processes,
                              spmd_output_handler *handler, void *user)
 {
-    struct running running = {.options = spmd_get_run_options(options)};
+    struct running running = {.options = spmd_get_run_options(options),
+                              .passes = spmd_get_pass_options(options)};
     running.options.process_count = processes;
     running.options.write = handler;
     running.options.user_data = user;

@@ -20,10 +20,14 @@ enum option_id {
     OPTION_FAIL_ON,
     OPTION_STRICT,
     OPTION_OPTIMISATION,
+    OPTION_STRIP_SIZE,
+    OPTION_UNROLL_FACTOR,
+    OPTION_REMARKS,
 };
 
 enum {
     BUILDING = COMMAND_COMPILE | COMMAND_RUN,
+    TRANSFORMING = BUILDING | COMMAND_OPT,
     READING = BUILDING | COMMAND_CHECK | COMMAND_OPT,
     HELP_COLUMN = 28,
 };
@@ -75,6 +79,13 @@ static const struct option_row option_table[] = {
     {"--link", NULL, FIELD(links), SET_FLAG, COMMAND_COMPILE,
      "Write an executable (default name: a.out)"},
     {"--pass", "NAME,...", FIELD(passes), ADD_PARTS, COMMAND_OPT, "Run these passes, in order"},
+    {"--pass", "NAME,...", FIELD(passes), ADD_PARTS, BUILDING,
+     "Run these passes instead of those of -O"},
+    {"--strip-size", "N", 0, OPTION_STRIP_SIZE, TRANSFORMING,
+     "The most elements in a buffer (default: 2048)"},
+    {"--unroll-factor", "N", 0, OPTION_UNROLL_FACTOR, TRANSFORMING,
+     "How often the pass 'unroll' copies a loop's body"},
+    {"--remarks", NULL, 0, OPTION_REMARKS, TRANSFORMING, "Say what the passes did, or why not"},
     {"--list-passes", NULL, FIELD(lists_passes), SET_FLAG, COMMAND_OPT, "List the passes"},
     {"--generic", NULL, FIELD(prints_generic), SET_FLAG, COMMAND_OPT, "Print MLIR's generic form"},
     {"-o", "FILE", FIELD(output), SET_TEXT, COMMAND_COMPILE | COMMAND_OPT,
@@ -117,12 +128,12 @@ static bool succeeded(const struct request *request, spmd_status status)
     return status == SPMD_OK || print_failure(request);
 }
 
-static bool read_count(const char *text, uint32_t *count)
+static bool read_count(const char *text, const char *what, uint32_t *count)
 {
     bool is_number = *text && strspn(text, "0123456789") == strlen(text);
     unsigned long long number = is_number ? strtoull(text, NULL, 10) : 0;
     if (number < 1 || number > INT32_MAX)
-        return complain("'%s' is not a process count: expected a number from 1 to %ld", text,
+        return complain("'%s' is not %s: expected a number from 1 to %ld", text, what,
                         (long)INT32_MAX);
     *count = (uint32_t)number;
     return true;
@@ -144,6 +155,7 @@ static void *field_of(struct request *request, const struct option_row *option)
 
 static bool apply(struct request *request, const struct option_row *option, const char *value)
 {
+    uint32_t number = 0;
     switch (option->id) {
     case SET_FLAG:
         *(bool *)field_of(request, option) = true;
@@ -163,7 +175,7 @@ static bool apply(struct request *request, const struct option_row *option, cons
     case OPTION_PROCESSES:
         free_strings(&request->process_counts);
         add_string(&request->process_counts, "%s", value);
-        return read_count(value, &request->processes);
+        return read_count(value, "a process count", &request->processes);
     case OPTION_ENTRY:
         return succeeded(request, spmd_options_set_entry(request->options, value));
     case OPTION_FAIL_ON:
@@ -172,6 +184,15 @@ static bool apply(struct request *request, const struct option_row *option, cons
         return succeeded(request, spmd_options_set_strict(request->options, true));
     case OPTION_OPTIMISATION:
         return choose(option, value, "0", "2", &request->is_unoptimised);
+    case OPTION_STRIP_SIZE:
+        return read_count(value, "a strip size", &number) &&
+               succeeded(request, spmd_options_set_strip_size(request->options, number));
+    case OPTION_UNROLL_FACTOR:
+        return read_count(value, "an unroll factor", &number) &&
+               succeeded(request, spmd_options_set_unroll_factor(request->options, number));
+    case OPTION_REMARKS:
+        return succeeded(request,
+                         spmd_options_set_remark_handler(request->options, print_remark, request));
     }
     return true;
 }
@@ -209,6 +230,14 @@ static bool read_option(const struct command *command, char ***next, struct requ
     return apply(request, option, value);
 }
 
+static bool add_pass(const struct request *request, const char *name)
+{
+    for (size_t i = 0; spmd_pass_get_name(i); i++)
+        if (!strcmp(name, spmd_pass_get_name(i)))
+            return succeeded(request, spmd_options_add_pass(request->options, name));
+    return complain("this version has no pass '%s'; 'spmdc opt --list-passes' lists them", name);
+}
+
 bool read_options(const struct command *command, char **arguments, struct request *request)
 {
     char **next = arguments;
@@ -227,10 +256,13 @@ bool read_options(const struct command *command, char **arguments, struct reques
         add_string(&request->compile_flags, "%s", *flag);
     for (size_t i = 0; i < request->process_counts.count; i++) {
         uint32_t count = 0;
-        if (!read_count(request->process_counts.items[i], &count) ||
+        if (!read_count(request->process_counts.items[i], "a process count", &count) ||
             !succeeded(request, spmd_options_add_process_count(request->options, count)))
             return false;
     }
+    for (size_t i = 0; i < request->passes.count; i++)
+        if (!add_pass(request, request->passes.items[i]))
+            return false;
     return !request->is_unoptimised ||
            succeeded(request, spmd_options_set_optimisation(request->options, 0));
 }

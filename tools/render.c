@@ -68,20 +68,21 @@ static char *describe_place(const spmd_diagnostic *diagnostic)
     return format_text("%s:%" PRIu32 ":%" PRIu32, file, line, column);
 }
 
+/* `pass` is NULL but for the remark of a pass. */
 static void print_message(FILE *stream, struct source_files *files,
-                          const spmd_diagnostic *diagnostic)
+                          const spmd_diagnostic *diagnostic, const char *pass)
 {
     spmd_severity severity = spmd_diagnostic_get_severity(diagnostic);
     char *place = describe_place(diagnostic);
     put_styled(stream, STYLE_BOLD, place);
     free(place);
     fputs(": ", stream);
-    put_styled(stream, severities[severity].style, severity_name(severity));
+    put_styled(stream, severities[severity].style, pass ? "remark" : severity_name(severity));
     fputs(": ", stream);
     put_styled(stream, severity == SPMD_SEVERITY_NOTE ? STYLE_PLAIN : STYLE_BOLD,
                spmd_diagnostic_get_message(diagnostic));
-    if (spmd_diagnostic_get_rule(diagnostic))
-        fprintf(stream, " [%s]", spmd_diagnostic_get_rule(diagnostic));
+    if (pass || spmd_diagnostic_get_rule(diagnostic))
+        fprintf(stream, " [%s]", pass ? pass : spmd_diagnostic_get_rule(diagnostic));
     fputc('\n', stream);
     size_t length = 0;
     const char *line = find_source_line(files, diagnostic, &length);
@@ -89,13 +90,26 @@ static void print_message(FILE *stream, struct source_files *files,
         print_excerpt(stream, diagnostic, line, length);
 }
 
+static void print_with_notes(FILE *stream, struct source_files *files,
+                             const spmd_diagnostic *diagnostic, const char *pass)
+{
+    stop_progress();
+    print_message(stream, files, diagnostic, pass);
+    for (size_t i = 0; i < spmd_diagnostic_get_note_count(diagnostic); i++)
+        print_message(stream, files, spmd_diagnostic_get_note(diagnostic, i), NULL);
+}
+
 static void print_diagnostic(FILE *stream, struct source_files *files,
                              const spmd_diagnostic *diagnostic)
 {
-    stop_progress();
-    print_message(stream, files, diagnostic);
-    for (size_t i = 0; i < spmd_diagnostic_get_note_count(diagnostic); i++)
-        print_message(stream, files, spmd_diagnostic_get_note(diagnostic, i));
+    print_with_notes(stream, files, diagnostic, NULL);
+}
+
+void print_remark(void *request, const char *pass, const spmd_diagnostic *remark)
+{
+    struct source_files files = {.inputs = &((const struct request *)request)->inputs};
+    print_with_notes(stderr, &files, remark, pass);
+    free_source_files(&files);
 }
 
 static bool is_same_text(const char *first, const char *second)

@@ -4,31 +4,17 @@
 #include "tools/output.h"
 #include "tools/render.h"
 
-#include <string.h>
-
 const char tool_name[] = "spmdc";
-
-static bool require_pass(const char *name)
-{
-    for (size_t i = 0; spmd_pass_get_name(i); i++)
-        if (!strcmp(name, spmd_pass_get_name(i)))
-            return true;
-    return complain("this version has no pass '%s'; 'spmdc opt --list-passes' lists them", name);
-}
 
 static bool transform_and_print(const struct request *request)
 {
     if (request->inputs.count > 1)
         return complain("'opt' takes one input, not %zu", request->inputs.count);
-    for (size_t i = 0; i < request->passes.count; i++)
-        if (!require_pass(request->passes.items[i]))
-            return false;
     spmd_module *module = load_program(request);
     if (!module)
         return false;
-    for (size_t i = 0; i < request->passes.count; i++)
-        if (spmd_module_run_pass(module, request->passes.items[i]) != SPMD_OK)
-            return print_failure(request);
+    if (spmd_module_run_passes(module, request->options) != SPMD_OK)
+        return print_failure(request);
     struct output output = {.path = request->output};
     unsigned flags = request->prints_generic ? SPMD_PRINT_GENERIC : 0;
     spmd_status status = spmd_module_print(module, flags, write_output, &output);

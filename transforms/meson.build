@@ -20,3 +20,4 @@ library_sources += files(
   'variables.c',
 )
 subdir('calls')
+subdir('optimise')

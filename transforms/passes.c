@@ -8,14 +8,19 @@
 #include "transforms/unify.h"
 
 static const struct spmd_pass passes[] = {
-    {"unify", "Turn library calls and the mpi dialect into spmd operations", spmd_unify},
-    {"structure", "Turn branches between blocks into scf regions", spmd_structure},
-    {"promote", "Turn local memory whose address goes nowhere into SSA values", spmd_promote},
-    {"normalise", "Unify, structure, then promote", spmd_normalise},
+    {"unify", "Turn library calls and the mpi dialect into spmd operations", .run = spmd_unify},
+    {"structure", "Turn branches between blocks into scf regions", .run = spmd_structure},
+    {"promote", "Turn local memory whose address goes nowhere into SSA values",
+     .run = spmd_promote},
+    {"normalise", "Unify, structure, then promote", .run = spmd_normalise},
     {"multi-value", "Mark the conditionals and loops that may differ between processes",
-     spmd_annotate_multi_values},
+     .run = spmd_annotate_multi_values},
     {"execution-kind", "Mark each operation with the processes that run it",
-     spmd_annotate_execution_kinds},
+     .run = spmd_annotate_execution_kinds},
+    {"vectorise", "Turn loops of remote loads and stores into gets and puts",
+     .optimise = spmd_vectorise},
+    {"strip-mine", "Bound the buffers of vectorised loops", .optimise = spmd_strip_mine},
+    {"unroll", "Unroll loops that access remote memory", .optimise = spmd_unroll},
 };
 
 const struct spmd_pass *spmd_pass_at(size_t index)

@@ -2,7 +2,7 @@
 #ifndef SPMD_TRANSFORMS_PASSES_H
 #define SPMD_TRANSFORMS_PASSES_H
 
-#include "ir/ir.h"
+#include "transforms/optimise/optimiser.h"
 
 struct spmd_pass {
     const char *name;
@@ -10,6 +10,8 @@ struct spmd_pass {
     /* Takes a valid module, and first normalises it if it needs that. Returns false after adding
      * an error to the context. */
     bool (*run)(struct spmd_module *module);
+    /* In place of `run`, for a pass that takes the normal form and makes remarks. */
+    void (*optimise)(struct optimiser *optimiser);
 };
 
 /* NULL past the last. */

@@ -158,6 +158,8 @@ SPMD_API const char *spmd_pass_get_name(size_t index);
 SPMD_API const char *spmd_pass_get_summary(size_t index);
 /* Changes the module. Handles into it must be fetched again: they may be of erased operations. */
 SPMD_API spmd_status spmd_module_run_pass(spmd_module *module, const char *name);
+/* The same for the passes of spmd_options_add_pass(), with the options' settings and remarks. */
+SPMD_API spmd_status spmd_module_run_passes(spmd_module *module, const spmd_options *options);
 
 /* ---- Options, for checking, analysing, running and lowering. NULL means the defaults. ---- */
 
@@ -188,8 +190,20 @@ SPMD_API spmd_status spmd_options_add_baseline_place(spmd_options *options, cons
 SPMD_API spmd_status spmd_options_add_argument(spmd_options *options, const char *argument);
 /* The library that lowered code calls. Default: "mpi". Lowering refuses an unknown one. */
 SPMD_API spmd_status spmd_options_set_target(spmd_options *options, const char *name);
-/* 0 or 2. Default: 2. */
+/* 0 or 2. Default: 2, at which lowering first runs the passes that speed up communication, in
+ * place. */
 SPMD_API spmd_status spmd_options_set_optimisation(spmd_options *options, int level);
+/* Adds a pass that running and lowering start with, instead of those of the level. */
+SPMD_API spmd_status spmd_options_add_pass(spmd_options *options, const char *name);
+/* The most elements in a buffer after "strip-mine". Default: 2048. */
+SPMD_API spmd_status spmd_options_set_strip_size(spmd_options *options, uint32_t elements);
+/* From 2 to 64. By default "unroll" chooses. */
+SPMD_API spmd_status spmd_options_set_unroll_factor(spmd_options *options, uint32_t factor);
+/* Is told what a pass did, or why not. The remark lasts until it returns, and it may call only the
+ * functions that read a diagnostic. */
+typedef void spmd_remark_handler(void *user, const char *pass, const spmd_diagnostic *remark);
+SPMD_API spmd_status spmd_options_set_remark_handler(spmd_options *options,
+                                                     spmd_remark_handler *handler, void *user);
 
 /* ---- Checking, analysing, running and lowering ----
  *
