@@ -1,0 +1,71 @@
+"""What the sections of the benchmark share: building, launching, and a row of results."""
+
+import os
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional, Sequence
+
+HERE = Path(__file__).resolve().parent
+# For both sides. They are those of `spmdc compile --link`.
+C_FLAGS = ("-std=c11", "-O2")
+TOOLS = {"mpi": ("mpicc", "mpiexec"), "shmem": ("oshcc", "oshrun")}
+# Open MPI on one host, with shared memory only. Your own settings win.
+ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_memory": "^patcher",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none", "OMPI_MCA_osc": "sm,pt2pt",
+    "UCX_TLS": "sm,self", **os.environ}
+
+
+@dataclass
+class Result:
+    name: str
+    goal: Optional[float]
+    # Seconds for one step or call: the generated code's and its peer's.
+    pairs: list[tuple[float, float]]
+    # The ratio is then the peer's time to ours, and the goal is its least value.
+    is_speed_up: bool = False
+
+    def __str__(self) -> str:
+        low, ratio, high = statistics.quantiles(
+            [theirs / ours if self.is_speed_up else ours / theirs for ours, theirs in self.pairs])
+        ours, theirs = (statistics.median(side) * 1e6 for side in zip(*self.pairs))
+        row = (f"{self.name:44}{ours:12.3f}{theirs:12.3f}{ratio:9.3f}"
+               f"{'x' if self.is_speed_up else ' '}  {f'{low:.3f} to {high:.3f}':18}")
+        if self.goal is None:
+            return row.rstrip()
+        is_met = ratio >= self.goal if self.is_speed_up else ratio <= self.goal
+        return f"{row}{self.goal:7.2f} {'met' if is_met else 'MISSED'}"
+
+
+def call(*command: object) -> str:
+    words = [str(word) for word in command]
+    run = subprocess.run(["timeout", "-k", "5", "300", *words], env=ENVIRONMENT, text=True,
+                         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
+    if run.returncode:
+        sys.exit(f"bench: status {run.returncode} from {' '.join(words)}")
+    return run.stdout
+
+
+@dataclass
+class Bench:
+    spmdc: str
+    folder: Path
+    processes: int
+    jobs: int
+
+    def build(self, target: str, source: Path, support: str, flags: Sequence[str] = ()) -> Path:
+        """Links a source with a C file of this folder. The flags are spmdc's."""
+        program = self.folder / "-".join((source.name, target, *flags))
+        if source.suffix == ".mlir":
+            call(self.spmdc, "compile", f"--target={target}", *flags, source, "-o", f"{program}.c")
+            source = Path(f"{program}.c")
+        call(TOOLS[target][0], *C_FLAGS, source, HERE / support, "-lm", "-o", program)
+        return program
+
+    def launch(self, target: str, *command: object) -> list[str]:
+        return call(TOOLS[target][1], "-n", self.processes, *command).splitlines()
