@@ -3,6 +3,7 @@
  * An alloca lasts until its function returns, and gives new memory each time that it runs. It is a
  * C array where that comes to the same and fits the stack, and otherwise a block on the heap. */
 #include "lowering/memref.h"
+#include "lowering/threads.h"
 
 #include "support/checked.h"
 
@@ -31,16 +32,33 @@ bool spmd_only_accesses(const struct spmd_use *use)
     }
 }
 
+static bool is_in_later_task(const struct spmd_op *user, const struct spmd_op *definition)
+{
+    for (; user && user->block != definition->block; user = op_parent(user))
+        if (op_parent(user) && op_parent(user)->kind == OP_SPAWN)
+            return true;
+    return false;
+}
+
 /* Whether the address might be used once the block that defines it has ended. */
 static bool may_escape(const struct spmd_value *address, int views_left)
 {
     FOR_EACH_USE (use, address) {
         bool is_view = op_has_trait(use->op, VIEW);
+        if (is_in_later_task(use->op, address->op))
+            return true;
         if (is_view ? !views_left || may_escape(op_result(use->op, 0), views_left - 1)
                     : !spmd_only_accesses(use))
             return true;
     }
     return false;
+}
+
+/* Whether an alloca might be used after the C function that it stands in has returned. */
+static bool is_shared(const struct emitter *emitter, const struct spmd_op *op)
+{
+    return emitter->threads && emitter->threads->frame->shares_allocas &&
+           may_escape(op_result(op, 0), LONGEST_VIEW_CHAIN);
 }
 
 int64_t spmd_wanted_alignment(const struct spmd_op *op, int64_t least)
@@ -69,7 +87,8 @@ static bool emit_array(struct emitter *emitter, const struct spmd_op *op, const 
     bool outlives_block = function->depth && may_escape(result, LONGEST_VIEW_CHAIN);
     int64_t bytes = 0;
     if (length < 0 || !checked_multiply(length, element_size, &bytes) || bytes > LARGEST_ARRAY ||
-        function->stack_bytes + bytes > LARGEST_FRAME || (outlives_block && function->loop_depth))
+        function->stack_bytes + bytes > LARGEST_FRAME || (outlives_block && function->loop_depth) ||
+        is_shared(emitter, op))
         return false;
     function->stack_bytes += bytes;
     int64_t alignment = alignment_of(emitter, op);
@@ -98,6 +117,8 @@ static const char *spell_heap_memory(struct emitter *emitter, const struct spmd_
                              : FORMAT(emitter, "spmd_new(%s, %s)", count, element_size);
     if (op->kind == OP_ALLOC)
         return memory;
+    if (is_shared(emitter, op))
+        return spmd_spell_shared_block(emitter, memory);
     struct c_function *function = &emitter->function;
     const char *blocks = spmd_name_helper(emitter, op_result(op, 0), "blocks");
     spmd_append_format(&function->prologue, "    spmd_blocks %s = NULL;\n", blocks);

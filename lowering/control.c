@@ -1,5 +1,5 @@
 /* Structured control flow. A value that a region yields is assigned to a variable outside it. */
-#include "lowering/emitter.h"
+#include "lowering/threads.h"
 
 #include "support/checked.h"
 
@@ -210,9 +210,13 @@ static void emit_reductions(struct emitter *emitter, const struct spmd_op *loop)
     }
 }
 
-/* The iterations run one after the other, in row-major order. */
+/* The iterations of a speculative loop run one after the other, in row-major order. */
 void spmd_emit_parallel(struct emitter *emitter, const struct spmd_op *op)
 {
+    if (spmd_starts_threads(op)) {
+        spmd_emit_shared_parts(emitter, op);
+        return;
+    }
     const struct spmd_block *body = op_body(op, 0);
     uint32_t rank = body->argument_count;
     for (uint32_t i = 0; i < op->result_count; i++)

@@ -5,6 +5,7 @@
  * symbol, so its declaration never meets a header's. */
 #include "lowering/kernels.h"
 #include "lowering/memref.h"
+#include "lowering/threads.h"
 
 /* The type that a pointer parameter of an external function points to and passes by value. */
 static const struct spmd_type *copied_type(const struct spmd_op *function, uint32_t index)
@@ -90,6 +91,7 @@ void spmd_leave_c_function(struct emitter *emitter)
     for (size_t i = 0; i < emitter->function.block_lists.count; i++)
         spmd_emit_line(emitter, "spmd_release_blocks(&%s);",
                        emitter->function.block_lists.items[i]);
+    spmd_leave_thread_frame(emitter);
 }
 
 void spmd_end_c_function(struct emitter *emitter, const char *heading)
@@ -173,6 +175,7 @@ static void emit_definition(struct emitter *emitter, const struct spmd_op *op, c
         entries.restricted = claim_variant(emitter, name, "apart");
     }
     spmd_begin_c_function(emitter);
+    spmd_begin_thread_frame(emitter, op);
     const char **names = NEW_ARRAY(emitter->arena, const char *, type->member_count + 1);
     for (uint32_t i = 0; i < type->member_count; i++)
         names[i] = i < body->argument_count ? spmd_name_variable(emitter, body->arguments[i])
@@ -218,6 +221,23 @@ static bool is_argument_vector(const struct spmd_type *type)
                                           !type->layout && type_is_buffer(type->element));
 }
 
+static void emit_entry_call(struct emitter *emitter, bool has_status, const char *arguments)
+{
+    const char *call =
+        FORMAT(emitter, "%s(%s)", spmd_find_c_symbol(emitter, emitter->entry)->name, arguments);
+    bool joins = emitter->threads && emitter->threads->has_tasks;
+    const char *status = has_status ? call : "0";
+    if (!has_status) {
+        spmd_emit_line(emitter, "%s;", call);
+    } else if (joins) {
+        status = spmd_name_local(emitter, "status");
+        spmd_emit_line(emitter, "int %s = %s;", status, call);
+    }
+    if (joins)
+        spmd_emit_line(emitter, "spmd_join_tasks();");
+    spmd_emit_line(emitter, "return %s;", status);
+}
+
 void spmd_emit_entry(struct emitter *emitter)
 {
     emitter->op = emitter->entry;
@@ -238,10 +258,7 @@ void spmd_emit_entry(struct emitter *emitter)
     spmd_begin_c_function(emitter);
     for (uint32_t model = 0; model < MAX_MODELS; model++)
         spmd_emit_implicit_start(emitter, model);
-    spmd_emit_line(emitter, "%s%s(%s);", type->result_count ? "return " : "",
-                   spmd_find_c_symbol(emitter, emitter->entry)->name, arguments);
-    if (!type->result_count)
-        spmd_emit_line(emitter, "return 0;");
+    emit_entry_call(emitter, type->result_count != 0, arguments);
     spmd_end_c_function(emitter, inputs ? "int main(int argc, char **argv)" : "int main(void)");
 }
 

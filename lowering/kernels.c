@@ -2,13 +2,22 @@
 #include "lowering/kernels.h"
 
 #include "lowering/memref.h"
+#include "lowering/threads.h"
 
 #include <inttypes.h>
 
-static bool note_access(struct kernel *kernel, const struct spmd_block *body,
+/* An argument of a function, or a value from outside a loop. */
+static bool is_given_to(const struct spmd_op *root, const struct spmd_value *memref)
+{
+    if (op_is_function(root))
+        return memref->is_argument && memref->block == op_body(root, 0);
+    return !spmd_is_inside(memref->is_argument ? memref->block->region->op : memref->op, root);
+}
+
+static bool note_access(struct kernel *kernel, const struct spmd_op *root,
                         const struct spmd_value *memref, bool is_written)
 {
-    if (!memref->is_argument || memref->block != body || !spmd_is_strided_memref(memref->type) ||
+    if (!is_given_to(root, memref) || !spmd_is_strided_memref(memref->type) ||
         memref->type->layout || memref->type->element->size <= 0)
         return false;
     uint32_t position = 0;
@@ -22,19 +31,19 @@ static bool note_access(struct kernel *kernel, const struct spmd_block *body,
     return true;
 }
 
-bool spmd_find_kernel(const struct spmd_op *function, struct kernel *kernel)
+static bool find_buffers(const struct spmd_op *root, struct kernel *kernel)
 {
     *kernel = (struct kernel){0};
-    bool has_loop = false;
+    bool has_loop = root->kind == OP_PARALLEL;
     bool has_store = false;
-    if (function_type(function)->is_variadic)
-        return false;
-    FOR_EACH_NESTED_OP (op, function) {
+    FOR_EACH_NESTED_OP (op, root) {
+        if (spmd_starts_threads(op))
+            return false;
         bool is_store = op->kind == OP_STORE;
         bool is_loop = op->kind == OP_FOR || op->kind == OP_PARALLEL || op->kind == OP_WHILE;
         bool is_control = is_loop || op->kind == OP_IF || op->kind == OP_INDEX_SWITCH;
         if (is_store || op->kind == OP_LOAD) {
-            if (!note_access(kernel, op_body(function, 0), op_operand(op, is_store), is_store))
+            if (!note_access(kernel, root, op_operand(op, is_store), is_store))
                 return false;
         } else if (!is_control && !op_has_trait(op, PURE | TERMINATOR)) {
             return false;
@@ -43,6 +52,23 @@ bool spmd_find_kernel(const struct spmd_op *function, struct kernel *kernel)
         has_store |= is_store;
     }
     return has_loop && has_store && kernel->buffer_count > 1;
+}
+
+bool spmd_find_kernel(const struct spmd_op *function, struct kernel *kernel)
+{
+    return find_buffers(function, kernel) && !function_type(function)->is_variadic;
+}
+
+bool spmd_find_loop_kernel(const struct emitter *emitter, const struct spmd_op *loop,
+                           struct kernel *kernel)
+{
+    if (!find_buffers(loop, kernel))
+        return false;
+    uint32_t variables = 0;
+    for (size_t i = 0; i < emitter->variables.count; i++)
+        for (uint32_t j = 0; j < kernel->buffer_count; j++)
+            variables += emitter->variables.items[i] == kernel->buffers[j].memref;
+    return variables == kernel->buffer_count;
 }
 
 /* The address and the bytes. As a double, the product cannot overflow. */

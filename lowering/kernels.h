@@ -23,6 +23,9 @@ struct kernel {
 
 /* Whether the function is a kernel that writes one buffer and uses another. */
 bool spmd_find_kernel(const struct spmd_op *function, struct kernel *kernel);
+/* The same for a loop on threads, whose buffers must be among the open variables. */
+bool spmd_find_loop_kernel(const struct emitter *emitter, const struct spmd_op *loop,
+                           struct kernel *kernel);
 /* The condition that no written buffer overlaps any other. */
 const char *spmd_spell_apartness(struct emitter *emitter, const struct kernel *kernel);
 

@@ -1,5 +1,6 @@
 /* Finds what a module needs of the run time beyond its targets' own operations. */
 #include "lowering/communication.h"
+#include "lowering/threads.h"
 
 static bool has_any_data(const struct spmd_op *op)
 {
@@ -56,7 +57,9 @@ void spmd_find_runtime_needs(struct emitter *emitter)
 void spmd_emit_implicit_start(struct emitter *emitter, uint32_t model)
 {
     const char *target = emitter->targets[model]->name;
-    if (emitter->needs.implicit_models >> model & 1)
-        spmd_emit_line(emitter, "spmd_start_model(spmd_%s_init, spmd_%s_finalize, %u, %s);", target,
-                       target, model, spmd_spell_sibling_models(emitter, model));
+    if (!(emitter->needs.implicit_models >> model & 1))
+        return;
+    spmd_emit_thread_level(emitter, model);
+    spmd_emit_line(emitter, "spmd_start_model(spmd_%s_init, spmd_%s_finalize, %u, %s);", target,
+                   target, model, spmd_spell_sibling_models(emitter, model));
 }

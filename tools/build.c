@@ -24,6 +24,7 @@ struct build {
     char *launcher;
     char *workspace;
     char *executable;
+    bool uses_openmp;
 };
 
 static bool choose_toolchain(struct build *build, const char *target)
@@ -82,6 +83,8 @@ static bool call_compiler(const struct build *build, const char *source)
     add_string(&command, "%s", build->compiler);
     add_string(&command, "-std=c11");
     add_string(&command, "-O%d", request->is_unoptimised ? 0 : 2);
+    if (build->uses_openmp)
+        add_string(&command, "-fopenmp");
     add_strings(&command, &request->compile_flags);
     add_string(&command, "%s", source);
     add_string(&command, "-o");
@@ -107,6 +110,18 @@ static bool call_compiler(const struct build *build, const char *source)
     return status == 0;
 }
 
+/* The first line of generated C says how to build it. */
+static bool asks_for_openmp(const char *source)
+{
+    char line[256] = "";
+    FILE *stream = fopen(source, "r");
+    if (!stream)
+        return false;
+    bool asks = fgets(line, sizeof line, stream) && strstr(line, " -fopenmp ");
+    fclose(stream);
+    return asks;
+}
+
 static bool make_executable(struct build *build)
 {
     build->workspace = create_workspace();
@@ -114,7 +129,9 @@ static bool make_executable(struct build *build)
         return false;
     build->executable = format_text("%s/program", build->workspace);
     char *source = format_text("%s.c", build->executable);
-    bool is_made = write_c(build, source) && call_compiler(build, source);
+    bool is_made = write_c(build, source);
+    build->uses_openmp = is_made && asks_for_openmp(source);
+    is_made = is_made && call_compiler(build, source);
     free(source);
     return is_made;
 }
@@ -178,7 +195,7 @@ static int launch(const struct build *build)
     for (char **argument = request->trailing; *argument; argument++)
         add_string(&command, "%s", *argument);
     struct string_list settings =
-        launch_settings(build->launcher, request->processes, build->workspace);
+        launch_settings(build->launcher, request->processes, build->uses_openmp, build->workspace);
     time_phase("running");
     int status = run_process(&command, &settings);
     free_strings(&settings);

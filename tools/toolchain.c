@@ -29,6 +29,8 @@ enum condition {
     ALWAYS,
     WHEN_CROWDED,  /* There are more processes than cores. */
     WHEN_ONE_HOST, /* Nothing in the environment points to other hosts. */
+    WITH_THREADS,
+    WHEN_UNBOUND, /* On one host, or with threads, which one core would not serve. */
 };
 
 struct launch_setting {
@@ -48,7 +50,8 @@ static const struct launch_setting settings[] = {
      "OMPI_MCA_rmaps_base_no_oversubscribe"},
     {NULL, ALWAYS, "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", NULL},
     {NULL, WHEN_CROWDED, "OMPI_MCA_mpi_yield_when_idle", "1", NULL},
-    {NULL, WHEN_ONE_HOST, "OMPI_MCA_hwloc_base_binding_policy", "none", NULL},
+    {NULL, WHEN_UNBOUND, "OMPI_MCA_hwloc_base_binding_policy", "none", NULL},
+    {NULL, WITH_THREADS, "PRTE_MCA_hwloc_default_binding_policy", "none", NULL},
     {NULL, WHEN_ONE_HOST, "OMPI_MCA_pml", "ob1", "OMPI_MCA_mtl"},
     {NULL, WHEN_ONE_HOST, "OMPI_MCA_btl", "self,vader", NULL},
     {"orterun", WHEN_ONE_HOST, "OMPI_MCA_osc", "sm,pt2pt", NULL},
@@ -218,11 +221,25 @@ static bool is_on_one_host(void)
     return true;
 }
 
-struct string_list launch_settings(const char *launcher, uint32_t processes, const char *workspace)
+/* Each process would take all cores, and its idle threads would spin on those of the others. */
+static void share_cores(struct string_list *chosen, uint32_t processes)
+{
+    long share = count_cores() / (long)processes;
+    const char *wanted = getenv("OMP_NUM_THREADS");
+    if (!wanted)
+        add_string(chosen, "OMP_NUM_THREADS=%ld", share ? share : 1);
+    else if (strtol(wanted, NULL, 10) > share && !getenv("OMP_WAIT_POLICY"))
+        add_string(chosen, "OMP_WAIT_POLICY=passive");
+}
+
+struct string_list launch_settings(const char *launcher, uint32_t processes, bool has_threads,
+                                   const char *workspace)
 {
     const bool holds[] = {[ALWAYS] = true,
                           [WHEN_CROWDED] = (long)processes > count_cores(),
-                          [WHEN_ONE_HOST] = is_on_one_host()};
+                          [WHEN_ONE_HOST] = is_on_one_host(),
+                          [WITH_THREADS] = has_threads,
+                          [WHEN_UNBOUND] = has_threads || is_on_one_host()};
     char *real_path = realpath(launcher, NULL);
     const char *real_name = base_name(real_path ? real_path : launcher);
     struct string_list chosen = {0};
@@ -234,6 +251,8 @@ struct string_list launch_settings(const char *launcher, uint32_t processes, con
             add_string(&chosen, "%s=%s", setting->name,
                        setting->value ? setting->value : workspace);
     }
+    if (has_threads && is_on_one_host())
+        share_cores(&chosen, processes);
     free(real_path);
     return chosen;
 }

@@ -38,6 +38,7 @@ void add_library_flags(const struct toolchain *toolchain, struct string_list *co
 void advise_on_libraries(const struct toolchain *toolchain);
 
 /* The NAME=VALUE settings that make the launcher just work, less those that the user has set. */
-struct string_list launch_settings(const char *launcher, uint32_t processes, const char *workspace);
+struct string_list launch_settings(const char *launcher, uint32_t processes, bool has_threads,
+                                   const char *workspace);
 
 #endif
