@@ -25,6 +25,7 @@ static struct {
     unsigned finalized_models;
     void (*finish_sends)(void);
     void (*free_datatypes)(void);
+    void (*make_silent_world)(void);
     void (*open_globals)(void);
     bool (*leave_windows)(void);
 } spmd_mpi;
@@ -69,6 +70,8 @@ static inline void spmd_mpi_init(unsigned models)
         spmd_mpi.selves[model] = spmd_mpi_describe(self, true);
         spmd_mpi.is_running = true;
     }
+    if (spmd_mpi.make_silent_world)
+        spmd_mpi.make_silent_world();
     if (spmd_mpi.open_globals)
         spmd_mpi.open_globals();
 }

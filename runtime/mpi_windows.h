@@ -16,8 +16,7 @@ static struct {
     spmd_mpi_window *oldest; /* The members of two windows made them in the same order. */
     spmd_mpi_window *globals;
     bool is_busy;
-    bool has_silent;
-    MPI_Comm silent; /* No message comes on it, so a probe always drives the library. */
+    MPI_Comm *silent;
 } spmd_mpi_memory;
 
 static inline void spmd_mpi_quiet(void)
@@ -57,8 +56,8 @@ static inline bool spmd_mpi_leave_windows(void)
     MPI_Barrier(MPI_COMM_WORLD);
     if (spmd_mpi_memory.globals)
         spmd_mpi_close_window(spmd_mpi_memory.globals);
-    if (spmd_mpi_memory.has_silent)
-        MPI_Comm_free(&spmd_mpi_memory.silent);
+    if (spmd_mpi_memory.silent)
+        MPI_Comm_free(spmd_mpi_memory.silent);
     spmd_hybrid.close_windows = spmd_mpi_close_windows;
     return spmd_mpi_memory.oldest != NULL;
 }
@@ -260,16 +259,26 @@ static inline uint64_t spmd_mpi_update(spmd_place place, int bytes, enum spmd_up
     return bytes == 4 ? old.narrow : old.wide;
 }
 
+/* A probe that finds nothing drives the library, but on MPICH not in a communicator of one. */
+static inline void spmd_mpi_make_silent_world(void)
+{
+    static MPI_Comm world;
+    MPI_Comm_dup(MPI_COMM_WORLD, &world);
+    spmd_mpi_memory.silent = &world;
+}
+
+/* The constructor is in the program only if this function is. */
+static __attribute__((constructor)) void spmd_mpi_ask_for_silent_world(void)
+{
+    spmd_mpi.make_silent_world = spmd_mpi_make_silent_world;
+}
 static inline void spmd_mpi_serve(void)
 {
     if (!spmd_mpi.is_running)
         return;
-    if (!spmd_mpi_memory.has_silent)
-        MPI_Comm_dup(MPI_COMM_SELF, &spmd_mpi_memory.silent);
-    spmd_mpi_memory.has_silent = true;
     spmd_mpi_quiet();
     int has_come = 0;
-    MPI_Iprobe(0, 0, spmd_mpi_memory.silent, &has_come, MPI_STATUS_IGNORE);
+    MPI_Iprobe(MPI_ANY_SOURCE, 0, *spmd_mpi_memory.silent, &has_come, MPI_STATUS_IGNORE);
     spmd_drive_others();
 }
 
