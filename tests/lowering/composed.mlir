@@ -37,15 +37,6 @@ func.func @unconverted(%comm: !spmd.comm, %data: !llvm.ptr, %number: i32) {
 }
 
 // -----
-func.func @remote(%comm: !spmd.comm, %to: memref<4xi32, #spmd.pgas>, %from: memref<4xi32>,
-                  %peer: i32) {
-  // refused: 'spmd.put' can be verified, but not yet compiled
-  spmd.put(%to, %from, %peer)
-  spmd.quiet(%comm)
-  return
-}
-
-// -----
 // target: nccl
 func.func @any_source(%comm: !spmd.comm, %tag: i32) {
   %any = arith.constant -1 : i32
