@@ -184,11 +184,49 @@ static void report_doubts(struct spmd_arena *arena, struct proof *proof,
     spmd_add_places(arena, proof, &reported);
 }
 
+static const char *describe_clash(const struct clash *clash)
+{
+    if (clash->is_with_exit)
+        return "may be cut off by another thread of its process, which exits or never ends";
+    if (clash->lock)
+        return "and another thread's collective take turns under a lock, in an order that may "
+               "differ between processes";
+    return clash->is_one_comm ? "may be called while another thread of its process is in a "
+                                "collective on the same communicator"
+                              : "may be called while another thread of its process is in a "
+                                "collective, on a communicator that may be the same";
+}
+
+static void report_clash(struct proof *proof, const struct clash *clash,
+                         struct check_result *result)
+{
+    const struct spmd_op *other = clash->ops[1];
+    struct spmd_diagnostic *finding =
+        spmd_add_finding(result, RULE_COLLECTIVE_ORDER, SEVERITY_WARNING, clash->ops[0]->location,
+                         "%s %s", spmd_display_name(clash->ops[0]), describe_clash(clash));
+    spmd_explain_calls(finding, clash->sites[0]);
+    if (clash->is_with_exit)
+        spmd_add_note(finding, other->location, "the other thread does so here");
+    else
+        spmd_add_note(finding, other->location, "the other thread calls %s here%s",
+                      spmd_display_name(other), other == clash->ops[0] ? " too" : "");
+    if (clash->sites[1] != clash->sites[0])
+        spmd_explain_calls(finding, clash->sites[1]);
+    if (clash->lock)
+        spmd_add_note(finding, clash->lock->location, "the lock is taken here");
+    for (unsigned i = 0; i < (clash->is_with_exit ? 1U : 2U); i++) {
+        proof->sites[clash->ops[i]->id] = SITE_DOUBTED;
+        PUSH(result->findings.arena, result->blames, (struct blame){finding, clash->ops[i]});
+    }
+}
+
 void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result *result)
 {
     struct study *study = study_of(analysis, false);
     struct proof *proof = study->proof;
     report_doubts(analysis->arena, proof, result);
+    for (size_t i = 0; i < study->flow->clashes.count; i++)
+        report_clash(proof, &study->flow->clashes.items[i], result);
     spmd_report_null_comms(study->flow, proof, result);
     for (size_t i = 0; i < study->flow->gaps.count; i++) {
         const struct gap *gap = &study->flow->gaps.items[i];

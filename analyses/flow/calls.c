@@ -3,6 +3,7 @@
  * A recursion is a cycle with two heads: the state in which any activation starts, and the one in
  * which any returns. A recursive call widens the first and goes on from the second. */
 #include "analyses/flow/state.h"
+#include "analyses/flow/threads.h"
 #include "analyses/flow/widening.h"
 #include "analyses/values/varying.h"
 
@@ -118,6 +119,8 @@ static void call_recursively(struct flow *flow, const struct spmd_op *call,
 {
     struct changes changes = spmd_changes_since(&flow->memory, active->start.memory);
     active->has_recursed = true;
+    spmd_log_deed(flow,
+                  (struct deed){.kind = DEED_RECURSION, .op = call, .activation = &active->frame});
     spmd_gate_by_path(flow, active->gate, active->start.path.facts);
     spmd_widen_with(active->entries, arguments, &changes);
     for (size_t i = 0; i < active->entries->objects.count; i++)
@@ -217,6 +220,7 @@ static void return_from(struct flow *flow, struct frame *frame)
     if (active->has_recursed && !finish_recursion(flow, active, values))
         return;
     flow->frames.count--;
+    frame->last_deed = flow->log->deeds.count;
     state->active = NULL;
     state->calls++;
     state->cost += flow->steps - active->first_step;
@@ -256,6 +260,8 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
         start_pass(flow, active);
     }
     spmd_push_frame(flow, &active->frame);
+    if (function->is_recursive)
+        active->frame.rounds.first_id = active->entries->cycle.first_id;
     spmd_choose_coarseness(flow, function->op);
     spmd_enter_block(flow, &active->frame, body, arguments);
 }
@@ -307,7 +313,8 @@ static void call_function(struct flow *flow, const struct spmd_op *call, const v
     struct activation *active = flow->functions[function->index].active;
     if (active)
         call_recursively(flow, call, active, arguments);
-    else if (is_hot(flow, function) && !function->is_recursive)
+    else if (is_hot(flow, function) && !function->is_recursive && !function->threading &&
+             !is_beside_threads(flow))
         spmd_call_summarised(flow, call, function, arguments);
     else
         spmd_follow_function(flow, call, function, arguments);

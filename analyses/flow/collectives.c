@@ -1,6 +1,7 @@
 /* Collectives: what the members must agree on, what they get, and the item. */
 #include "analyses/flow/communication.h"
 #include "analyses/flow/packing.h"
+#include "analyses/flow/threads.h"
 
 static struct amount select_amount(struct flow *flow, struct expr *condition, struct amount then,
                                    struct amount otherwise)
@@ -190,6 +191,8 @@ void spmd_follow_collective(struct flow *flow, const struct spmd_op *op, const s
                       [ARGUMENT_START] = spmd_role_expr(flow, op, ROLE_START),
                       [ARGUMENT_STRIDE] = spmd_role_expr(flow, op, ROLE_STRIDE),
                       [ARGUMENT_TEAM_SIZE] = spmd_role_expr(flow, op, ROLE_TEAM_SIZE)}};
+    if (comm->kind != COMM_NULL)
+        spmd_log_deed(flow, (struct deed){.kind = DEED_COLLECTIVE, .op = op, .comm = comm});
     if (spmd_result_for(op, ROLE_COMM))
         comm = collective->comm = spmd_prepare_maker(flow, op, collective);
     struct item *item = spmd_new_item(flow, ITEM_COLLECTIVE, op);

@@ -43,7 +43,7 @@ struct object *spmd_array_at(struct flow *flow, const struct expr *pointer)
         return NULL;
     const struct target *target = pointer->targets->items;
     bool is_plain = !target->at.offset && !target->at.stride && !target->object->exposures &&
-                    spmd_contents_of(&flow->memory, target->object);
+                    !target->object->is_raced && spmd_contents_of(&flow->memory, target->object);
     return is_plain ? target->object : NULL;
 }
 

@@ -1,6 +1,7 @@
 /* The entries, the main loop, and the operations that only compute. */
 #include "analyses/flow/packing.h"
 #include "analyses/flow/state.h"
+#include "analyses/flow/threads.h"
 #include "analyses/proof/null_comms.h"
 
 enum {
@@ -168,6 +169,14 @@ void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
         [OP_FOR] = spmd_follow_for,
         [OP_WHILE] = spmd_follow_while,
         [OP_PARALLEL] = spmd_follow_parallel,
+        [OP_SECTIONS] = spmd_follow_sections,
+        [OP_SPAWN] = spmd_follow_spawn,
+        [OP_TASK_BARRIER] = spmd_follow_task_barrier,
+        [OP_ATOMIC_REGION] = spmd_follow_atomic_region,
+        [OP_NEW_EVENT] = spmd_follow_new_event,
+        [OP_SIGNAL_EVENT] = follow_nothing,
+        [OP_WAIT_EVENT] = follow_nothing,
+        [OP_FREE_EVENT] = follow_nothing,
         [OP_CALL] = spmd_follow_call,
         [OP_CALL_INDIRECT] = spmd_follow_call,
         [OP_LLVM_CALL] = spmd_follow_call,
@@ -256,6 +265,7 @@ static struct trace *follow_entry(struct flow *flow, const struct function_node 
     spmd_follow_function(flow, NULL, function, arguments);
     run_frames(flow);
     flow->is_coarse = false;
+    spmd_find_conflicts(flow);
     if (!flow->has_ended)
         spmd_end_path(flow, ITEM_EXIT, body->last);
     return spmd_rewind(flow, start, NULL).trace;
@@ -333,6 +343,7 @@ static struct flow *start_flow(struct spmd_arena *arena, const struct call_graph
         .present_values = NEW_ARRAY(arena, struct expr *, module->value_count),
         .steps_before_haste = options->is_hasty ? 0 : STEPS_BEFORE_HASTE,
         .scopes_made = result->pool.scope,
+        .log = NEW(arena, struct thread_log),
         .unrolled = 1};
     flow->functions = NEW_ARRAY(arena, struct function_state, flow->graph->functions.count);
     spmd_find_model_rules(module, flow->rules);
@@ -346,14 +357,17 @@ struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct s
 {
     const struct call_graph *graph = spmd_build_call_graph(arena, module);
     struct spmd_map exposed = {0};
+    struct spmd_map races = {0};
     for (;;) {
         struct flow *flow = start_flow(arena, graph, options, records);
         flow->memory.exposed = &exposed;
+        flow->memory.races = &races;
         flow->memory.targets =
             spmd_copy(arena, &(struct target_table){.arena = arena}, sizeof(struct target_table));
         spmd_prepare_codes(flow);
         spmd_prepare_null_comms(flow);
         spmd_create_globals(flow);
+        spmd_prepare_threads(flow);
         report_hidden_code(flow);
         follow_entries(flow, entry);
         if (!flow->must_repeat)

@@ -23,6 +23,15 @@ struct visit_record {
     struct visit_record *earlier;
 };
 
+/* A collective, and one that another thread of the process may call at the same time. */
+struct clash {
+    const struct spmd_op *ops[2];
+    const struct call_site *sites[2];
+    const struct spmd_op *lock; /* An atomic region that keeps them apart, but not in order. */
+    bool is_one_comm;           /* For certain. */
+    bool is_with_exit;          /* The second is no collective: the thread never gets past it. */
+};
+
 struct null_comms;
 
 struct flow_result {
@@ -31,10 +40,11 @@ struct flow_result {
     struct comm_table comms;
     VECTOR(struct trace *) entries;
     VECTOR(struct gap) gaps;
+    VECTOR(struct clash) clashes;
     struct null_comms *nulls;
     /* By the id of a communicator's name: the group whose ranks it has, if that is not its own. */
     struct spmd_map orders;
-    struct spmd_map memberships; /* By the id of a group, as conditions on the rank. */
+    struct spmd_map memberships;         /* By the id of a group, as conditions on the rank. */
     const struct targets *travel_marker; /* What a communicator's code has once it is sent. */
     struct spmd_map messages;            /* The operations that were reached, by id. */
     struct spmd_map annotations;         /* The same. */

@@ -1,5 +1,6 @@
 /* Values, frames and checkpoints: the machinery under each construct. */
 #include "analyses/flow/state.h"
+#include "analyses/flow/threads.h"
 #include "analyses/names.h"
 
 struct expr *spmd_expr_of(struct flow *flow, const struct spmd_value *value)
@@ -63,6 +64,8 @@ void spmd_record_control(struct flow *flow, const struct spmd_op *op, struct exp
 void spmd_push_frame(struct flow *flow, struct frame *frame)
 {
     frame->is_coarse = flow->is_coarse;
+    frame->rounds = NO_ROUNDS;
+    frame->first_deed = flow->log->deeds.count;
     PUSH(flow->arena, flow->frames, frame);
 }
 
@@ -93,8 +96,13 @@ struct expr **spmd_yielded(struct flow *flow, const struct frame *frame)
 struct checkpoint spmd_checkpoint(struct flow *flow)
 {
     flow->history = spmd_refine(flow->pool, flow->history);
-    return (struct checkpoint){spmd_mark_memory(&flow->memory), flow->items.count,
-                               flow->visited.count, spmd_mark_path(flow->pool), flow->history};
+    return (struct checkpoint){spmd_mark_memory(&flow->memory),
+                               flow->items.count,
+                               flow->visited.count,
+                               flow->log->deeds.count,
+                               flow->log->overlaps.count,
+                               spmd_mark_path(flow->pool),
+                               flow->history};
 }
 
 struct outcome spmd_rewind(struct flow *flow, struct checkpoint checkpoint, struct expr **values)
@@ -150,6 +158,8 @@ void spmd_record_visit(struct flow *flow, const struct spmd_op *op)
 
 void spmd_forget_visits(struct flow *flow, const struct checkpoint *start)
 {
+    flow->log->deeds.count = start->deeds;
+    flow->log->overlaps.count = start->overlaps;
     while (flow->visited.count > start->visits && LAST(flow->visited) != KEEP_VISITS) {
         struct visit_record **visits = &flow->result->visits[POP(flow->visited)];
         *visits = (*visits)->earlier;

@@ -1,5 +1,5 @@
 /* Writing the trace. */
-#include "analyses/flow/state.h"
+#include "analyses/flow/threads.h"
 
 /* A key with one more component, which may be NULL. */
 static struct expr *extend_key(struct flow *flow, struct expr *key, struct expr *component)
@@ -147,6 +147,8 @@ struct trace *spmd_take_trace(struct flow *flow, size_t first_item)
 void spmd_end_path(struct flow *flow, enum item_kind kind, const struct spmd_op *op)
 {
     spmd_add_item(flow, spmd_new_item(flow, kind, op));
+    if (kind == ITEM_EXIT)
+        spmd_log_deed(flow, (struct deed){.kind = DEED_EXIT, .op = op});
     flow->has_ended = true;
 }
 

@@ -1,5 +1,6 @@
 /* Loops. A short counted one is unrolled; any other is followed until its head is stable. */
 #include "analyses/flow/copies.h"
+#include "analyses/flow/threads.h"
 #include "analyses/flow/widening.h"
 #include "analyses/values/range.h"
 #include "support/checked.h"
@@ -55,6 +56,8 @@ static void open_head(struct flow *flow, struct loop *loop, uint32_t carried)
     loop->frame.repeats = true;
     loop->start = spmd_checkpoint(flow);
     loop->head = spmd_new_widening(&flow->memory, loop->arguments + loop->induction_count, carried);
+    loop->frame.rounds =
+        (struct rounds){loop->head->cycle.first_id, loop->induction_count, loop->arguments};
     uint64_t key = (uint64_t)loop->frame.op->id << 32 | (flow->site ? flow->site->id : 0);
     const struct widening *earlier = spmd_map_get(&flow->loop_hints, key);
     spmd_map_put(flow->arena, &flow->loop_hints, key, loop->head);
@@ -119,33 +122,6 @@ static void add_loop_item(struct flow *flow, const struct loop *loop, struct tra
         spmd_assume(flow->pool, FACT_NO_EXIT, loop->gate);
 }
 
-/* The results of an scf.parallel depend on all that its reductions are given or look at. */
-static void bind_reductions(struct flow *flow, const struct loop *loop, struct expr *inputs)
-{
-    const struct spmd_op *op = loop->frame.op;
-    const struct spmd_op *reduce = op_body(op, 0)->last;
-    for (uint32_t i = 0; i < op->operand_count; i++)
-        inputs = spmd_both(flow->pool, inputs, spmd_expr_of(flow, op_operand(op, i)));
-    for (uint32_t i = 0; i < reduce->operand_count; i++)
-        inputs = spmd_both(flow->pool, inputs, flow->values[op_operand(reduce, i)->id]);
-    bool is_pure = true;
-    FOR_EACH_NESTED_OP (inner, reduce) {
-        is_pure &= op_has_trait(inner, PURE | TERMINATOR) || inner->kind == OP_IF;
-        for (uint32_t i = 0; i < inner->operand_count; i++)
-            inputs = spmd_both(flow->pool, inputs, flow->values[op_operand(inner, i)->id]);
-    }
-    for (uint32_t i = 0; i < op->result_count; i++)
-        is_pure &= !type_is_buffer(op_result(op, i)->type);
-    if (!is_pure) {
-        spmd_follow_unknown(flow, op);
-        return;
-    }
-    for (uint32_t i = 0; i < op->result_count; i++)
-        spmd_bind(flow, op_result(op, i),
-                  spmd_fresh_expr(flow->pool,
-                                  (struct expr_parts){.kind = EXPR_SYMBOL, OPERANDS(inputs)}));
-}
-
 static void conclude_moves(struct flow *flow, const struct loop *loop)
 {
     if (loop->moves && loop->step && expr_is_integer(loop->step) && loop->step->number == 1 &&
@@ -167,8 +143,10 @@ static void end_counted_pass(struct flow *flow, struct frame *frame)
     for (size_t i = 0; i < loop->head->objects.count; i++)
         spmd_set_contents_after(loop->head, loop->head->objects.items[i], control);
     conclude_moves(flow, loop);
-    if (frame->op->kind == OP_PARALLEL)
-        bind_reductions(flow, loop, control);
+    if (frame->op->kind == OP_PARALLEL) {
+        spmd_end_iterations(flow, frame);
+        spmd_bind_reductions(flow, frame->op, spmd_add_reduced(flow, frame->op, control));
+    }
     for (uint32_t i = 0; i < loop->head->count; i++)
         spmd_bind(flow, op_result(frame->op, i),
                   spmd_value_after(loop->head, loop->head->values[i], control));
@@ -280,11 +258,9 @@ void spmd_follow_for(struct flow *flow, const struct spmd_op *op)
 
 void spmd_follow_parallel(struct flow *flow, const struct spmd_op *op)
 {
-    FOR_EACH_NESTED_OP (inner, op)
-        if (op_has_trait(inner, COLLECTIVE) ||
-            (!op_is_spmd(inner) && spmd_effects_of(flow->graph, inner)))
-            spmd_add_gap(flow, inner,
-                         "communication inside 'scf.parallel' has no defined order to check");
+    if (spmd_unroll_parallel(flow, op))
+        return;
+    spmd_begin_iterations(flow, op);
     uint32_t dimensions = op_body(op, 0)->argument_count;
     struct loop *loop = new_loop(flow, op, dimensions, op->operand_count);
     for (uint32_t i = 0; i < 3 * dimensions; i++)

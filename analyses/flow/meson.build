@@ -10,6 +10,7 @@ library_sources += files(
   'communicators.c',
   'copies.c',
   'datatypes.c',
+  'disjoint.c',
   'flow.c',
   'frames.c',
   'grids.c',
@@ -18,8 +19,10 @@ library_sources += files(
   'loops.c',
   'objects.c',
   'packing.c',
+  'races.c',
   'remote.c',
   'summaries.c',
+  'threads.c',
   'unknown.c',
   'widening.c',
 )

@@ -1,6 +1,6 @@
 /* Where objects come from: globals, allocations, and what an entry is given. */
 #include "analyses/externals.h"
-#include "analyses/flow/state.h"
+#include "analyses/flow/threads.h"
 #include "analyses/values/varying.h"
 
 enum {
@@ -171,6 +171,9 @@ struct expr *spmd_allocate_object(struct flow *flow, const struct spmd_op *op, s
 
 void spmd_free_object(struct flow *flow, const struct expr *pointer)
 {
+    /* A thread that is followed later may have used it before. */
+    if (flow->log->depth && flow->log->has_synchronisation)
+        return;
     /* A pointer that may be null may free nothing. */
     const struct expr *base = pointer->kind == EXPR_VIEW ? pointer->operands[0] : pointer;
     struct object *object = spmd_sole_object(&flow->memory, pointer);

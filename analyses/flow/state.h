@@ -16,6 +16,16 @@ struct flow;
 struct activation;
 struct summary;
 struct summary_scope;
+struct thread_log;
+
+/* What tells the rounds of a loop or a recursion apart. */
+struct rounds {
+    uint32_t first_id; /* Older expressions are the same in all. */
+    uint32_t counter_count;
+    struct expr *const *counters;
+};
+
+#define NO_ROUNDS ((struct rounds){.first_id = UINT32_MAX})
 
 /* The first member of each construct's own state. */
 struct frame {
@@ -25,6 +35,9 @@ struct frame {
     void (*resume)(struct flow *flow, struct frame *frame);
     bool is_coarse;
     bool repeats; /* What is followed inside it stands for several executions. */
+    struct rounds rounds;
+    size_t first_deed; /* See threads.h. */
+    size_t last_deed;  /* Of a call or a region of the par dialect, once it has ended. */
 };
 
 /* A point to go back to. */
@@ -32,6 +45,8 @@ struct checkpoint {
     size_t memory;
     size_t items;
     size_t visits;
+    size_t deeds;
+    size_t overlaps;
     struct path_mark path;
     struct expr *history;
 };
@@ -112,7 +127,9 @@ struct flow {
     /* A target of the pointers that are single-valued but for being null on some processes. */
     const struct targets *partly_null;
     uint32_t given_objects;
-    bool must_repeat; /* Memory was exposed that may have been read before. */
+    struct thread_log *log;
+    bool must_repeat; /* Memory was exposed, or found to be raced for, that may have been read
+                         before. */
 };
 
 /* frames.c */
@@ -141,7 +158,7 @@ void spmd_extend_gate(struct flow *flow, struct expr *gate, struct expr *conditi
 /* Makes the gate depend on the facts that are newer than `oldest`. */
 void spmd_gate_by_path(struct flow *flow, struct expr *gate, const struct fact *oldest);
 void spmd_record_visit(struct flow *flow, const struct spmd_op *op);
-/* Drops the visits of a pass that is to be repeated. */
+/* Drops the visits and deeds of a pass that is to be repeated. */
 void spmd_forget_visits(struct flow *flow, const struct checkpoint *start);
 void spmd_add_gap(struct flow *flow, const struct spmd_op *op, const char *format, ...)
     PRINTF_LIKE(3, 4);

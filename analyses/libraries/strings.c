@@ -70,6 +70,8 @@ struct expr *spmd_read_string(const struct library_call *call, uint32_t index)
 {
     struct expr *address = argument_address(call, index);
     struct expr *text = recall(call, address, SELECTION_DEPTH);
+    if (text && spmd_is_racy_read(&call->flow->memory, text_from(call, address)))
+        text = NULL;
     return text ? spmd_refine(call->flow->pool, text) : read_array(call, address);
 }
 

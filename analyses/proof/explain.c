@@ -46,6 +46,8 @@ static void explain_seed(struct spmd_diagnostic *finding, const struct expr *see
         [SEED_UNINITIALISED] = {"an uninitialised value that ", " uses"},
         [SEED_REMOTE] = {"what ", " reads from another process"},
         [SEED_EXPOSED] = {"memory that ", " may write at any time"},
+        [SEED_RACE] = {"whether another thread's ", " here comes first"},
+        [SEED_REDUCTION] = {"the order in which ", " combines the parts of the threads"},
     };
     spmd_add_note(finding, op->location, "%s depends on %s%s%s", subject, phrases[seed->tag][0],
                   name, phrases[seed->tag][1]);

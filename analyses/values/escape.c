@@ -78,6 +78,9 @@ void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op)
         struct object *object = escaped->items[i].object;
         const struct contents *old = spmd_contents_of(memory, object);
         spmd_note_store(memory, (struct store){object, EVERYWHERE});
+        if (memory->watch && old && object != memory->outside)
+            memory->watch(memory->user, (struct access){.op = op},
+                          (struct store){object, EVERYWHERE}, anything);
         if (!old || object->is_constant || object == memory->outside || is_overwritten(memory, old))
             continue;
         struct contents *contents = spmd_filled_contents(pool, anything);

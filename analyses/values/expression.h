@@ -49,6 +49,8 @@ enum seed {
     SEED_UNINITIALISED,
     SEED_REMOTE,
     SEED_EXPOSED,
+    SEED_RACE,
+    SEED_REDUCTION,
     SEED_BLUR,
 };
 

@@ -80,6 +80,27 @@ static bool may_be_gap(const struct expr_pool *pool, const struct expr *value, u
     return false;
 }
 
+/* The value, or a multi-value in its place if the access is part of a race. */
+static struct expr *watch(struct memory *memory, struct access access, const struct target *target,
+                          struct expr *value, bool writes)
+{
+    if (!memory->watch)
+        return value;
+    struct store bytes = {target->object, span_of(access, target)};
+    const struct spmd_op *rival = memory->watch(memory->user, access, bytes, writes ? value : NULL);
+    return rival ? spmd_seed_expr(memory->pool, SEED_RACE, rival, 0, value->targets) : value;
+}
+
+bool spmd_is_racy_read(struct memory *memory, struct access access)
+{
+    const struct targets *targets = access.address->targets;
+    struct expr *nothing = memory->pool->undefined;
+    bool is_racy = false;
+    for (uint32_t i = 0; memory->watch && i < target_count(targets); i++)
+        is_racy |= watch(memory, access, &targets->items[i], nothing, false) != nothing;
+    return is_racy;
+}
+
 /* What was last written through this very pointer, or NULL. */
 static struct expr *recall(struct memory *memory, struct access access)
 {
@@ -98,7 +119,7 @@ static struct expr *recall(struct memory *memory, struct access access)
             return NULL;
         value = held;
     }
-    return value;
+    return value && spmd_is_racy_read(memory, access) ? NULL : value;
 }
 
 struct expr *spmd_detach(struct memory *memory, const struct object *object, struct expr *value)
@@ -118,7 +139,7 @@ static struct expr *load_from(struct memory *memory, struct access access,
     }
     const struct contents *contents = spmd_contents_of(memory, target->object);
     if (!contents)
-        return pool->undefined;
+        return watch(memory, access, target, pool->undefined, false);
     struct span span = span_of(access, target);
     struct expr *choice = is_scattered(access) ? NULL : choice_of(memory, access, target, contents);
     if (!choice && (access.size == UNBOUNDED || is_scattered(access)))
@@ -129,6 +150,7 @@ static struct expr *load_from(struct memory *memory, struct access access,
          exposure = exposure->next)
         if (spmd_spans_overlap(exposure->span, span))
             value = spmd_seed_expr(pool, SEED_EXPOSED, exposure->op, 0, value->targets);
+    value = watch(memory, access, target, value, false);
     return is_scattered(access) ? value : spmd_detach(memory, target->object, value);
 }
 
@@ -341,6 +363,9 @@ static void store_in(struct memory *memory, struct access access, const struct t
     struct contents *contents = spmd_contents_of(memory, target->object);
     if (!contents || target->object->is_constant)
         return;
+    struct expr *given = value;
+    value = watch(memory, access, target, given, true);
+    stretch = value == given ? stretch : NULL;
     target->object->stamp = NULL;
     struct expr *choice = choice_of(memory, access, target, contents);
     if (!choice && (access.size == UNBOUNDED ||

@@ -11,6 +11,7 @@ struct object *spmd_new_object(struct memory *memory, uint64_t key)
     object->id = memory->object_count++;
     object->key = key;
     object->exposures = spmd_map_get(memory->exposed, key);
+    object->is_raced = memory->races && spmd_map_get(memory->races, key);
     object->start = spmd_make_targets(
         memory->targets, &(struct target){.object = object, .object_id = object->id}, 1);
     return object;
@@ -63,6 +64,8 @@ void spmd_set_contents(struct memory *memory, struct object *object, struct cont
     if (change.before == contents || object->is_constant)
         return;
     PUSH(memory->pool->arena, memory->trail, change);
+    if (object->is_raced && contents)
+        contents->recent = NULL;
     object->contents = contents;
     object->stamp = NULL;
 }

@@ -26,6 +26,7 @@ struct object {
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
     bool is_constant;
+    bool is_raced;             /* Threads race for some part of it. */
     bool has_pooled;           /* Some part of it has been pooled. */
     const struct spmd_op *op;  /* The global or function that it is, or else NULL. */
     struct contents *contents; /* NULL while it does not exist. Read it with spmd_contents_of(). */
@@ -59,6 +60,13 @@ struct store {
     struct span span;
 };
 
+struct access {
+    struct expr *address;
+    int64_t size;        /* In bytes, or UNBOUNDED. */
+    struct expr *extent; /* If not NULL, it decides which of these bytes are accessed. */
+    const struct spmd_op *op;
+};
+
 struct memory {
     struct expr_pool *pool;
     struct target_table *targets;
@@ -80,14 +88,12 @@ struct memory {
     uint32_t scope_depth;
     VECTOR(struct store) stores; /* Those since the outermost summary was begun. */
     void (*import)(void *user, struct object *object);
+    /* In a program with threads, `watch` is told of each access; `stored` is NULL for a read. It
+     * returns a write of another thread that the access is known to race with, or NULL. */
+    const struct spmd_op *(*watch)(void *user, struct access access, struct store bytes,
+                                   const struct expr *stored);
+    struct spmd_map *races; /* By the key of an object or access, from earlier followings too. */
     void *user;
-};
-
-struct access {
-    struct expr *address;
-    int64_t size;        /* In bytes, or UNBOUNDED. */
-    struct expr *extent; /* If not NULL, it decides which of these bytes are accessed. */
-    const struct spmd_op *op;
 };
 
 struct object *spmd_new_object(struct memory *memory, uint64_t key);
@@ -131,7 +137,9 @@ void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op);
 
 /* loads.c */
 struct expr *spmd_load(struct memory *memory, struct access access);
-/* The same, but it may give a part that is given up on as it is. */
+/* For a read that bypasses spmd_load(): whether another thread may write these bytes meanwhile. */
+bool spmd_is_racy_read(struct memory *memory, struct access access);
+/* The same as spmd_load(), but it may give a part that is given up on as it is. */
 struct expr *spmd_load_part(struct memory *memory, struct access access);
 /* What was read from the object, in a form that may leave memory although parts are pooled. */
 struct expr *spmd_detach(struct memory *memory, const struct object *object, struct expr *value);

@@ -90,3 +90,31 @@ scf.if %first {
 } else {
   spmd.barrier(%world) {variant = "[[MPI_File_close|MPI_File_sync]]"}
 }
+//--- two sections on one communicator
+%copy = spmd.commDup(%world)
+par.sections {
+  spmd.barrier(%world)
+}, {
+  spmd.barrier([[%world|%copy]])  // finds: error 2
+}
+spmd.commDestroy(%copy)
+//--- a collective in a parallel loop
+[[scf.parallel (%i) = (%c0) to (%c2) step (%c1)|scf.for %i = %c0 to %c2 step %c1]] {
+  spmd.barrier(%world)  // finds: error 2
+}
+//--- a task beside its spawner
+par.barrier {
+  par.spawn {
+    spmd.barrier(%world)  // finds: error 2
+  }
+  [[spmd.barrier(%world)|]]
+}
+spmd.barrier(%world)
+//--- sections take a lock in either order
+par.sections {
+  par.atomic "mpi" {
+    spmd.barrier(%world)  // finds: error 2
+  }
+}, {
+  par.atomic "mpi" { spmd.allreduce(%world, %a, %b, %sum) }
+} [[|{par.schedule = "speculative"}]]

@@ -348,3 +348,22 @@ spmd.wait(%request)  // finds: error 1
 %c32 = arith.constant 32 : index
 scf.for %i = %c0 to %c32 step %c1 { memref.store [[%rank|%k7]], %id[%i] : memref<32xi32> }
 %comm = spmd.commJoin(%id, %size, %rank)  // finds: error 2
+//--- an event is not signalled on one rank
+%always = arith.constant true
+%done = par.newEvent(%k0)
+par.spawn { scf.if [[%first|%always]] { par.signal(%done) } }
+par.wait(%done)  // finds: error 2
+//--- locks in opposite orders
+par.sections {
+  par.atomic "one" {
+    par.atomic "two" {}  // finds: error 1
+  }
+}, {
+  par.atomic "[[two|one]]" { par.atomic "[[one|two]]" {} }
+}
+//--- a section receives what its sibling's counterpart sends
+par.sections {
+  spmd.recv(%world, %b, %left, %k0)  // finds: error 1
+}, {
+  spmd.send(%world, %a, %right, %k0)
+} [[{par.schedule = "speculative"}|]]

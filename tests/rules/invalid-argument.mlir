@@ -254,3 +254,15 @@ scf.for %i = %k0 to %rounds step %k1 : i32 {
 %peer = llvm.load [[%kept|%blurred]] : !llvm.ptr -> i32
 %is_rank = arith.cmpi slt, %peer, %size : i32
 spmd.require(%is_rank) {stringAttr = "the peer is no rank"}  // finds: error 1
+//--- an event was never set
+%events = memref.alloca() : memref<1x!par.event>
+%event = par.newEvent(%k0)
+[[|memref.store %event, %events[%c0] : memref<1x!par.event>]]
+%loaded = memref.load %events[%c0] : memref<1x!par.event>
+par.signal(%loaded)  // finds: error 1
+//--- an event is freed while a task needs it
+%event = par.newEvent(%k1)
+[[|par.barrier {]]
+par.spawn { par.wait(%event) }  // finds: error 1
+[[|}]]
+par.freeEvent(%event)

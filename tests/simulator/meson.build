@@ -7,3 +7,11 @@ foreach name : ['library', 'inputs', 'memory']
     timeout: 300,
   )
 endforeach
+
+test(
+  'simulator threads',
+  python,
+  args: ['-B', files('run_threads.py'), spmdc, files('threads.mlir')],
+  suite: 'simulator',
+  timeout: 300,
+)

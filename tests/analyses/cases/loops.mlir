@@ -109,7 +109,7 @@ scf.if %first {
 spmd.barrier(%world)  // finds: collective-order
 //--- a parallel loop has no order
 scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
-  spmd.barrier(%world)  // finds: incomplete
+  spmd.barrier(%world)  // finds: collective-order
   scf.reduce
 }
 //--- taking turns between barriers
