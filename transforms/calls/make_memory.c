@@ -161,12 +161,12 @@ struct spmd_value *spmd_make_call_with(struct call *call, const char *name,
 
 /* ---- Temporaries ---- */
 
-/* Where stack memory is taken once, however often the call runs. */
+/* Where stack memory is taken once, however often the call runs. Each thread needs its own. */
 static struct spmd_block *stack_block(const struct spmd_op *op)
 {
     const struct spmd_op *parent = op_parent(op);
     while (!op_has_trait(parent, ISOLATED) && parent->kind != OP_PARALLEL &&
-           parent->kind != OP_UNKNOWN) {
+           parent->kind != OP_SECTIONS && parent->kind != OP_SPAWN && parent->kind != OP_UNKNOWN) {
         op = parent;
         parent = op_parent(op);
     }
