@@ -132,10 +132,36 @@ static inline bool spmd_shmem_move_strided(spmd_place place, void *local, spmd_r
          ? shmem_##name##_atomic_fetch(word, pe)                                                   \
          : shmem_##name##_atomic_compare_swap(word, (type)expected, (type)value, pe))
 
+/* Open MPI's comparing swap of 32 bits overwrites its own stack, so there the 64 bits around them
+ * are swapped. */
+static inline uint32_t spmd_shmem_swap_half(void *half, uint32_t expected, uint32_t value, int pe)
+{
+#ifdef OSHMEM_MAJOR_VERSION
+    size_t position = (uintptr_t)half % 8 / 4;
+    unsigned long *word = (void *)((char *)half - 4 * position);
+    union {
+        unsigned long whole;
+        uint32_t halves[2];
+    } old = {0}, wanted, found = {0};
+    do {
+        old = found;
+        old.halves[position] = expected;
+        wanted = old;
+        wanted.halves[position] = value;
+        found.whole = shmem_ulong_atomic_compare_swap(word, old.whole, wanted.whole, pe);
+    } while (found.whole != old.whole && found.halves[position] == expected);
+    return found.halves[position];
+#else
+    return shmem_uint_atomic_compare_swap(half, expected, value, pe);
+#endif
+}
+
 static inline uint64_t spmd_shmem_update(spmd_place place, int bytes, enum spmd_update update,
                                          uint64_t value, uint64_t expected)
 {
     void *word = spmd_shmem_address_at(place);
+    if (bytes == 4 && update == SPMD_UPDATE_IF_EQUAL)
+        return spmd_shmem_swap_half(word, (uint32_t)expected, (uint32_t)value, place.process);
     if (bytes == 4)
         return (uint32_t)SPMD_SHMEM_UPDATE(uint, unsigned, word, place.process);
     return SPMD_SHMEM_UPDATE(ulong, unsigned long, word, place.process);
