@@ -9,10 +9,12 @@ from typing import Callable, Iterator
 from collectives import time_collectives
 from harness import Bench, Result
 from stencil import time_stencil
+from threads import time_threads
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "stencil": time_stencil,
     "mpi": lambda bench: time_collectives(bench, "mpi"),
+    "threads": time_threads,
     "shmem": lambda bench: time_collectives(bench, "shmem"),
 }
 

@@ -51,3 +51,18 @@ def is_strided_right(output, processes):
     box = [144 * i + 12 * j + k for i in range(2, 10) for j in range(3, 11) for k in range(1, 5)]
     total = sum(place * value for place, value in enumerate(box))
     return output == f"weighted sum {total}\n" * (processes > 1)
+
+
+def is_phaser_right(output, processes, threads=5):
+    return output == "".join(f"phase {phase}: {processes * sum(range(phase + 1, threads + 1))}\n"
+                             for phase in range(threads))
+
+
+def is_hybrid_stencil_right(output, _processes, rows=24, columns=16, steps=10):
+    places = {(i, j): i * columns + j + 1 for i in range(rows) for j in range(columns)}
+    plate = {cell: place**2 for cell, place in places.items()}
+    for _ in range(steps):
+        plate = {(i, j): sum(plate.get(cell, 0) for cell in
+                             ((i, j), (i - 1, j), (i + 1, j), (i, j - 1), (i, j + 1))) // 5
+                 for i, j in plate}
+    return output == f"checksum {sum(plate[cell] * place for cell, place in places.items())}\n"

@@ -19,6 +19,8 @@ RUNS = {
     "hello": (expected.is_hello_right, [(1,), (2,)]),
     "strided": (expected.is_strided_right, [(4,)]),
     "heat": (expected.is_heat_right, [(1,), (6, 11, 9), (4, 1, 2)]),
+    "phaser": (expected.is_phaser_right, [(1,), (3,)]),
+    "hybrid-stencil": (expected.is_hybrid_stencil_right, [(1,), (5,)]),
     "cg": (expected.is_cg_right, [(2,), (4, 3)]),
 }
 

@@ -26,7 +26,10 @@ _Static_assert(sizeof(spmd_reduction) == HANDLE_REDUCE_OP_BYTES, "reduceOp");
 #include "runtime/mpi_primitives.h"
 #include "runtime/mpi_windows.h"
 #include "runtime/remote.h"
+#include "runtime/threads_loops.h"
+#include "runtime/threads_mpi.h"
 
+_Static_assert(sizeof(spmd_event) == HANDLE_EVENT_BYTES, "event");
 _Static_assert((int)SPMD_MPI_MODELS == (int)MAX_MODELS, "models");
 _Static_assert((int)SPMD_ANY == (int)ANY_SOURCE, "any source");
 _Static_assert((int)SPMD_ANY == (int)ANY_TAG, "any tag");

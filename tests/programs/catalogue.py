@@ -28,6 +28,7 @@ PROGRAMS = {
     "integers": make_integers,
     "floats": make_floats,
     "control_flow": lambda: read_program("control_flow.mlir"),
+    "threads": lambda: read_program("threads.mlir"),
     "memrefs": lambda: read_program("memrefs.mlir"),
     "pointers": lambda: read_program("pointers.mlir", arguments=("two words", "$HOME;*")),
     "text": lambda: read_program("text.mlir"),

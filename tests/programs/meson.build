@@ -17,6 +17,7 @@ test_programs = {
   'streams': every_target,
   'abort': every_target,
   'clock': every_target + ['mpich'],
+  'threads': every_target,
   'integers': sequential,
   'floats': sequential,
   'control_flow': sequential,
