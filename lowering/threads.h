@@ -16,7 +16,7 @@ enum thread_effect {
     THREAD_LOCKS = 1 << 3,
     THREAD_USES_LIBRARY = 1 << 4, /* Or the state of the run time. */
     THREAD_FINALIZES = 1 << 5,
-    THREAD_SPAWNS = 1 << 6,
+    THREAD_SCHEDULES = 1 << 6,         /* Has a point at which OpenMP may give its thread a task. */
     THREAD_LEAVES_TASKS = 1 << 7,      /* Spawns outside its own barriers. */
     THREAD_LEAVES_TEAM_TASKS = 1 << 8, /* The same, of tasks that OpenMP runs. */
 };
@@ -37,7 +37,7 @@ struct threads {
     bool knows_team_tasks;
     bool has_tasks;
     bool starts_threads;
-    bool locks_wait;   /* The holder of a lock may wait, or spawn a task that takes it. */
+    bool locks_wait;   /* The holder of a lock may wait, or be given a task that takes it. */
     bool locks_signal; /* A loop may poll what is written under a lock. */
     bool communicate;  /* Other threads than the first use a library. */
     bool uses_nccl;

@@ -96,6 +96,8 @@ static unsigned effects_of(const struct emitter *emitter, const struct spmd_op *
         effects |= THREAD_USES_LIBRARY;
     if (op_has_trait(op, COLLECTIVE | MESSAGE | COMPLETES) || op->kind == OP_WAIT_UNTIL)
         effects |= THREAD_WAITS;
+    if (spmd_starts_threads(op) || op->kind == OP_TASK_BARRIER)
+        effects |= THREAD_SCHEDULES;
     if (op_has_trait(op, CALLS)) {
         const struct surveyed_function *callee =
             surveyed(emitter, spmd_find_referenced(emitter, op));
@@ -116,7 +118,7 @@ static unsigned effects_of(const struct emitter *emitter, const struct spmd_op *
     case OP_SPAWN:
         if (threads->knows_team_tasks && spmd_suits_team(threads, effects))
             effects |= THREAD_LEAVES_TEAM_TASKS;
-        return effects | THREAD_SPAWNS | THREAD_LEAVES_TASKS;
+        return effects | THREAD_LEAVES_TASKS;
     case OP_TASK_BARRIER:
         return effects & ~(unsigned)(THREAD_LEAVES_TASKS | THREAD_LEAVES_TEAM_TASKS);
     default:
@@ -204,9 +206,16 @@ static void find_uses_of_locks(struct emitter *emitter)
         if (op->kind == OP_WHILE && spmd_effects_inside(emitter, op) & THREAD_LOCKS)
             emitter->threads->locks_signal = true;
         if (op->kind == OP_ATOMIC_REGION &&
-            spmd_effects_inside(emitter, op) & (THREAD_WAITS | THREAD_POLLS | THREAD_SPAWNS))
+            spmd_effects_inside(emitter, op) & (THREAD_WAITS | THREAD_POLLS | THREAD_SCHEDULES))
             emitter->threads->locks_wait = true;
     }
+}
+
+static bool needs_posix_threads(const struct emitter *emitter, const struct spmd_op *op)
+{
+    unsigned effects = spmd_effects_inside(emitter, op);
+    return op->kind == OP_SPAWN ? !spmd_suits_team(emitter->threads, effects)
+                                : spmd_may_wait(emitter->threads, effects);
 }
 
 void spmd_survey_threads(struct emitter *emitter)
@@ -226,11 +235,18 @@ void spmd_survey_threads(struct emitter *emitter)
     threads->knows_team_tasks = true;
     settle_effects(emitter);
     find_threaded_functions(emitter);
-    FOR_EACH_NESTED_OP (op, emitter->module->op)
+    bool starts_posix_threads = false;
+    FOR_EACH_NESTED_OP (op, emitter->module->op) {
         threads->communicate |=
             spmd_uses_library(emitter, op) && spmd_may_run_in_thread(emitter, op);
+        starts_posix_threads |= spmd_starts_threads(op) && needs_posix_threads(emitter, op);
+    }
+    if (starts_posix_threads)
+        append_string(&emitter->declarations,
+                      "SPMD_UNUSED static bool spmd_starts_posix_threads = true;\n\n");
     emitter->needs.openmp = threads->starts_threads;
     emitter->needs.shared_waits = threads->communicate && !threads->uses_nccl;
     if (threads->communicate)
-        append_string(&emitter->declarations, "static bool spmd_threads_communicate = true;\n\n");
+        append_string(&emitter->declarations,
+                      "SPMD_UNUSED static bool spmd_threads_communicate = true;\n\n");
 }

@@ -62,7 +62,7 @@ static struct {
 
 typedef struct {
     spmd_task_scope *scope;
-    bool is_in_loop; /* The other threads of its team have parts of that loop to run. */
+    bool is_in_loop; /* One that keeps all threads busy, so inner loops need none. */
 } spmd_thread_place;
 static _Thread_local spmd_thread_place spmd_this_thread = {&spmd_threads.outermost, false};
 
@@ -163,7 +163,7 @@ typedef void spmd_region_code(const void *captures);
 
 typedef struct {
     spmd_region_code *code;
-    spmd_task_scope *scope;
+    spmd_thread_place place;
     _Alignas(16) char captures[];
 } spmd_task;
 
@@ -171,20 +171,20 @@ static inline spmd_task *spmd_new_task(spmd_region_code *code, const void *captu
 {
     spmd_task *task = spmd_new(1, (int64_t)(sizeof *task + bytes));
     task->code = code;
-    task->scope = spmd_this_thread.scope;
+    task->place = spmd_this_thread;
     memcpy(task->captures, captures, bytes);
-    __atomic_add_fetch(&task->scope->pending, 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&task->place.scope->pending, 1, __ATOMIC_RELAXED);
     return task;
 }
 
 /* Returns the scope in which the task still counts as pending. */
 static inline spmd_task_scope *spmd_run_task(spmd_task *task)
 {
-    spmd_task_scope *scope = task->scope;
-    spmd_task_scope *outer = spmd_this_thread.scope;
-    spmd_this_thread.scope = scope;
+    spmd_task_scope *scope = task->place.scope;
+    spmd_thread_place outer = spmd_this_thread;
+    spmd_this_thread = task->place;
     task->code(task->captures);
-    spmd_this_thread.scope = outer;
+    spmd_this_thread = outer;
     free(task);
     return scope;
 }
@@ -255,6 +255,15 @@ static inline void spmd_run_barrier(spmd_region_code *code, const void *captures
 
 /* The program sets it if other threads than the first call a library. */
 static bool spmd_threads_communicate;
+
+/* And this if it starts threads besides OpenMP's. */
+static bool spmd_starts_posix_threads;
+
+/* Any level will then do, even that of a simulated MPI. */
+static inline bool spmd_has_one_thread(void)
+{
+    return !spmd_starts_posix_threads && spmd_most_threads() == 1;
+}
 
 /* Guards the libraries and all state of the run time. */
 static spmd_lock spmd_library_lock;

@@ -26,7 +26,7 @@ typedef struct {
     uint64_t parts;
     spmd_piece_code *code;
     const void *captures;
-    spmd_task_scope *scope;
+    spmd_thread_place place;
 } spmd_loop;
 
 /* Saturates, so that a later dimension without trips still gives 0. */
@@ -67,7 +67,7 @@ static inline void spmd_run_piece(const spmd_loop *loop, uint64_t piece)
     uint64_t first = piece * loop->length + (is_longer ? piece : loop->longer_pieces);
     uint64_t length = loop->length + is_longer;
     spmd_thread_place outer = spmd_this_thread;
-    spmd_this_thread = (spmd_thread_place){loop->scope, true};
+    spmd_this_thread = loop->place;
     loop->code(loop->captures, piece, first,
                length < loop->parts - first ? first + length : loop->parts);
     spmd_this_thread = outer;
@@ -89,7 +89,8 @@ static inline void spmd_run_loop(spmd_loop *loop, spmd_piece_code *code, const v
 {
     loop->code = code;
     loop->captures = captures;
-    loop->scope = spmd_this_thread.scope;
+    loop->place = spmd_this_thread;
+    loop->place.is_in_loop |= loop->pieces >= (uint64_t)loop->threads;
     if (loop->pieces <= 1) {
         if (loop->pieces)
             code(captures, 0, 0, loop->parts);
@@ -153,7 +154,8 @@ static inline void spmd_run_waiting_loop(spmd_loop *loop, spmd_piece_code *code,
     };
     loop->code = code;
     loop->captures = captures;
-    loop->scope = spmd_this_thread.scope;
+    loop->place = spmd_this_thread;
+    loop->place.is_in_loop |= loop->pieces > FEW_PARTS;
     spmd_crew crew = {.loop = loop};
     spmd_lock_mutex(&crew.mutex);
     spmd_grow_crew(&crew, loop->pieces <= FEW_PARTS ? FEW_PARTS : (uint64_t)loop->threads,

@@ -9,7 +9,7 @@
 static inline void spmd_mpi_start_threads(void)
 {
     static bool is_checked;
-    if (is_checked)
+    if (is_checked || spmd_has_one_thread())
         return;
     is_checked = true;
     int wanted = spmd_threads_communicate ? MPI_THREAD_SERIALIZED : MPI_THREAD_FUNNELED;

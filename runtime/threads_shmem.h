@@ -8,6 +8,10 @@
 
 static inline void spmd_shmem_start_threads(void)
 {
+    if (spmd_has_one_thread()) {
+        shmem_init();
+        return;
+    }
     int wanted = spmd_threads_communicate ? SHMEM_THREAD_SERIALIZED : SHMEM_THREAD_FUNNELED;
     int provided = SHMEM_THREAD_SINGLE;
     if (shmem_init_thread(wanted, &provided) || provided < wanted)

@@ -14,6 +14,18 @@ test(
   timeout: 600,
 )
 
+test(
+  'a thread level that is not provided',
+  python,
+  args: [files('../lowering/check_cases.py', 'levels.mlir'), '--spmdc', spmdc, '--needs', 'oshcc'],
+  env: {
+    'OMP_NUM_THREADS': '2',
+    'STRICT_CC_LAST_FLAGS': meson.current_source_dir() / 'single_threaded.c',
+  },
+  suite: 'threads',
+  timeout: 600,
+)
+
 # Elsewhere the number of threads follows from the machine's cores.
 foreach threads : ['1', '3']
   test(
