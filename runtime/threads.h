@@ -239,6 +239,7 @@ static inline void spmd_run_barrier(spmd_region_code *code, const void *captures
     spmd_task_scope scope = {0, NULL};
     spmd_task_scope *outer = spmd_this_thread.scope;
     spmd_this_thread.scope = &scope;
+    /* NOLINTNEXTLINE(bugprone-branch-clone) */
     if (wants_team && !spmd_is_in_team() && spmd_most_threads() > 1) {
         SPMD_OPENMP(parallel)
         SPMD_OPENMP(master)

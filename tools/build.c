@@ -9,6 +9,7 @@
 #include "tools/simulate.h"
 #include "tools/timing.h"
 #include "tools/toolchain.h"
+#include "tools/units.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -76,6 +77,21 @@ static bool add_module_libraries(struct string_list *command, const spmd_module 
     return true;
 }
 
+/* A folder for the program's sources may hold another mpi.h or shmem.h than the target's. */
+static void add_compile_flags(struct string_list *command, const struct request *request)
+{
+    bool has_sources = request->database != NULL;
+    for (size_t i = 0; i < request->inputs.count; i++)
+        has_sources |= language_of_file(request->inputs.items[i]) != LANGUAGE_NONE;
+    for (size_t i = 0; i < request->compile_flags.count; i++) {
+        const char *flag = request->compile_flags.items[i];
+        if (has_sources && starts_with(flag, "-I"))
+            add_string(command, "-idirafter%s", flag + strlen("-I"));
+        else
+            add_string(command, "%s", flag);
+    }
+}
+
 static bool call_compiler(const struct build *build, const char *source)
 {
     const struct request *request = build->request;
@@ -85,7 +101,7 @@ static bool call_compiler(const struct build *build, const char *source)
     add_string(&command, "-O%d", request->is_unoptimised ? 0 : 2);
     if (build->uses_openmp)
         add_string(&command, "-fopenmp");
-    add_strings(&command, &request->compile_flags);
+    add_compile_flags(&command, request);
     add_string(&command, "%s", source);
     add_string(&command, "-o");
     add_string(&command, "%s", build->executable);

@@ -233,3 +233,40 @@ func.func @main() {
   spmd.finalize()
   return
 }
+// -----
+// One thread waits for a remote update that answers a later thread's.
+// target: mpi
+// target: shmem
+// processes: 2
+// prints: 20
+// prints: 20
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c20 = arith.constant 20 : index
+  %first_other = arith.constant 1 : i32
+  %zero = arith.constant 0 : i64
+  %one = arith.constant 1 : i64
+  %bytes = arith.constant 8 : i64
+  %all = arith.constant 20 : i64
+  spmd.init()
+  %world = spmd.commWorld()
+  %rank = spmd.getRankInComm(%world)
+  %other = arith.subi %first_other, %rank : i32
+  %count = spmd.malloc(%world, %bytes) : memref<1xi64, #spmd.pgas>
+  memref.store %zero, %count[%c0] : memref<1xi64, #spmd.pgas>
+  spmd.barrier(%world)
+  par.sections {
+    spmd.waitUntil(%count, %all) {stringAttr = "GE"}
+  }, {
+    scf.parallel (%i) = (%c0) to (%c20) step (%c1) {
+      spmd.atomic(%count, %other, %one) {stringAttr = "ADD"}
+    }
+    spmd.quiet(%world)
+  }
+  spmd.barrier(%world)
+  %total = memref.load %count[%c0] : memref<1xi64, #spmd.pgas>
+  printf.print_format "{}\n", %total : i64
+  spmd.finalize()
+  return
+}
