@@ -5,7 +5,6 @@
 
 enum {
     LONGEST_LOOP_FOR_LOCKS = 256,
-    CROWD = 1 << 10, /* So many threads that a spawner lets them go first. */
 };
 
 static bool may_start_threads(const struct process *process, const struct step *step)
@@ -68,7 +67,7 @@ void spmd_run_spawn(struct process *process, struct step *step)
         spmd_give_up(process, "an operator spawns a task");
     else if (spmd_start_thread(process, step->construct, step->construct->bodies[0].first,
                                team->loaded->barrier) &&
-             (team->is_contrary || team->live > CROWD))
+             team->is_contrary)
         process->state = PROCESS_YIELDING;
 }
 

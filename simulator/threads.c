@@ -3,6 +3,7 @@
 
 enum {
     MOST_THREADS = 1 << 18,
+    CROWD = 256, /* Among more threads the newest goes first, so a tree of tasks stays narrow. */
     FIRST_WORKERS = 64,
     INHERITED_FRAMES = 10, /* Enough for the call path of a finding. */
 };
@@ -76,7 +77,7 @@ static void make_ready(struct process *process, struct thread *thread)
     if (process->state == PROCESS_ENDED)
         return;
     *(thread == team->loaded ? &process->state : &thread->state) = PROCESS_READY;
-    enqueue(&team->ready, thread);
+    (team->live > CROWD ? put_first : enqueue)(&team->ready, thread);
     if (!team->is_scheduled)
         PUSH(process->machine->arena, process->machine->ready, process);
     team->is_scheduled = true;

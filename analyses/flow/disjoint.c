@@ -145,8 +145,8 @@ static bool has_fact(const struct deed *deed, const struct expr *condition)
     return false;
 }
 
-bool spmd_are_in_one_round(const struct deed *first, const struct deed *second,
-                           const struct rounds *rounds)
+static bool are_in_one_round(const struct deed *first, const struct deed *second,
+                             const struct rounds *rounds)
 {
     for (uint32_t i = 0; i < rounds->counter_count; i++) {
         const struct fact *fact = first->facts;
@@ -158,4 +158,31 @@ bool spmd_are_in_one_round(const struct deed *first, const struct deed *second,
             return false;
     }
     return rounds->counter_count != 0;
+}
+
+static bool negates(const struct expr *first, const struct expr *second)
+{
+    return first->kind == EXPR_NOT && first->operands[0] == second;
+}
+
+static bool are_in_opposite_arms(const struct deed *first, const struct deed *second,
+                                 const struct rounds *rounds)
+{
+    const struct fact *left = first->facts;
+    for (unsigned i = 0; left && i < MOST_FACTS_SEEN; left = left->outer, i++) {
+        if (left->condition->newest >= rounds->first_id || left->condition->is_fleeting)
+            continue;
+        const struct fact *right = second->facts;
+        for (unsigned j = 0; right && j < MOST_FACTS_SEEN; right = right->outer, j++)
+            if (left->outer == right->outer && (negates(left->condition, right->condition) ||
+                                                negates(right->condition, left->condition)))
+                return true;
+    }
+    return false;
+}
+
+bool spmd_exclude_each_other(const struct deed *first, const struct deed *second,
+                             const struct rounds *rounds)
+{
+    return are_in_one_round(first, second, rounds) || are_in_opposite_arms(first, second, rounds);
 }

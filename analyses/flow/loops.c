@@ -102,10 +102,11 @@ static bool end_pass(struct flow *flow, struct loop *loop, struct outcome *round
     return loop->head->is_stable;
 }
 
-static void add_loop_item(struct flow *flow, const struct loop *loop, struct trace *first,
+static void add_loop_item(struct flow *flow, struct loop *loop, struct trace *first,
                           struct trace *second)
 {
     flow->frames.count--;
+    loop->frame.last_deed = flow->log->deeds.count;
     flow->memory.round++;
     if (!first && !second)
         return;
@@ -352,6 +353,7 @@ static void reach_test(struct flow *flow, struct frame *frame)
     struct loop *loop = (struct loop *)frame;
     if (flow->has_ended) {
         flow->frames.count--;
+        frame->last_deed = flow->log->deeds.count;
         return;
     }
     const struct spmd_op *test = frame->block->last;

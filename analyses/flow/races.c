@@ -63,15 +63,18 @@ static void compare_accesses(struct flow *flow, const struct deed *first, const 
                              const struct rounds *rounds)
 {
     if ((first->kind == DEED_READ && second->kind == DEED_READ) || store_the_same(first, second) ||
-        spmd_are_disjoint(first, second, rounds) || spmd_are_in_one_round(first, second, rounds))
+        spmd_are_disjoint(first, second, rounds) || spmd_exclude_each_other(first, second, rounds))
         return;
     mark_race(flow, first, second);
     mark_race(flow, second, first);
 }
 
-static bool may_be_one_comm(const struct comm *first, const struct comm *second)
+static bool may_be_one_comm(const struct comm *first, const struct comm *second,
+                            const struct rounds *rounds)
 {
-    return first == second || first->name->kind != EXPR_COMM || second->name->kind != EXPR_COMM;
+    if (first->name->kind != EXPR_COMM || second->name->kind != EXPR_COMM)
+        return true;
+    return first == second && !(first->is_many && first->name->id >= rounds->first_id);
 }
 
 /* An atomic region around the first deed whose lock keeps the second out, or NULL. */
@@ -96,11 +99,11 @@ static void compare_collectives(struct search *search, const struct deed *first,
     }
     if (second->kind == DEED_EXIT || spmd_map_get(&search->clashing, second->op->id) ||
         (overlap->is_of_loose_task && second->joins_loose_tasks) ||
-        spmd_are_in_one_round(first, second, &overlap->rounds))
+        spmd_exclude_each_other(first, second, &overlap->rounds))
         return;
     bool exits = first->kind == DEED_EXIT;
     const struct spmd_op *lock = exits ? NULL : find_common_lock(second, first, &overlap->rounds);
-    if (!exits && !lock && !may_be_one_comm(first->comm, second->comm))
+    if (!exits && !lock && !may_be_one_comm(first->comm, second->comm, &overlap->rounds))
         return;
     struct flow *flow = search->flow;
     spmd_map_put(flow->arena, &search->clashing, second->op->id, second->op);
@@ -124,7 +127,6 @@ static void expand_recursions(struct search *search, struct overlap overlap, boo
         *(is_second ? &overlap.second : &overlap.first) =
             (struct deed_range){activation->first_deed, activation->last_deed};
         overlap.rounds = activation->rounds;
-        overlap.barrier = NULL;
         uint64_t key = hash_word(hash_word(overlap.first.start, overlap.first.end),
                                  hash_word(overlap.second.start, overlap.second.end));
         key = hash_word(key, overlap.rounds.first_id);
@@ -160,7 +162,7 @@ void spmd_find_conflicts(struct flow *flow)
     for (size_t i = 0; i < log->overlaps.count; i++) {
         struct overlap overlap = log->overlaps.items[i];
         if (overlap.second.end == SIZE_MAX)
-            overlap.second.end = overlap.barrier ? overlap.barrier->last_deed : log->deeds.count;
+            overlap.second.end = overlap.until ? overlap.until->last_deed : log->deeds.count;
         search.comparisons +=
             (overlap.first.end - overlap.first.start) * (overlap.second.end - overlap.second.start);
         if (search.comparisons > MOST_COMPARISONS) {

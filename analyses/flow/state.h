@@ -37,7 +37,7 @@ struct frame {
     bool repeats; /* What is followed inside it stands for several executions. */
     struct rounds rounds;
     size_t first_deed; /* See threads.h. */
-    size_t last_deed;  /* Of a call or a region of the par dialect, once it has ended. */
+    size_t last_deed;  /* Of a call, a cycle or a region of the par dialect, once it has ended. */
 };
 
 /* A point to go back to. */
@@ -111,6 +111,7 @@ struct flow {
     uint64_t steps;
     uint64_t steps_before_haste; /* Then summaries are made, and quiet code is followed coarsely. */
 
+    struct thread_log *log;
     struct spmd_map sites;
     struct spmd_map objects;
     struct spmd_map addresses; /* Of globals and functions, by operation. */
@@ -127,7 +128,6 @@ struct flow {
     /* A target of the pointers that are single-valued but for being null on some processes. */
     const struct targets *partly_null;
     uint32_t given_objects;
-    struct thread_log *log;
     bool must_repeat; /* Memory was exposed, or found to be raced for, that may have been read
                          before. */
 };

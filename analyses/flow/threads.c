@@ -16,11 +16,13 @@ struct parts {
     size_t first_deed; /* Of the present part. */
     struct expr *counter;
     struct expr *reduced;
+    bool never_joins;
 };
 
 struct region {
     struct frame frame;
     struct held_lock lock; /* Its `outer` is also what a task's spawner holds. */
+    bool never_joins;      /* Of a barrier: one of its tasks does not come to its end. */
 };
 
 void spmd_log_deed(struct flow *flow, struct deed deed)
@@ -156,6 +158,7 @@ static void leave_part(struct flow *flow, struct frame *frame)
                                            .second = {parts->first_deed, flow->log->deeds.count},
                                            .rounds = NO_ROUNDS});
         /* The others run even if this one seems never to end: it may be waiting for them. */
+        parts->never_joins |= flow->has_ended;
         flow->has_ended = false;
     }
     if (op->kind == OP_PARALLEL) {
@@ -168,6 +171,7 @@ static void leave_part(struct flow *flow, struct frame *frame)
         return;
     }
     flow->frames.count--;
+    flow->has_ended |= parts->never_joins;
     flow->log->depth -= spmd_starts_threads(op);
     if (op->kind == OP_PARALLEL) {
         flow->unrolled /= parts->count;
@@ -246,6 +250,7 @@ static void leave_region(struct flow *flow, struct frame *frame)
 {
     flow->frames.count--;
     flow->log->locks = ((struct region *)frame)->lock.outer;
+    flow->has_ended |= ((struct region *)frame)->never_joins;
     frame->last_deed = flow->log->deeds.count;
     spmd_bind_results(flow, frame->op, spmd_yielded(flow, frame));
 }
@@ -255,22 +260,24 @@ static void leave_region(struct flow *flow, struct frame *frame)
 static void leave_task(struct flow *flow, struct frame *frame)
 {
     leave_region(flow, frame);
-    flow->has_ended = false;
     flow->log->depth--;
     struct frame **frames = flow->frames.items;
     size_t inside = flow->frames.count;
     while (inside && !(frames[inside - 1]->op && frames[inside - 1]->op->kind == OP_TASK_BARRIER))
         inside--;
+    if (inside == flow->frames.count)
+        ((struct region *)frames[inside - 1])->never_joins |= flow->has_ended;
+    flow->has_ended = false;
     struct overlap overlap = {.first = {frame->first_deed, frame->last_deed},
                               .second = {frame->last_deed, SIZE_MAX},
                               .rounds = NO_ROUNDS,
-                              .barrier = inside ? frames[inside - 1] : NULL,
+                              .until = inside ? frames[inside - 1] : NULL,
                               .is_of_loose_task = !inside};
     add_overlap(flow, overlap);
     for (size_t i = inside; i < flow->frames.count; i++) {
-        overlap.second = (struct deed_range){frames[i]->first_deed, frame->last_deed};
+        overlap.second = (struct deed_range){frames[i]->first_deed, SIZE_MAX};
         overlap.rounds = frames[i]->rounds;
-        overlap.barrier = NULL;
+        overlap.until = frames[i];
         if (frames[i]->repeats)
             add_overlap(flow, overlap);
     }

@@ -49,9 +49,9 @@ struct deed_range {
 /* Two stretches of the log that may run at the same time. */
 struct overlap {
     struct deed_range first;
-    struct deed_range second;    /* For a task, it ends when its barrier does. */
-    struct rounds rounds;        /* Of the cycle in whose different rounds they run, if any. */
-    const struct frame *barrier; /* That ends `second`, or NULL. */
+    struct deed_range second;  /* Its end is SIZE_MAX if that was not known yet. */
+    struct rounds rounds;      /* Of the cycle in whose different rounds they run, if any. */
+    const struct frame *until; /* The barrier or cycle that then ends it, or NULL. */
     bool is_of_loose_task;
 };
 
@@ -94,9 +94,9 @@ uint64_t spmd_key_of_access(const struct deed *access);
 void spmd_find_conflicts(struct flow *flow);
 
 /* disjoint.c */
-/* Whether the path lets the two deeds happen in only one round, the same for both. */
-bool spmd_are_in_one_round(const struct deed *first, const struct deed *second,
-                           const struct rounds *rounds);
+/* Whether their paths rule out that both deeds happen, in different ones of the rounds. */
+bool spmd_exclude_each_other(const struct deed *first, const struct deed *second,
+                             const struct rounds *rounds);
 /* Whether two accesses to one object, made in different ones of the rounds, share no byte. */
 bool spmd_are_disjoint(const struct deed *first, const struct deed *second,
                        const struct rounds *rounds);

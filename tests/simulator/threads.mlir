@@ -154,3 +154,29 @@ par.signal(%gate)  // fails: passes a freed event to par.signal
 //--- a negative count | 1
 %negative = arith.constant -1 : i32
 %gate = par.newEvent(%negative)  // fails: count
+//--- a tree of tasks, each with variables of its own | 1
+// prints: 2584
+func.func @fib(%n: i32) -> i32 {
+  %k1 = arith.constant 1 : i32
+  %k2 = arith.constant 2 : i32
+  %small = arith.cmpi slt, %n, %k2 : i32
+  %r = scf.if %small -> i32 { scf.yield %n : i32 } else {
+    %u = memref.alloca() : memref<i32>
+    %v = memref.alloca() : memref<i32>
+    %p = arith.subi %n, %k1 : i32
+    %q = arith.subi %n, %k2 : i32
+    par.barrier {
+      par.spawn { %x = func.call @fib(%p) : (i32) -> i32 memref.store %x, %u[] : memref<i32> }
+      par.spawn { %x = func.call @fib(%q) : (i32) -> i32 memref.store %x, %v[] : memref<i32> }
+    }
+    %x = memref.load %u[] : memref<i32>
+    %y = memref.load %v[] : memref<i32>
+    %s = arith.addi %x, %y : i32
+    scf.yield %s : i32
+  }
+  return %r : i32
+}
+// main
+%big = arith.constant 18 : i32
+%f = func.call @fib(%big) : (i32) -> i32
+printf.print_format "{}\n", %f : i32

@@ -32,6 +32,7 @@ foreach name : [
   'refuse-unknown-branch',
   'refuse-unknown-mpi',
   'switches',
+  'threads',
   'unify',
   'unify-second-model',
 ]

@@ -223,3 +223,51 @@ par.sections {
 }, {
   memref.store %b, %slot[] : memref<memref<1xi32>>  // finds: incomplete
 }
+//--- a task races with the next round of its loop
+%v = memref.alloca() : memref<i32>
+memref.store %k0, %v[] : memref<i32>
+scf.for %i = %k0 to %argc step %k1 : i32 {
+  %x = memref.load %v[] : memref<i32>
+  barrier_if %x // finds: collective-order
+  par.spawn { memref.store %k1, %v[] : memref<i32> }
+}
+//--- all iterations write one constant
+%end = arith.index_cast %argc : i32 to index
+memref.store %k0, %a[%c0] : memref<1xi32>
+scf.parallel (%i) = (%c0) to (%end) step (%c1) { memref.store %k1, %a[%c0] : memref<1xi32> }
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x
+//--- each iteration of a nest has its own element
+%end = arith.index_cast %argc : i32 to index
+%g = memref.alloc(%end, %end) : memref<?x?xi32>
+scf.parallel (%i, %j) = (%c0, %c0) to (%end, %end) step (%c1, %c1) { %n = arith.index_cast %i : index to i32 memref.store %n, %g[%j, %i] : memref<?x?xi32> }
+%x = memref.load %g[%c0, %c0] : memref<?x?xi32>
+barrier_if %x
+//--- a counter of the nest is not among the indices
+%end = arith.index_cast %argc : i32 to index
+%g = memref.alloc(%end, %end) : memref<?x?xi32>
+scf.parallel (%i, %j) = (%c0, %c0) to (%end, %end) step (%c1, %c1) { %n = arith.index_cast %j : index to i32 memref.store %n, %g[%i, %i] : memref<?x?xi32> }
+%x = memref.load %g[%c0, %c0] : memref<?x?xi32>
+barrier_if %x // finds: collective-order
+//--- each round makes a communicator for its task
+scf.for %i = %k0 to %argc step %k1 : i32 {
+  %d = spmd.commDup(%world)
+  par.spawn { spmd.barrier(%d) spmd.commDestroy(%d) }
+}
+//--- a task does not overlap the other arm
+scf.if %first { par.spawn { spmd.barrier(%world) } } else { spmd.barrier(%world) }
+//--- a section ends the job
+scf.if %first { par.sections { %e = arith.constant 1 : i32 spmd.abort(%world, %e) }, { } }
+spmd.barrier(%world)
+//--- a task overlaps the other arm of a later round
+scf.for %i = %k0 to %argc step %k1 : i32 {
+  %is_early = arith.cmpi slt, %i, %k1 : i32
+  scf.if %is_early { par.spawn { spmd.barrier(%world) } } else { spmd.barrier(%world) }  // finds: collective-order  // finds: collective-order
+}
+//--- the tasks of a loop share a communicator that an outer round made
+scf.for %i = %k0 to %argc step %k1 : i32 {
+  %copy = spmd.commDup(%world)
+  scf.for %j = %k0 to %argc step %k1 : i32 {
+    par.spawn { spmd.barrier(%copy) }  // finds: collective-order
+  }
+}
