@@ -106,8 +106,9 @@ static void put_view(struct process *process, const struct buffer *local, struct
     spmd_post_write(process, view, data);
 }
 
+/* `deferred`, unless it is NULL, keeps the data back. */
 static void get_view(struct process *process, const struct buffer *local,
-                     const struct remote_view *view)
+                     const struct remote_view *view, struct request *deferred)
 {
     process->writes++;
     if (!view->owner || view->buffer.address.mark == MARK_ADRIFT) {
@@ -117,8 +118,69 @@ static void get_view(struct process *process, const struct buffer *local,
     }
     struct parcel data = spmd_create_parcel(process->machine, view->size);
     spmd_transfer(view->owner, &view->buffer, 0, view->size, data.place, ACCESS_COLLECT);
+    if (deferred) {
+        deferred->parcel = data;
+        return;
+    }
     spmd_transfer(process, local, 0, view->size, data.place, ACCESS_WRITE);
     spmd_drop_parcel(process->machine, &data);
+}
+
+static uint32_t number_of_object(struct process *process, struct cell address)
+{
+    const struct object *object = spmd_object_at(process, address.bits);
+    return object ? object->number : 0;
+}
+
+/* A deferred transfer is a request without a handle, whose tag is the number of the symmetric
+ * object. Returns NULL where the transfer is not deferred, or the run cannot follow that. */
+static struct request *defer(struct process *process, const struct step *step, int64_t size)
+{
+    bool is_put = step->op->kind == OP_PUT;
+    const struct cell *local = operand_of(process, step, is_put);
+    struct object *object = spmd_object_at(process, local->bits);
+    if (!spmd_has_flag(step->op, "isDeferred") || process->skips.count || !object ||
+        object->is_dead || local->mark > MARK_FOREIGN)
+        return NULL;
+    struct membership membership = {.comm = spmd_world_of(process->machine, step->model),
+                                    .rank = process->rank};
+    struct request *request =
+        spmd_create_request(process, is_put ? REQUEST_SEND : REQUEST_RECEIVE, membership);
+    struct buffer *buffer = is_put ? &request->send : &request->recv;
+    spmd_view_buffer(process, local, op_operand(step->op, is_put)->type, buffer);
+    if (!is_put && object->owners)
+        spmd_check_ownership(process, object, local->bits,
+                             buffer->axes ? buffer->element_size : size, true);
+    buffer->bytes = size;
+    buffer->owned = object;
+    object->owners++;
+    request->tag = number_of_object(process, *operand_of(process, step, !is_put));
+    request->is_complete = true;
+    request->position = process->active.count;
+    PUSH(process->machine->arena, process->active, request);
+    return request;
+}
+
+/* Those on the memory at `remote`, or with NULL all. */
+static void complete_deferred(struct process *process, const struct cell *remote)
+{
+    for (size_t i = process->active.count; i--;) {
+        struct request *request = process->active.items[i];
+        if (!op_has_trait(request->step->op, REMOTE) ||
+            (remote && remote->mark <= MARK_ADRIFT &&
+             request->tag != number_of_object(process, *remote)))
+            continue;
+        if (request->parcel.size)
+            spmd_transfer(process, &request->recv, 0, request->parcel.size, request->parcel.place,
+                          ACCESS_DELIVER);
+        process->writes++;
+        spmd_take_back_request(request);
+    }
+}
+
+static void run_complete(struct process *process, const struct step *step)
+{
+    complete_deferred(process, operand_of(process, step, 0));
 }
 
 static void run_transfer(struct process *process, const struct step *step)
@@ -132,10 +194,11 @@ static void run_transfer(struct process *process, const struct step *step)
                      op_operand(step->op, !is_put)->type, &view.buffer);
     if (measure_transfer(process, step, &local, &view) && view.size &&
         reach(process, is_put, &view)) {
+        struct request *deferred = defer(process, step, view.size);
         if (is_put)
             put_view(process, &local, &view);
         else
-            get_view(process, &local, &view);
+            get_view(process, &local, &view, deferred);
     }
     spmd_drop_buffer(process->machine, &view.buffer);
     spmd_drop_buffer(process->machine, &local);
@@ -235,10 +298,12 @@ static void run_fence(struct process *process, const struct step *step)
     struct membership membership;
     if (!spmd_read_comm(process, &membership))
         return;
-    if (step->op->kind == OP_FENCE)
+    if (step->op->kind == OP_FENCE) {
         spmd_fence_writes(process);
-    else
-        spmd_complete_writes(process);
+        return;
+    }
+    complete_deferred(process, NULL);
+    spmd_complete_writes(process);
 }
 
 void spmd_run_remote(struct process *process, struct step *step)
@@ -247,7 +312,7 @@ void spmd_run_remote(struct process *process, struct step *step)
         [OP_REMOTE_LOAD] = run_load, [OP_REMOTE_STORE] = run_store, [OP_PUT] = run_transfer,
         [OP_GET] = run_transfer,     [OP_ATOMIC] = run_atomic,      [OP_COMPARE_SWAP] = run_atomic,
         [OP_WAIT_UNTIL] = run_watch, [OP_TEST_UNTIL] = run_watch,   [OP_FENCE] = run_fence,
-        [OP_QUIET] = run_fence,
+        [OP_QUIET] = run_fence,      [OP_COMPLETE] = run_complete,
     };
     if (actions[step->op->kind] != run_fence && element_of(step)->size < 0)
         spmd_give_up(process, "the size of an element is unknown");

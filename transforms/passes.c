@@ -21,6 +21,8 @@ static const struct spmd_pass passes[] = {
      .optimise = spmd_vectorise},
     {"strip-mine", "Bound the buffers of vectorised loops", .optimise = spmd_strip_mine},
     {"unroll", "Unroll loops that access remote memory", .optimise = spmd_unroll},
+    {"overlap", "Let gets and puts go on during loops that do not need them",
+     .optimise = spmd_overlap},
 };
 
 const struct spmd_pass *spmd_pass_at(size_t index)

@@ -29,6 +29,9 @@ void spmd_follow_remote(struct flow *flow, const struct spmd_op *op)
         expose(flow, (struct access){spmd_buffer_address(flow, view), op_result(op, 0)->type->size,
                                      NULL, op});
     } else if (op->kind == OP_GET) {
+        /* The data of a deferred one may arrive after whatever the process stores there next. */
+        if (spmd_has_flag(op, "isDeferred"))
+            expose(flow, whole_view(flow, op, ROLE_RECV));
         spmd_store(&flow->memory, whole_view(flow, op, ROLE_RECV),
                    spmd_seed_expr(flow->pool, SEED_REMOTE, op, 0, NULL));
     }

@@ -6,6 +6,7 @@ library_sources += files(
   'loops.c',
   'nest.c',
   'optimiser.c',
+  'overlap.c',
   'plan.c',
   'strip_mine.c',
   'unroll.c',
