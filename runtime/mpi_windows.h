@@ -283,8 +283,13 @@ static inline void spmd_mpi_serve(void)
 }
 
 SPMD_UNUSED static const spmd_window_library spmd_mpi_windows = {
-    &spmd_mpi_memory.windows,    spmd_mpi_move,  spmd_mpi_move_strided, spmd_mpi_update,
-    spmd_mpi_complete_transfers, spmd_mpi_serve,
+    &spmd_mpi_memory.windows,
+    spmd_mpi_move,
+    spmd_mpi_move_strided,
+    spmd_mpi_update,
+    spmd_mpi_complete_transfers,
+    spmd_mpi_serve,
+    true,
 };
 
 #endif

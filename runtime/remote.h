@@ -274,7 +274,7 @@ static inline uint64_t spmd_update_word(const spmd_window_library *library, spmd
     return old;
 }
 
-/* Libraries update only whole words, so any other integer swaps the word around it. */
+/* What a library has no call for is a loop that swaps the word around the integer. */
 static inline uint64_t spmd_update_part(const spmd_window_library *library, spmd_place place,
                                         int bytes, int bits, enum spmd_update update,
                                         uint64_t value, uint64_t expected)
@@ -307,7 +307,8 @@ static inline int64_t spmd_update_remote(const spmd_window_library *library, voi
     spmd_place place = spmd_reach(library, address, bytes, member);
     if ((uintptr_t)address % (unsigned)bytes)
         spmd_stop("the element of an atomic is not aligned to its size");
-    uint64_t old = bits == 32 || bits == 64
+    bool is_bitwise = update >= SPMD_UPDATE_AND && update <= SPMD_UPDATE_XOR;
+    uint64_t old = (bits == 32 || bits == 64) && (!is_bitwise || library->updates_bits)
                        ? spmd_update_word(library, place, bytes, update, value, expected)
                        : spmd_update_part(library, place, bytes, bits, update, value, expected);
     spmd_note_reading(library, spmd_reading_of(address, member, old));

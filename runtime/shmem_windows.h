@@ -5,6 +5,12 @@
 #include "runtime/shmem_memory.h"
 #include "runtime/windows.h"
 
+#ifdef OSHMEM_MAJOR_VERSION
+#define SPMD_SHMEM_IS_OPEN_MPI 1
+#else
+#define SPMD_SHMEM_IS_OPEN_MPI 0
+#endif
+
 static spmd_windows spmd_shmem_exposed;
 
 /* It also stands for a fence, since UCX's may let an atomic overtake a put. */
@@ -136,7 +142,7 @@ static inline bool spmd_shmem_move_strided(spmd_place place, void *local, spmd_r
  * are swapped. */
 static inline uint32_t spmd_shmem_swap_half(void *half, uint32_t expected, uint32_t value, int pe)
 {
-#ifdef OSHMEM_MAJOR_VERSION
+#if SPMD_SHMEM_IS_OPEN_MPI
     size_t position = (uintptr_t)half % 8 / 4;
     unsigned long *word = (void *)((char *)half - 4 * position);
     union {
@@ -183,9 +189,10 @@ static inline void spmd_shmem_serve(void)
         spmd_shmem_serve_network();
 }
 
+/* Open MPI's fetching AND, OR and XOR give wrong values on shared memory. */
 SPMD_UNUSED static const spmd_window_library spmd_shmem_windows = {
     &spmd_shmem_exposed,           spmd_shmem_move,  spmd_shmem_move_strided, spmd_shmem_update,
-    spmd_shmem_complete_transfers, spmd_shmem_serve,
+    spmd_shmem_complete_transfers, spmd_shmem_serve, !SPMD_SHMEM_IS_OPEN_MPI,
 };
 
 #endif

@@ -84,6 +84,7 @@ typedef struct {
     void (*complete)(const spmd_window *window);
     /* Sends off this process's writes, and serves the accesses of others. */
     void (*serve)(void);
+    bool updates_bits; /* Whether `update` takes AND, OR and XOR. */
 } spmd_window_library;
 
 /* The position of the first window that ends after the address. */
