@@ -43,6 +43,22 @@ def is_ring_right(output, processes):
         for rank in range(processes))
 
 
+def is_bucket_sort_right(output, processes):
+    keys = sorted(number**2 * 2654435761 >> 13 & 65535 for number in range(200 * processes))
+    buckets = [[key for key in keys if key // math.ceil(65536 / processes) == rank]
+               for rank in range(processes)]
+    return sorted(output.splitlines()) == [
+        f"rank {rank} has {len(bucket)} keys, checksum "
+        f"{sum(place * key for place, key in enumerate(bucket, 1))}"
+        for rank, bucket in enumerate(buckets)]
+
+
+def is_put_loop_right(output, processes):
+    return sorted(output.splitlines()) == [
+        f"rank {rank} sum {sum(range(65536)) + 65536 * ((rank - 1) % processes)}"
+        for rank in range(processes)]
+
+
 def is_hello_right(output, processes):
     return output == "hello, there\n" * (processes > 1)
 

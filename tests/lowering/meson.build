@@ -8,6 +8,17 @@ foreach cases : ['shape', 'refusals', 'semantics', 'mpi', 'models', 'composed']
   )
 endforeach
 
+test(
+  'lowering of global memory',
+  python,
+  args: [
+    files('check_cases.py', 'global_memory.mlir'),
+    ['--spmdc', spmdc, '--needs=oshcc', '--needs=oshrun'],
+  ],
+  suite: 'lowering',
+  timeout: 600,
+)
+
 # Puts the run time before the project's compiler warnings and linters.
 runtime_mpi = dependency('mpi', language: 'c', required: false)
 if runtime_mpi.found()

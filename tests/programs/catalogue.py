@@ -4,6 +4,7 @@ from arithmetic import make_floats, make_integers
 from collectives import make_collectives, make_operators
 from communicators import make_communicators
 from datatypes import make_datatypes
+from global_memory import make_global_memory
 from groups import make_groups
 from messages import make_any_source, make_messages
 from more_messages import make_more_messages
@@ -20,6 +21,7 @@ PROGRAMS = {
     "more_messages": make_more_messages,
     "groups": make_groups,
     "datatypes": make_datatypes,
+    "global_memory": make_global_memory,
     "mpi_dialect": lambda: read_program("mpi_dialect.mlir", process_counts=(4,)),
     "mixed_forms": lambda: read_program("mixed_forms.mlir", process_counts=(4,)),
     "streams": lambda: read_program("streams.mlir", process_counts=(4,)),

@@ -8,9 +8,7 @@ from catalogue import PROGRAMS
 
 
 def main(table, *registered):
-    rows = re.findall(r'^(?:SPMD_)?OP\(\w+, "([^"]+)"(.*)', Path(table).read_text(), re.M)
-    # No target has the operations on global memory yet.
-    names = {name for name, rest in rows if "REMOTE" not in rest}
+    names = set(re.findall(r'^(?:SPMD_)?OP\(\w+, "([^"]+)"', Path(table).read_text(), re.M))
     text = "".join(PROGRAMS[name]().text for name in registered)
     used = set(re.findall(r"[\w.]+", re.sub(r"//.*", "", text)))
     faults = [f"no program uses {name}" for name in sorted(names - used)]

@@ -12,6 +12,7 @@ test_programs = {
   'more_messages': every_target + ['mpich'],
   'groups': every_target,
   'datatypes': every_target,
+  'global_memory': ['sim', 'mpi', 'mpich', 'shmem'],
   'mpi_dialect': every_target,
   'mixed_forms': every_target,
   'streams': every_target,

@@ -30,6 +30,7 @@ static void note_call(const void *result)
 #include "runtime/shmem_memory.h"
 #include "runtime/shmem_messages.h"
 #include "runtime/shmem_primitives.h"
+#include "runtime/shmem_windows.h"
 
 _Static_assert((int)SPMD_SHMEM_MODELS == (int)MAX_MODELS, "models");
 _Static_assert(sizeof(spmd_shmem_packet) <= SPMD_SHMEM_LINE, "a packet fills at most a line");

@@ -13,13 +13,14 @@ test(
   timeout: 120,
 )
 
+compiled = ['--target=mpi', '--target=shmem']
 # With --native the library confirms the expected lines. The others are model-labelled.
 call_tests = {
-  'access': [run_calls, 'shmem', 'access.c', '--native'],
-  'synchronisation': [run_calls, 'shmem', 'synchronisation.c', '--native'],
+  'access': [run_calls, 'shmem', 'access.c', '--native', compiled, '--target=mpich'],
+  'synchronisation': [run_calls, 'shmem', 'synchronisation.c', '--native', compiled],
   'active sets': [run_calls, 'shmem', 'active_sets.c', '--native'],
   'teams': [run_calls, 'shmem-1.5', 'teams.c'],
-  'signals': [run_calls, 'shmem-1.5', 'signals.c'],
+  'signals': [run_calls, 'shmem-1.5', 'signals.c', '--target=mpi'],
   'nccl': [run_calls, 'nccl', 'nccl.c', '--native'],
   'averages': [run_calls, 'nccl', 'averages.c'],
   'faults': ['-B', files('test_faults.py'), spmd_verify],

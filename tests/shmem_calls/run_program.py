@@ -1,4 +1,4 @@
-"""A program prints its expected lines in the simulator, and with its library where there is one."""
+"""A program prints its expected lines in the simulator, on targets, and with its own library."""
 import argparse
 import difflib
 import shutil
@@ -43,6 +43,7 @@ def main():
     parser.add_argument("name")
     parser.add_argument("--processes", type=int, default=4)
     parser.add_argument("--native", action="store_true", help="compare with the library too")
+    parser.add_argument("--target", action="append", default=[], help="a further configuration")
     options = parser.parse_args()
     wrapper, flags = LIBRARIES[options.library]
     if wrapper and not shutil.which(wrapper):
@@ -50,8 +51,11 @@ def main():
     source = HERE / "programs" / options.name
     expected = source.with_suffix(".expected").read_text().splitlines()
     with tempfile.TemporaryDirectory() as folder:
-        simulator = Launcher(options, "sim", folder)
-        runs = {"sim": simulator.run(source, options.processes, flags=flags)}
+        launchers = [Launcher(options, name, folder) for name in ("sim", *options.target)]
+        if any(launcher.report_missing() for launcher in launchers):
+            return SKIPPED
+        runs = {launcher.name: launcher.run(source, options.processes, flags=flags)
+                for launcher in launchers}
         if options.native:
             runs["native"] = run_natively(options, source, folder)
     return 0 if all([matches(name, run, expected) for name, run in runs.items()]) else 1

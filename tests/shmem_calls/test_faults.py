@@ -62,6 +62,20 @@ class Cases(unittest.TestCase):
             "shmem_int_wait_until(&flag, 17, 1);": "the comparison is unknown",
             "shmem_int_p(&flag, 1, right); while (!*(volatile int *)&flag);": None,
             "if (me) shmem_set_lock(&lock); shmem_barrier_all();": "error deadlock: with 3 ",
+            "if (shmem_int_g(&flag, right)) shmem_barrier_all();": "warning collective-order",
+            "shmem_int_get(local, shared, 4, 0); if (local[2]) shmem_barrier_all();":
+                "warning collective-order",
+            "if (shmem_long_atomic_fetch_inc(work, 0)) shmem_barrier_all();":
+                "error collective-order",
+            "if (!me) shmem_int_p(&flag, 1, 0); shmem_barrier_all();"
+            "if (flag) shmem_barrier_all();": "error collective-order",
+            "if (!me) shmem_int_p(&flag, 1, 0); shmem_barrier_all();"
+            "if (shared[0]) shmem_barrier_all();": None,
+            "int *a = shmem_calloc(4, 4); shmem_int_put(a, local, 4, right);"
+            "if (a[1]) shmem_barrier_all(); shmem_free(a);": "warning collective-order",
+            "shmem_int_p(malloc(4), 1, right);": "error invalid-argument: .*not symm",
+            "shmem_int_atomic_inc(&flag, size);": "error invalid-argument: .*the target",
+            "shmem_int_put(shared, local, 4, -1);": "error invalid-argument: .*the target",
             "shmem_clear_lock(&lock);": "the lock is not set",
             "if (me) shmem_free(shmem_malloc(8));": "error collective-order",
             "if (me < 2 && size > 1) shmem_barrier(0, 0, 2, work);": None,
