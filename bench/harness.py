@@ -60,7 +60,7 @@ class Bench:
 
     def build(self, target: str, source: Path, support: str, flags: Sequence[str] = ()) -> Path:
         """Links a source with a C file of this folder. The flags are spmdc's."""
-        program = self.folder / "-".join((source.name, target, *flags))
+        program = self.folder / "-".join((source.name, target, *flags)).replace(",", "-")
         if source.suffix == ".mlir":
             call(self.spmdc, "compile", f"--target={target}", *flags, source, "-o", f"{program}.c")
             source = Path(f"{program}.c")

@@ -10,12 +10,15 @@ from collectives import time_collectives
 from harness import Bench, Result
 from stencil import time_stencil
 from threads import time_threads
+from transfers import time_transfers
 
 SECTIONS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "stencil": time_stencil,
     "mpi": lambda bench: time_collectives(bench, "mpi"),
-    "threads": time_threads,
     "shmem": lambda bench: time_collectives(bench, "shmem"),
+    "mpi-transfers": lambda bench: time_transfers(bench, "mpi"),
+    "shmem-transfers": lambda bench: time_transfers(bench, "shmem"),
+    "threads": time_threads,
 }
 
 
