@@ -180,19 +180,19 @@ static SPMD_INLINE void spmd_mpi_start_transfer(spmd_place place, spmd_mpi_side 
 }
 
 /* A short put goes from a copy, which costs less than waiting for the library to read it. */
-enum {
-    SPMD_MPI_SHORT_PUT = 64
-};
-static SPMD_INLINE void *spmd_mpi_keep_source(const void *source, int64_t bytes)
+static inline void spmd_mpi_store(const spmd_window *window, int64_t offset, int process,
+                                  const void *source, int bytes)
 {
     static _Thread_local char copies[32 * 1024];
-    static _Thread_local size_t used;
-    if (used + (size_t)bytes > sizeof copies) {
+    static _Thread_local int used;
+    if (used + bytes > (int)sizeof copies) {
         spmd_mpi_quiet();
         used = 0;
     }
-    used += (size_t)bytes;
-    return memcpy(copies + used - bytes, source, (size_t)bytes);
+    spmd_mpi_side side = {memcpy(copies + used, source, (size_t)bytes), bytes, MPI_BYTE};
+    used += bytes;
+    spmd_mpi_start_transfer((spmd_place){window, offset, process}, side, side,
+                            SPMD_PUT | SPMD_DEFERRED);
 }
 
 static inline void spmd_mpi_move(spmd_place place, void *local, int64_t bytes, int mode)
@@ -200,10 +200,6 @@ static inline void spmd_mpi_move(spmd_place place, void *local, int64_t bytes, i
     enum {
         LARGEST_CALL = 1 << 30
     };
-    if (mode == SPMD_PUT && bytes <= SPMD_MPI_SHORT_PUT) {
-        local = spmd_mpi_keep_source(local, bytes);
-        mode |= SPMD_DEFERRED;
-    }
     for (int64_t done = 0; done < bytes; done += LARGEST_CALL, place.offset += LARGEST_CALL) {
         int count = (int)(bytes - done < LARGEST_CALL ? bytes - done : LARGEST_CALL);
         spmd_mpi_side side = {(char *)local + done, count, MPI_BYTE};
@@ -284,6 +280,7 @@ static inline void spmd_mpi_serve(void)
 
 SPMD_UNUSED static const spmd_window_library spmd_mpi_windows = {
     &spmd_mpi_memory.windows,
+    spmd_mpi_store,
     spmd_mpi_move,
     spmd_mpi_move_strided,
     spmd_mpi_update,

@@ -69,7 +69,9 @@ static inline void spmd_poll(const spmd_window_library *library, const volatile 
 static SPMD_INLINE void spmd_move_run(const spmd_window_library *library, spmd_place place,
                                       void *local, int64_t bytes, int mode)
 {
-    if (place.window->size > 1)
+    if (place.window->size > 1 && mode == SPMD_PUT && bytes <= SPMD_SHORT_PUT)
+        library->store(place.window, place.offset, place.process, local, (int)bytes);
+    else if (place.window->size > 1)
         library->move(place, local, bytes, mode);
     else if (mode & SPMD_PUT)
         memmove(place.window->memory + place.offset, local, (size_t)bytes);

@@ -97,6 +97,13 @@ static SPMD_INLINE void *spmd_shmem_address_at(spmd_place place)
     return (void *)(uintptr_t)place.offset;
 }
 
+static inline void spmd_shmem_store(const spmd_window *window, int64_t offset, int process,
+                                    const void *source, int bytes)
+{
+    shmem_putmem(spmd_shmem_address_at((spmd_place){window, offset, process}), source,
+                 (size_t)bytes, process);
+}
+
 static inline void spmd_shmem_move(spmd_place place, void *local, int64_t bytes, int mode)
 {
     void *remote = spmd_shmem_address_at(place);
@@ -191,8 +198,9 @@ static inline void spmd_shmem_serve(void)
 
 /* Open MPI's fetching AND, OR and XOR give wrong values on shared memory. */
 SPMD_UNUSED static const spmd_window_library spmd_shmem_windows = {
-    &spmd_shmem_exposed,           spmd_shmem_move,  spmd_shmem_move_strided, spmd_shmem_update,
-    spmd_shmem_complete_transfers, spmd_shmem_serve, !SPMD_SHMEM_IS_OPEN_MPI,
+    &spmd_shmem_exposed,     spmd_shmem_store,        spmd_shmem_move,
+    spmd_shmem_move_strided, spmd_shmem_update,       spmd_shmem_complete_transfers,
+    spmd_shmem_serve,        !SPMD_SHMEM_IS_OPEN_MPI,
 };
 
 #endif

@@ -72,8 +72,15 @@ enum spmd_update {
     SPMD_UPDATE_IF_EQUAL
 };
 
+enum {
+    SPMD_SHORT_PUT = 64
+};
+
 typedef struct {
     spmd_windows *windows;
+    /* A put of up to SPMD_SHORT_PUT bytes. The parts of its place travel in registers. */
+    void (*store)(const spmd_window *window, int64_t offset, int process, const void *source,
+                  int bytes);
     void (*move)(spmd_place place, void *local, int64_t bytes, int mode);
     /* The strides are positive. Returns false if the library has no call for these runs. */
     bool (*move_strided)(spmd_place place, void *local, spmd_runs runs, int mode);
