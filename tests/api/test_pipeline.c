@@ -160,6 +160,37 @@ static void every_listed_pass_runs(void **state)
     assert_failure(*state, SPMD_ERROR_MISUSE, "polish");
 }
 
+static void count_remark(void *user, const char *pass, const spmd_diagnostic *remark)
+{
+    assert_string_equal(pass, "unroll");
+    assert_string_equal(spmd_diagnostic_get_message(remark), "loop unrolled: 3 times");
+    assert_int_equal(spmd_diagnostic_get_line(remark), 2);
+    ++*(int *)user;
+}
+
+static void passes_take_options_and_make_remarks(void **state)
+{
+    spmd_module *module =
+        parse(*state, "func.func @f(%a: memref<?xi32, #spmd.pgas>, %n: index, %pe: i32) {\n"
+                      "  scf.for %i = %n to %n step %n {\n"
+                      "    spmd.store %pe, %a[%i] on %pe : memref<?xi32, #spmd.pgas>\n"
+                      "  }\n"
+                      "  return\n"
+                      "}");
+    spmd_options *options = spmd_options_create(*state);
+    int remarks = 0;
+    spmd_options_add_pass(options, "polish");
+    assert_failure(*state, SPMD_ERROR_MISUSE, "polish");
+    spmd_options_set_strip_size(options, 0);
+    assert_failure(*state, SPMD_ERROR_MISUSE, "strip");
+    assert_int_equal(spmd_options_add_pass(options, "unroll"), SPMD_OK);
+    assert_int_equal(spmd_options_set_unroll_factor(options, 3), SPMD_OK);
+    assert_int_equal(spmd_options_set_remark_handler(options, count_remark, &remarks), SPMD_OK);
+    assert_int_equal(spmd_module_run_passes(module, options), SPMD_OK);
+    assert_int_equal(remarks, 1);
+    assert_int_equal(spmd_module_validate(module), SPMD_OK);
+}
+
 static void lowering_normalises_in_place(void **state)
 {
     static struct capture code;
@@ -245,6 +276,7 @@ int main(void)
         CONTEXT_TEST(analysis_answers_until_a_change),
         CONTEXT_TEST(execution_kinds_come_with_their_ranks),
         CONTEXT_TEST(every_listed_pass_runs),
+        CONTEXT_TEST(passes_take_options_and_make_remarks),
         CONTEXT_TEST(lowering_normalises_in_place),
         CONTEXT_TEST(a_writer_can_stop),
         CONTEXT_TEST(null_is_misuse),

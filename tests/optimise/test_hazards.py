@@ -300,6 +300,10 @@ class Overlap(Case):
         self.check(FILL + COPY.replace("%i", "%c0") + "spmd.quiet(%world)\n" + self.get,
                    "not overlapped", b0=[50, *FETCHED[1:]])
 
+    def test_get_stays_behind_the_read_of_a_flag(self):
+        for flag in ("spmd.load %a[%c0] on %other", "memref.load %a[%c0]"):
+            self.check(f"{FILL}%ready = {flag} : GLOBAL\n{self.get}", "not overlapped", b0=FETCHED)
+
     def test_use_before_completion_is_a_fault(self):
         for transfer, access, verb in (
                 ("spmd.get(%b, %whole, %other)", "%v = memref.load %b[%c1] : LOCAL", "reads"),

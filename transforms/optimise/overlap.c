@@ -20,6 +20,7 @@ struct scan {
     struct optimiser *optimiser;
     struct spmd_op *transfer;
     uint32_t budget;
+    bool goes_back;
     struct obstacle obstacle;
 };
 
@@ -47,11 +48,21 @@ static bool may_conflict(const struct spmd_module *module, struct footprint one,
            !spmd_are_apart(module, other.memory, other.is_symmetric, one.memory);
 }
 
+/* What the operation reads may tell whether the data of a get is ready, or was. */
+static bool may_read_flag(const struct scan *scan, const struct spmd_op *op)
+{
+    return scan->transfer->kind == OP_GET &&
+           (op->kind == OP_REMOTE_LOAD || op->kind == OP_GET ||
+            (scan->goes_back && op->kind == OP_LOAD && op_operand(op, 0)->type->space));
+}
+
 static bool is_harmless(struct scan *scan, struct spmd_op *op)
 {
     if (!scan->budget)
         return obstruct(&scan->obstacle, NULL, "the code around it is too long");
     scan->budget--;
+    if (may_read_flag(scan, op))
+        return obstruct(&scan->obstacle, op, "remote reads keep their order");
     struct footprint own[2];
     struct footprint others[2];
     size_t own_count = list_footprints(scan->transfer, own);
@@ -141,8 +152,9 @@ static bool is_small_put(const struct spmd_op *op)
 static void overlap_transfer(struct optimiser *optimiser, struct spmd_op *transfer)
 {
     struct spmd_module *module = optimiser->module;
-    struct scan scan = {optimiser, transfer, .budget = LONGEST_SCAN};
+    struct scan scan = {optimiser, transfer, .budget = LONGEST_SCAN, .goes_back = true};
     bool is_early = transfer->kind == OP_GET && start_early(&scan);
+    scan.goes_back = false;
     scan.budget = 2 * LONGEST_SCAN;
     scan.obstacle = (struct obstacle){"no loop follows that could run meanwhile", NULL};
     bool pays = false;
