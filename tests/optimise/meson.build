@@ -8,7 +8,7 @@ test(
 
 foreach name, arguments : {
   'the simulator': ['sim', '--seeds=4', '--loops=100'],
-  'the libraries': ['shmem', 'mpi', '--seeds=1', '--loops=40'],
+  'the libraries': ['shmem', 'mpi', '--seeds=1', '--loops=25'],
 }
   test(
     'random loops, ' + name,

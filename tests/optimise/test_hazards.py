@@ -152,7 +152,7 @@ class Vectorise(Case):
           %narrow = arith.index_cast %k : index to i2
           %j = arith.index_castui %narrow : i2 to index
           %v = memref.load %b[%i] : LOCAL
-          spmd.store %v, %a[%j] on %other : GLOBAL"""), "not vectorised: an index wraps",
+          spmd.store %v, %a[%j] on %other : GLOBAL"""), "at run time",
                    a1=[52, 53, 50, 51, 104, 105])
 
     def test_zero_trips_evaluate_nothing(self):
