@@ -183,8 +183,8 @@ static SPMD_INLINE void spmd_mpi_start_transfer(spmd_place place, spmd_mpi_side 
 static inline void spmd_mpi_store(const spmd_window *window, int64_t offset, int process,
                                   const void *source, int bytes)
 {
-    static _Thread_local char copies[32 * 1024];
-    static _Thread_local int used;
+    static char copies[32 * 1024];
+    static int used;
     if (used + bytes > (int)sizeof copies) {
         spmd_mpi_quiet();
         used = 0;

@@ -33,8 +33,9 @@ class View:
         unknown = ["?"] * len(self.axes)
         whole, space = (GLOBAL, ", #spmd.pgas") if buffer == "%a" else (BUFFER, "")
         return (f"{name} = memref.reinterpret_cast {buffer} to offset: [%c{self.offset}], "
-                f"sizes: [{sizes}], strides: [{strides}] : {whole} to memref<"
-                f"{'x'.join([*unknown, 'i32'])}, strided<[{', '.join(unknown)}], offset: ?>{space}>")
+                f"sizes: [{sizes}], strides: [{strides}] : {whole} to "
+                f"memref<{'x'.join([*unknown, 'i32'])}, "
+                f"strided<[{', '.join(unknown)}], offset: ?>{space}>")
 
 
 def moved(to, target, source, origin):

@@ -18,6 +18,7 @@ compiled = ['--target=mpi', '--target=shmem']
 call_tests = {
   'access': [run_calls, 'shmem', 'access.c', '--native', compiled, '--target=mpich'],
   'synchronisation': [run_calls, 'shmem', 'synchronisation.c', '--native', compiled],
+  'widths': [run_calls, 'shmem', 'widths.c', compiled],
   'active sets': [run_calls, 'shmem', 'active_sets.c', '--native'],
   'teams': [run_calls, 'shmem-1.5', 'teams.c', '--target=shmem'],
   'signals': [run_calls, 'shmem-1.5', 'signals.c', compiled],
