@@ -304,6 +304,18 @@ class Overlap(Case):
         for flag in ("spmd.load %a[%c0] on %other", "memref.load %a[%c0]"):
             self.check(f"{FILL}%ready = {flag} : GLOBAL\n{self.get}", "not overlapped", b0=FETCHED)
 
+    def test_deferred_data_is_a_multi_value_at_all_times(self):
+        body = """memref.store %zero, %b[%c0] : LOCAL
+          %v = memref.load %b[%c0] : LOCAL
+          %is_zero = arith.cmpi eq, %v, %zero : i64
+          scf.if %is_zero {
+            spmd.fence(%world)
+          }"""
+        for flag in ("true", "false"):
+            text = write_program(f"{self.get[:-1]} {{isDeferred = {flag}}}\n{body}")
+            self.assertRegex(call(text, "opt", "--pass=multi-value").stdout,
+                             r"spmd.fence\(%world\)\s+\} \{spmd.isMultiValued = " + flag)
+
     def test_use_before_completion_is_a_fault(self):
         for transfer, access, verb in (
                 ("spmd.get(%b, %whole, %other)", "%v = memref.load %b[%c1] : LOCAL", "reads"),

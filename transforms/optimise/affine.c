@@ -153,21 +153,21 @@ static bool derive_steps(struct nest *nest, const struct spmd_op *op,
     const struct spmd_type *type = op_result(op, 0)->type;
     if (type->width > 64)
         return false;
-    form->is_exact = op->operand_count == 2 && spmd_has_no_signed_wrap(op) &&
-                     operands[0]->is_exact && operands[1]->is_exact;
+    const struct affine *pair[] = {operands[0], operands[op->operand_count > 1]};
+    form->is_exact = spmd_has_no_signed_wrap(op) && pair[0]->is_exact && pair[1]->is_exact;
     switch (op->kind) {
     case OP_ADDI:
     case OP_SUBI:
         add_multiple(nest, form, operands[0], 1);
-        add_multiple(nest, form, operands[1], op->kind == OP_ADDI ? 1 : -1);
+        add_multiple(nest, form, pair[1], op->kind == OP_ADDI ? 1 : -1);
         return true;
     case OP_MULI:
     case OP_SHLI:
-        return derive_product(nest, op, operands, form);
+        return derive_product(nest, op, pair, form);
     case OP_REMSI:
     case OP_REMUI:
     case OP_ANDI:
-        return is_periodic(nest, op, operands);
+        return is_periodic(nest, op, pair);
     case OP_EXTSI:
     case OP_EXTUI:
     case OP_TRUNCI:
