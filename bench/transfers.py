@@ -27,6 +27,8 @@ def expected_checksum(loop: int) -> int:
 
 
 def time_transfers(bench: Bench, target: str) -> Iterator[Result]:
+    few_jobs = (bench.jobs + 2) // 3
+
     @cache
     def build(*flags: str) -> Path:
         return bench.build(target, HERE / "transfers.mlir", f"direct_put_{target}.c", flags)
@@ -44,7 +46,7 @@ def time_transfers(bench: Bench, target: str) -> Iterator[Result]:
 
     @cache
     def times(loop: int, *flags: str) -> list[float]:
-        return [ours for ours, _ in launch(loop, BULK, *flags)]
+        return [ours for _ in range(few_jobs) for ours, _ in launch(loop, BULK, *flags)]
 
     def speed_up(name: str, loop: int, peer: str, *flags: str) -> Result:
         return Result(f"{target} {name}", None, list(zip(times(loop, *flags), times(loop, peer))),

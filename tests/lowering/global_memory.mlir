@@ -157,3 +157,41 @@ func.func @main() {
   spmd.finalize()
   return
 }
+// -----
+// Elements of types that no library has.
+// processes: 2
+// prints: 0 1 7 1
+// prints: 0 1 7 1
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %bytes = arith.constant 8 : i64
+  %one = arith.constant 1 : i32
+  %true = arith.constant true
+  spmd.init()
+  %world = spmd.commWorld()
+  %rank = spmd.getRankInComm(%world)
+  %other = arith.xori %rank, %one : i32
+  %bits = spmd.malloc(%world, %bytes) : memref<8xi1, #spmd.pgas>
+  %sizes = spmd.malloc(%world, %bytes) : memref<index, #spmd.pgas>
+  %pointers = spmd.malloc(%world, %bytes) : memref<1x!llvm.ptr, #spmd.pgas>
+  %null = llvm.mlir.zero : !llvm.ptr
+  spmd.store %true, %bits[%c0] on %other : memref<8xi1, #spmd.pgas>
+  spmd.store %null, %pointers[%c0] on %other : memref<1x!llvm.ptr, #spmd.pgas>
+  spmd.atomic(%sizes, %other, %c7) {stringAttr = "SWAP"}
+  spmd.quiet(%world)
+  spmd.barrier(%world)
+  spmd.waitUntil(%bits, %true) {stringAttr = "EQ"}
+  spmd.barrier(%world)
+  %old = spmd.atomic(%bits, %other, %true) {stringAttr = "ADD"}
+  %new = spmd.load %bits[%c0] on %other : memref<8xi1, #spmd.pgas>
+  %size = spmd.load %sizes[] on %other : memref<index, #spmd.pgas>
+  %pointer = spmd.load %pointers[%c0] on %other : memref<1x!llvm.ptr, #spmd.pgas>
+  %is_null = llvm.icmp "eq" %pointer, %null : !llvm.ptr
+  %a = arith.extui %new : i1 to i32
+  %b = arith.extui %old : i1 to i32
+  %c = arith.extui %is_null : i1 to i32
+  printf.print_format "{} {} {} {}\n", %a : i32, %b : i32, %size : index, %c : i32
+  spmd.finalize()
+  return
+}
