@@ -15,9 +15,11 @@ library_sources += files(
   'print_mpi.c',
   'print_names.c',
   'print_symbols.c',
+  'print_tasks.c',
   'properties.c',
   'query.c',
   'spmd_ops.c',
+  'tasks.c',
   'threads.c',
   'type.c',
   'validate.c',
@@ -29,5 +31,6 @@ library_sources += files(
   'validate_remote.c',
   'validate_spmd.c',
   'validate_structure.c',
+  'validate_tasks.c',
   'validate_threads.c',
 )

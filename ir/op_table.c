@@ -25,7 +25,7 @@ enum op_kind spmd_op_kind_named(const char *name, size_t length)
 
 bool spmd_is_of_own_dialect(const char *name, size_t length)
 {
-    static const char *const prefixes[] = {"spmd.", "par."};
+    static const char *const prefixes[] = {"spmd.", "par.", "task."};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
         if (length >= strlen(prefixes[i]) && !memcmp(name, prefixes[i], strlen(prefixes[i])))
             return true;

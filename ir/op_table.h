@@ -46,6 +46,11 @@ enum op_syntax {
     SYNTAX_ATOMIC_REGION,
     SYNTAX_NEW_EVENT,
     SYNTAX_EVENT,
+    SYNTAX_TASK_CREATE,
+    SYNTAX_TASK_REDUCTION,
+    SYNTAX_TASK_SUBMIT,
+    SYNTAX_TASK_TILE,
+    SYNTAX_TASK_DATA,
     SYNTAX_CONSTANT,
     SYNTAX_INTEGER_BINARY,
     SYNTAX_ADD_EXTENDED,
@@ -107,6 +112,7 @@ enum op_trait {
     MESSAGE = 1 << 10,      /* Sends or receives. */
     COMPLETES = 1 << 11,    /* Waits for requests or tests them. */
     REMOTE = 1 << 12,       /* Accesses partitioned global memory, or orders such accesses. */
+    TASK = 1 << 13,         /* Belongs to the task dialect. */
 };
 
 struct spmd_op_info {

@@ -280,6 +280,11 @@ void spmd_append_type(struct spmd_text *text, const struct spmd_type *type)
     case TYPE_HANDLE:
         append_string(text, "!");
         append_string(text, handle_names[type->handle]);
+        if (type->element) {
+            append_char(text, '<');
+            spmd_append_type(text, type->element);
+            append_char(text, '>');
+        }
         break;
     case TYPE_POINTER:
     case TYPE_ARRAY:

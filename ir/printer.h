@@ -119,6 +119,11 @@ form_printer spmd_print_branch, spmd_print_cond_branch, spmd_print_switch, spmd_
 form_printer spmd_print_module_op, spmd_print_function, spmd_print_llvm_call, spmd_print_global,
     spmd_print_llvm_global;
 
+/* print_tasks.c */
+
+form_printer spmd_print_task_creation, spmd_print_task_reduction, spmd_print_submission,
+    spmd_print_tile_access;
+
 /* print_mpi.c */
 
 form_printer spmd_print_mpi, spmd_print_mpi_check;

@@ -20,7 +20,9 @@ struct spmd_attr;
     X(HANDLE_DATATYPE, "spmd.datatype", 8)                                                         \
     X(HANDLE_REDUCE_OP, "spmd.reduceOp", 8)                                                        \
     X(HANDLE_GROUP, "spmd.group", 8)                                                               \
-    X(HANDLE_EVENT, "par.event", 8)
+    X(HANDLE_EVENT, "par.event", 8)                                                                \
+    X(HANDLE_MATRIX, "task.matrix", 8)                                                             \
+    X(HANDLE_VECTOR, "task.vector", 8)
 
 enum handle_kind {
 #define X(enumerator, name, size) enumerator,
@@ -34,7 +36,7 @@ enum type_kind {
     TYPE_FLOAT,    /* width: f16, f32, f64, f80 or f128. Other formats are opaque. */
     TYPE_MEMREF,   /* element, rank, shape, layout, space; or is_unranked */
     TYPE_FUNCTION, /* members: the inputs, then result_count results */
-    TYPE_HANDLE,   /* handle: a type of our own dialects */
+    TYPE_HANDLE,   /* handle: a type of our own dialects; element for tiled data */
     TYPE_POINTER,  /* !llvm.ptr; length is the address space */
     TYPE_ARRAY,    /* !llvm.array: element, length */
     TYPE_STRUCT,   /* !llvm.struct: members, is_packed, and text for a named one */
@@ -109,6 +111,11 @@ static inline bool type_is_integer(const struct spmd_type *type, uint32_t width)
 static inline bool type_is_handle(const struct spmd_type *type, enum handle_kind handle)
 {
     return type->kind == TYPE_HANDLE && type->handle == handle;
+}
+
+static inline bool type_is_tiled(const struct spmd_type *type)
+{
+    return type_is_handle(type, HANDLE_MATRIX) || type_is_handle(type, HANDLE_VECTOR);
 }
 
 static inline bool type_is_buffer(const struct spmd_type *type)

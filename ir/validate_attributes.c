@@ -1,6 +1,7 @@
 /* That types and attributes are well formed, and that properties hold what their rules say. */
 #include "ir/validator.h"
 
+#include "ir/tasks.h"
 #include "support/limits.h"
 
 /* A look through the types and attributes of one operation. Each function below adds to `parts`. */
@@ -47,6 +48,8 @@ static bool inspect_type_parts(struct inspection *inspection, const struct spmd_
     uint32_t width = type->width;
     if (type->kind == TYPE_MEMREF)
         return inspect_memref(inspection, type);
+    if (type_is_tiled(type) && !spmd_may_be_tiled(type->element))
+        return refuse(inspection, "tiled data whose elements are not f32, f64 or i8 to i64");
     if (type->length < 0 || type->result_count > type->member_count ||
         (type->kind == TYPE_LLVM_FUNCTION && type->result_count > 1) ||
         (type->kind == TYPE_OPAQUE && !type->text) ||

@@ -128,6 +128,9 @@ op_rule spmd_check_module, spmd_check_function, spmd_check_yield, spmd_check_cal
     spmd_check_parallel, spmd_check_execute_region, spmd_check_reduce;
 /* That the region is one block without arguments, which yields the operation's results. */
 bool spmd_check_plain_body(struct validator *validator, const struct spmd_op *op, uint32_t region);
+/* validate_tasks.c */
+op_rule spmd_check_task_creation, spmd_check_task_reduction, spmd_check_submission,
+    spmd_check_tile_access, spmd_check_task_data;
 /* validate_threads.c */
 op_rule spmd_check_thread_regions, spmd_check_event, spmd_check_schedule;
 /* validate_memory.c */

@@ -11,6 +11,7 @@ static const char *const handle_names[] = {
     [HANDLE_STATUS] = "spmd_status",     [HANDLE_STREAM] = "spmd_stream",
     [HANDLE_DATATYPE] = "spmd_datatype", [HANDLE_REDUCE_OP] = "spmd_reduction",
     [HANDLE_GROUP] = "spmd_group",       [HANDLE_EVENT] = "spmd_event",
+    [HANDLE_MATRIX] = "spmd_tiled",      [HANDLE_VECTOR] = "spmd_tiled",
 };
 
 static const char *const integers_by_size[] = {

@@ -32,6 +32,7 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser);
 #include "parser/names.h"
 #include "parser/opaque.h"
 #include "parser/operations.h"
+#include "parser/task_forms.h"
 #include "parser/types.h"
 #include "support/limits.h"
 
@@ -79,7 +80,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     DENSE "a dense constant"  LOCATION "a location"
     MEMREF "'memref'"  LLVM_ARRAY "'!llvm.array'"  LLVM_POINTER "'!llvm.ptr'"
     LLVM_STRUCT "'!llvm.struct'"  LLVM_FUNCTION "'!llvm.func'"  LLVM_OTHER "an LLVM type"
-    CONSTANT "'constant'"  '=' '>'
+    TILED "a type of tiled data"  CONSTANT "'constant'"  '=' '>'
 %token <type> TYPE "a type"
 
 %token
@@ -100,6 +101,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     OP_LLVM_GLOBAL  OP_LLVM_CONSTANT  OP_LLVM_ALLOCA  OP_LLVM_LOAD  OP_LLVM_STORE  OP_LLVM_GEP
     OP_LLVM_COMPARE  OP_LLVM_EXTRACT  OP_LLVM_INSERT  OP_PRINT  OP_MPI  OP_MPI_CHECK
     OP_REMOTE_LOAD  OP_REMOTE_STORE  OP_REGIONS  OP_ATOMIC_REGION  OP_EVENT
+    OP_TASK_CREATE  OP_TASK_REDUCTION  OP_TASK_SUBMIT  OP_TASK_TILE
 
 %type <token> location word flag address_name
 %type <type>
@@ -142,7 +144,7 @@ operation
 
 form
     : generic_form | spmd_form | func_form | cf_form | scf_form | arith_form | memref_form
-    | llvm_form | mpi_form | par_form
+    | llvm_form | mpi_form | par_form | task_form
     | WORD                                      { spmd_reject_operation(parser, $1.text, $1); }
     ;
 
@@ -469,6 +471,34 @@ par_form
     | OP_EVENT begin '(' optional_operands ')' attributes
     ;
 
+/* ---- task ---- */
+
+task_form
+    : OP_TASK_CREATE begin operand_group mapping operand_group attributes ':' types
+        { spmd_add_results(parser, $8); }
+    | OP_TASK_REDUCTION begin operand INIT SYMBOL WORD SYMBOL attributes
+        { spmd_complete_reduction(parser, $5, $6, $7); }
+    | OP_TASK_SUBMIT begin SYMBOL '(' integer_mark task_arguments ')' task_rank attributes
+        { spmd_complete_submission(parser, $3, $5); }
+    | OP_TASK_TILE begin operand indices attributes { spmd_complete_tile_form(parser); }
+    | OP_TASK_TILE begin operand indices TO operand attributes { spmd_complete_tile_form(parser); }
+    ;
+
+mapping
+    : WORD                                      { spmd_add_mapping(parser, $1, NO_TOKEN); }
+    | WORD SYMBOL                               { spmd_add_mapping(parser, $1, $2); }
+    ;
+
+task_arguments: %empty | task_argument_list;
+task_argument_list: task_argument | task_argument_list ',' task_argument;
+
+task_argument
+    : operand                                   { spmd_add_task_argument(parser, NO_TOKEN, 0); }
+    | WORD operand '[' operands ']'             { spmd_add_task_argument(parser, $1, $4.count); }
+    ;
+
+task_rank: %empty | ON operand;
+
 /* ---- arith and math ---- */
 
 arith_form
@@ -599,6 +629,7 @@ simple_type
         { $$ = spmd_read_memref(parser, $1, $2, NULL, NULL); }
     | MEMREF type ',' attribute '>'             { $$ = spmd_read_memref(parser, $1, $2, $4, NULL); }
     | MEMREF type ',' attribute ',' attribute '>' { $$ = spmd_read_memref(parser, $1, $2, $4, $6); }
+    | TILED '<' type '>'                        { $$ = spmd_read_tiled_type(parser, $1, $3); }
     | llvm_type
     ;
 

@@ -19,6 +19,7 @@ library_sources += files(
   'opaque.c',
   'operations.c',
   'parse.c',
+  'task_forms.c',
   'tokens.c',
   'types.c',
   'words.c',

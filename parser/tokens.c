@@ -16,6 +16,8 @@ static const struct keyword {
     {"!llvm.func", T_LLVM_FUNCTION, 0},
     {"!llvm.ptr", T_LLVM_POINTER, 0},
     {"!llvm.struct", T_LLVM_STRUCT, 0},
+    {"!task.matrix", T_TILED, 0},
+    {"!task.vector", T_TILED, 0},
     {"affine_map", T_OPAQUE_ATTRIBUTE, '<'},
     {"affine_set", T_OPAQUE_ATTRIBUTE, '<'},
     {"array", T_ARRAY, 0},

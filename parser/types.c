@@ -74,9 +74,18 @@ const struct spmd_type *spmd_type_named(struct parser *parser, struct token word
     return integer_named(parser, word);
 }
 
+const struct spmd_type *spmd_read_tiled_type(struct parser *parser, struct token name,
+                                             const struct spmd_type *element)
+{
+    enum handle_kind handle =
+        token_is(name, handle_names[HANDLE_MATRIX]) ? HANDLE_MATRIX : HANDLE_VECTOR;
+    return spmd_make_type(
+        parser, &(struct spmd_type){.kind = TYPE_HANDLE, .handle = handle, .element = element});
+}
+
 const struct spmd_type *spmd_read_opaque_type(struct parser *parser, struct token text)
 {
-    if (token_starts_with(text, "!spmd.") || token_starts_with(text, "!par.")) {
+    if (spmd_is_of_own_dialect(text.text + 1, text.length - 1) && text.text[0] == '!') {
         struct suggestion suggestion = {.word = text};
         for (size_t i = 0; i < COUNT_OF(handle_names); i++)
             spmd_consider(&suggestion, handle_names[i]);

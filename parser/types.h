@@ -20,6 +20,8 @@ const struct spmd_type *spmd_read_memref(struct parser *parser, struct token sta
                                          const struct spmd_attr *second);
 const struct spmd_type *spmd_read_function_type(struct parser *parser, struct span inputs,
                                                 struct span results);
+const struct spmd_type *spmd_read_tiled_type(struct parser *parser, struct token name,
+                                             const struct spmd_type *element);
 const struct spmd_type *spmd_read_opaque_type(struct parser *parser, struct token text);
 
 const struct spmd_type *spmd_read_pointer(struct parser *parser, struct token address_space);

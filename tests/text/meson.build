@@ -15,7 +15,7 @@ foreach name : ['generic', 'locations', 'mpi_without_comm', 'short_form']
   )
 endforeach
 
-foreach name : ['generic', 'locations', 'mpi_without_comm', 'par', 'short_form', 'spmd', 'standard']
+foreach name : ['generic', 'locations', 'mpi_without_comm', 'par', 'short_form', 'spmd', 'standard', 'task']
   test(
     'round-trip-' + name,
     python,
@@ -36,7 +36,7 @@ endforeach
 test(
   'every-operation',
   python,
-  args: [check_text, 'coverage', spmdc, files('../../ir/ops.def', 'standard.mlir', 'spmd.mlir', 'par.mlir')],
+  args: [check_text, 'coverage', spmdc, files('../../ir/ops.def', 'standard.mlir', 'spmd.mlir', 'par.mlir', 'task.mlir')],
   suite: 'text',
 )
 test(
@@ -51,6 +51,7 @@ test(
       '../../docs/ir.md',
       '../../docs/more-operations.md',
       '../../docs/global-memory.md',
+      '../../docs/tasks.md',
       '../../docs/threads.md',
     ),
   ],
