@@ -45,8 +45,7 @@ bool spmd_open_frame(struct process *process, struct symbol *function, struct st
 void spmd_close_frame(struct process *process)
 {
     struct frame frame = LAST(process->frames);
-    while (process->locals.count > frame.first_local)
-        spmd_end_object(process, POP(process->locals));
+    spmd_end_locals(process, frame.first_local);
     process->frames.count--;
     process->stack.count = frame.first_cell;
     process->cells = &process->stack.items[LAST(process->frames).first_cell];

@@ -215,8 +215,7 @@ void spmd_end_iteration(struct process *process)
     struct thread *worker = process->team->loaded;
     copy_results(worker->origin, worker->loop->parent->cells, process->cells);
     spmd_release_lock(process, &worker->loop->reduction);
-    while (process->locals.count)
-        spmd_end_object(process, POP(process->locals));
+    spmd_end_locals(process, 0);
     if (is_running(process))
         take_iteration(process);
 }

@@ -116,18 +116,46 @@ struct thread *spmd_start_thread(struct process *process, struct construct *orig
     thread->counted_in = counted_in;
     thread->barrier = team->loaded->barrier;
     thread->is_in_task = team->loaded->is_in_task || origin->step->op->kind == OP_SPAWN;
+    team->loaded->shared_locals = process->locals.count;
     counted_in->pending++;
     make_ready(process, thread);
     return thread;
 }
 
+void spmd_end_locals(struct process *process, size_t first)
+{
+    struct thread *thread = process->team ? process->team->loaded : NULL;
+    while (process->locals.count > first) {
+        struct object *object = POP(process->locals);
+        if (thread && process->locals.count < thread->shared_locals && thread->barrier->pending) {
+            struct kept_local *kept = spmd_take_block(process->machine, sizeof *kept);
+            *kept = (struct kept_local){object, thread->barrier->kept};
+            thread->barrier->kept = kept;
+        } else {
+            spmd_end_object(process, object);
+        }
+    }
+    if (thread && thread->shared_locals > first)
+        thread->shared_locals = first;
+}
+
+static void end_kept_locals(struct process *process, struct scope *scope)
+{
+    while (scope->kept) {
+        struct kept_local *kept = scope->kept;
+        scope->kept = kept->next;
+        spmd_end_object(process, kept->object);
+        spmd_return_block(process->machine, kept, sizeof *kept);
+    }
+}
+
 void spmd_finish_thread(struct process *process)
 {
     struct scope *scope = process->team->loaded->counted_in;
-    while (process->locals.count)
-        spmd_end_object(process, POP(process->locals));
+    spmd_end_locals(process, 0);
     process->machine->progress++;
-    scope->pending--;
+    if (!--scope->pending)
+        end_kept_locals(process, scope);
     while (!scope->pending && scope->waiters.first)
         spmd_wake_first(process, &scope->waiters);
     if (is_running(process))

@@ -9,10 +9,16 @@ struct thread_queue {
     struct thread *last;
 };
 
+struct kept_local {
+    struct object *object;
+    struct kept_local *next;
+};
+
 /* Threads whose end others wait for: the parts of a loop or of sections, or a barrier's tasks. */
 struct scope {
     struct scope *outer;
     uint32_t pending;
+    struct kept_local *kept; /* Allocas that have outlived their function or thread. */
     struct thread_queue waiters;
 };
 
@@ -62,6 +68,7 @@ struct thread {
     struct scope *barrier;    /* That waits for the tasks which it spawns. */
     struct shared_loop *loop; /* Of a worker. */
     const struct lock *wanted;
+    size_t shared_locals; /* So many of its allocas are older than a thread that it started. */
     uint32_t locks_held;
     bool has_let_others_go; /* Before the lock that it is about to take. */
     bool is_in_task;
@@ -87,6 +94,9 @@ struct team *spmd_team_of(struct process *process);
 /* A thread with the values of the loaded one's frame. NULL if the process has stopped. */
 struct thread *spmd_start_thread(struct process *process, struct construct *origin,
                                  struct step *first, struct scope *counted_in);
+/* Ends the loaded thread's allocas from this one on, or leaves them to the tasks that may use them.
+ */
+void spmd_end_locals(struct process *process, size_t first);
 void spmd_finish_thread(struct process *process);
 void spmd_load_thread(struct process *process, struct thread *thread);
 /* The loaded thread runs the current step again, once it has been woken from the queue. */

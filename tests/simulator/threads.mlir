@@ -180,3 +180,53 @@ func.func @fib(%n: i32) -> i32 {
 %big = arith.constant 18 : i32
 %f = func.call @fib(%big) : (i32) -> i32
 printf.print_format "{}\n", %f : i32
+//--- allocas last for the tasks that a call, a task, a section and an iteration leave behind | 1
+// prints: 1 2 3 4 4
+func.func @leave(%x: i32, %gate: !par.event) {
+  %own = memref.alloca() : memref<i32>
+  memref.store %x, %own[] : memref<i32>
+  par.sections {
+    par.spawn { par.wait(%gate) %y = memref.load %own[] : memref<i32> printf.print_format "{}\n", %y : i32 }
+  }, { }
+  return
+}
+// main
+%gate = par.newEvent(%k0)
+par.barrier {
+  func.call @leave(%k1, %gate) : (i32, !par.event) -> ()
+  par.signal(%gate)
+}
+par.barrier {
+  par.spawn {
+    %own = memref.alloca() : memref<i32>
+    memref.store %k2, %own[] : memref<i32>
+    par.spawn { %y = memref.load %own[] : memref<i32> printf.print_format "{}\n", %y : i32 }
+  }
+}
+par.barrier {
+  par.sections {
+    %own = memref.alloca() : memref<i32>
+    memref.store %k3, %own[] : memref<i32>
+    par.spawn { %y = memref.load %own[] : memref<i32> printf.print_format "{}\n", %y : i32 }
+  }, { }
+}
+scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+  %own = memref.alloca() : memref<i32>
+  memref.store %k4, %own[] : memref<i32>
+  par.spawn { %y = memref.load %own[] : memref<i32> printf.print_format "{}\n", %y : i32 }
+}
+//--- and no longer | 1
+func.func @leave() -> memref<i32> {
+  %k1 = arith.constant 1 : i32
+  %own = memref.alloca() : memref<i32>
+  par.spawn { memref.store %k1, %own[] : memref<i32> }
+  return %own : memref<i32>
+}
+// main
+%slot = memref.alloca() : memref<memref<i32>>
+par.barrier {
+  %left = func.call @leave() : () -> memref<i32>
+  memref.store %left, %slot[] : memref<memref<i32>>
+}
+%stale = memref.load %slot[] : memref<memref<i32>>
+%y = memref.load %stale[] : memref<i32>  // fails: has been freed
