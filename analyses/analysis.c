@@ -191,6 +191,9 @@ static const char *describe_clash(const struct clash *clash)
     if (clash->lock)
         return "and another thread's collective take turns under a lock, in an order that may "
                "differ between processes";
+    if (clash->wait)
+        return "and another thread's collective may come in an order that differs between "
+               "processes, since the threads wait for each other";
     return clash->is_one_comm ? "may be called while another thread of its process is in a "
                                 "collective on the same communicator"
                               : "may be called while another thread of its process is in a "
@@ -214,6 +217,8 @@ static void report_clash(struct proof *proof, const struct clash *clash,
         spmd_explain_calls(finding, clash->sites[1]);
     if (clash->lock)
         spmd_add_note(finding, clash->lock->location, "the lock is taken here");
+    if (clash->wait)
+        spmd_add_note(finding, clash->wait->location, "this thread may wait here");
     for (unsigned i = 0; i < (clash->is_with_exit ? 1U : 2U); i++) {
         proof->sites[clash->ops[i]->id] = SITE_DOUBTED;
         PUSH(result->findings.arena, result->blames, (struct blame){finding, clash->ops[i]});

@@ -175,7 +175,7 @@ void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
         [OP_ATOMIC_REGION] = spmd_follow_atomic_region,
         [OP_NEW_EVENT] = spmd_follow_new_event,
         [OP_SIGNAL_EVENT] = follow_nothing,
-        [OP_WAIT_EVENT] = follow_nothing,
+        [OP_WAIT_EVENT] = spmd_follow_event_wait,
         [OP_FREE_EVENT] = follow_nothing,
         [OP_CALL] = spmd_follow_call,
         [OP_CALL_INDIRECT] = spmd_follow_call,

@@ -28,6 +28,7 @@ struct clash {
     const struct spmd_op *ops[2];
     const struct call_site *sites[2];
     const struct spmd_op *lock; /* An atomic region that keeps them apart, but not in order. */
+    const struct spmd_op *wait; /* Where a thread waits for another, which may order them. */
     bool is_one_comm;           /* For certain. */
     bool is_with_exit;          /* The second is no collective: the thread never gets past it. */
 };

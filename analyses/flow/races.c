@@ -9,7 +9,8 @@ enum {
 struct search {
     struct flow *flow;
     struct spmd_map expanded;
-    struct spmd_map clashing; /* By the id of an operation. */
+    struct spmd_map clashing;  /* By the id of an operation. */
+    struct spmd_map long_held; /* By the name of a lock, a region that blocks while it holds it. */
     uint64_t comparisons;
 };
 
@@ -103,7 +104,10 @@ static void compare_collectives(struct search *search, const struct deed *first,
         return;
     bool exits = first->kind == DEED_EXIT;
     const struct spmd_op *lock = exits ? NULL : find_common_lock(second, first, &overlap->rounds);
-    if (!exits && !lock && !may_be_one_comm(first->comm, second->comm, &overlap->rounds))
+    bool are_apart =
+        !exits && !lock && !may_be_one_comm(first->comm, second->comm, &overlap->rounds);
+    /* Processes can come to opposite orders only if each thread may wait for another. */
+    if (are_apart && !(overlap->waits[0] && overlap->waits[1]))
         return;
     struct flow *flow = search->flow;
     spmd_map_put(flow->arena, &search->clashing, second->op->id, second->op);
@@ -111,6 +115,7 @@ static void compare_collectives(struct search *search, const struct deed *first,
          (struct clash){.ops = {second->op, first->op},
                         .sites = {second->site, first->site},
                         .lock = lock,
+                        .wait = are_apart ? overlap->waits[1] : NULL,
                         .is_with_exit = exits,
                         .is_one_comm = first->comm == second->comm});
 }
@@ -130,6 +135,7 @@ static void expand_recursions(struct search *search, struct overlap overlap, boo
         uint64_t key = hash_word(hash_word(overlap.first.start, overlap.first.end),
                                  hash_word(overlap.second.start, overlap.second.end));
         key = hash_word(key, overlap.rounds.first_id);
+        key = hash_word(hash_word(key, !overlap.waits[0]), !overlap.waits[1]);
         if (spmd_map_get(&search->expanded, key))
             continue;
         spmd_map_put(flow->arena, &search->expanded, key, activation);
@@ -155,10 +161,47 @@ static void compare_ranges(struct search *search, const struct overlap *overlap)
     }
 }
 
+static uint64_t key_of_lock(const struct spmd_op *region)
+{
+    return address_key(op_attr(region, "lock")->text);
+}
+
+/* The module stands for several regions. A lock that is taken under another counts as blocking. */
+static void find_long_held_locks(struct search *search)
+{
+    struct flow *flow = search->flow;
+    for (size_t i = 0; i < flow->log->deeds.count; i++) {
+        const struct deed *deed = &flow->log->deeds.items[i];
+        for (const struct held_lock *held = deed->locks; held && !deed->object;
+             held = held->outer) {
+            const struct spmd_op *known = spmd_map_get(&search->long_held, key_of_lock(held->op));
+            spmd_map_put(flow->arena, &search->long_held, key_of_lock(held->op),
+                         known && known != held->op ? flow->module->op : held->op);
+        }
+    }
+}
+
+/* Where a thread may have to wait for another's progress, or NULL. */
+static const struct spmd_op *find_wait(const struct search *search, struct deed_range range)
+{
+    const struct thread_log *log = search->flow->log;
+    for (size_t i = range.start; log->has_synchronisation && i < range.end; i++) {
+        const struct deed *deed = &log->deeds.items[i];
+        const struct spmd_op *holder = deed->kind == DEED_LOCK
+                                           ? spmd_map_get(&search->long_held, key_of_lock(deed->op))
+                                           : NULL;
+        if (deed->kind == DEED_WAIT || deed->kind == DEED_RECURSION ||
+            (holder && holder != deed->op))
+            return deed->op;
+    }
+    return NULL;
+}
+
 void spmd_find_conflicts(struct flow *flow)
 {
     struct thread_log *log = flow->log;
     struct search search = {.flow = flow};
+    find_long_held_locks(&search);
     for (size_t i = 0; i < log->overlaps.count; i++) {
         struct overlap overlap = log->overlaps.items[i];
         if (overlap.second.end == SIZE_MAX)
@@ -170,6 +213,9 @@ void spmd_find_conflicts(struct flow *flow)
                          "threads do too much at the same time to compare it all");
             break;
         }
+        for (unsigned j = 0; j < COUNT_OF(overlap.waits); j++)
+            if (!overlap.waits[j])
+                overlap.waits[j] = find_wait(&search, j ? overlap.second : overlap.first);
         compare_ranges(&search, &overlap);
         expand_recursions(&search, overlap, false);
         expand_recursions(&search, overlap, true);

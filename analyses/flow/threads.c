@@ -295,8 +295,20 @@ void spmd_follow_task_barrier(struct flow *flow, const struct spmd_op *op)
     enter_region(flow, op, leave_region);
 }
 
+static bool may_be_polling(const struct flow *flow)
+{
+    for (size_t i = flow->frames.count; i--;) {
+        const struct spmd_op *op = flow->frames.items[i]->op;
+        if (op && (op->kind == OP_WHILE || spmd_starts_threads(op)))
+            return op->kind == OP_WHILE;
+    }
+    return false;
+}
+
 void spmd_follow_atomic_region(struct flow *flow, const struct spmd_op *op)
 {
+    spmd_log_deed(flow,
+                  (struct deed){.kind = may_be_polling(flow) ? DEED_WAIT : DEED_LOCK, .op = op});
     flow->log->locks = &enter_region(flow, op, leave_region)->lock;
 }
 
@@ -304,4 +316,9 @@ void spmd_follow_new_event(struct flow *flow, const struct spmd_op *op)
 {
     spmd_bind(flow, op_result(op, 0),
               spmd_fresh_expr(flow->pool, (struct expr_parts){.kind = EXPR_SYMBOL}));
+}
+
+void spmd_follow_event_wait(struct flow *flow, const struct spmd_op *op)
+{
+    spmd_log_deed(flow, (struct deed){.kind = DEED_WAIT, .op = op});
 }

@@ -19,6 +19,8 @@ enum deed_kind {
     DEED_WRITE,
     DEED_COLLECTIVE,
     DEED_EXIT,
+    DEED_WAIT, /* For an event, or for what a loop polls under a lock. */
+    DEED_LOCK,
     DEED_RECURSION, /* Stands for all deeds of an activation. */
 };
 
@@ -53,6 +55,7 @@ struct overlap {
     struct rounds rounds;      /* Of the cycle in whose different rounds they run, if any. */
     const struct frame *until; /* The barrier or cycle that then ends it, or NULL. */
     bool is_of_loose_task;
+    const struct spmd_op *waits[2]; /* Where each may wait for another thread, once known. */
 };
 
 struct thread_log {
@@ -77,6 +80,7 @@ void spmd_follow_spawn(struct flow *flow, const struct spmd_op *op);
 void spmd_follow_task_barrier(struct flow *flow, const struct spmd_op *op);
 void spmd_follow_atomic_region(struct flow *flow, const struct spmd_op *op);
 void spmd_follow_new_event(struct flow *flow, const struct spmd_op *op);
+void spmd_follow_event_wait(struct flow *flow, const struct spmd_op *op);
 /* Follows the iterations of a short parallel loop with collectives like sections, so that each has
  * its own communicator. Returns false if it is not such a loop. */
 bool spmd_unroll_parallel(struct flow *flow, const struct spmd_op *op);

@@ -271,3 +271,73 @@ scf.for %i = %k0 to %argc step %k1 : i32 {
     par.spawn { spmd.barrier(%copy) }  // finds: collective-order
   }
 }
+//--- events give one process another order of two communicators
+%copy = spmd.commDup(%world)
+%turn = par.newEvent(%k0)
+par.sections {
+  scf.if %first { par.wait(%turn) }
+  spmd.barrier(%world)
+  scf.if %first { } else { par.signal(%turn) }
+}, {
+  scf.if %first { } else { par.wait(%turn) }  // notes: this thread may wait here
+  spmd.barrier(%copy)  // finds: collective-order
+  scf.if %first { par.signal(%turn) }
+}
+//--- an event serves as a lock, in a call
+func.func @take(%token: !par.event) {
+  par.wait(%token)
+  return
+}
+// main
+%copy = spmd.commDup(%world)
+%token = par.newEvent(%k1)
+par.barrier {
+  par.spawn { func.call @take(%token) : (!par.event) -> () spmd.barrier(%world) par.signal(%token) }
+  func.call @take(%token) : (!par.event) -> ()
+  spmd.barrier(%copy)  // finds: collective-order
+  par.signal(%token)
+}
+//--- only one of two threads waits
+%copy = spmd.commDup(%world)
+%turn = par.newEvent(%k0)
+par.sections { spmd.barrier(%world) par.signal(%turn) }, { par.wait(%turn) spmd.barrier(%copy) }
+//--- each thread passes the lock that the other holds in its collective
+%copy = spmd.commDup(%world)
+par.sections {
+  par.atomic "left" { }
+  par.atomic "right" { spmd.barrier(%world) }
+}, {
+  par.atomic "right" { }
+  par.atomic "left" { spmd.barrier(%copy) }  // finds: collective-order
+}
+//--- locks that hold no other thread up
+%copy = spmd.commDup(%world)
+par.sections {
+  par.atomic "short" { }
+  par.atomic "right" { spmd.barrier(%world) }
+}, {
+  par.atomic "short" { }
+  par.atomic "left" { spmd.barrier(%copy) }
+}
+//--- each thread polls for its turn
+func.func @await(%turn: memref<1xi32>, %mine: i32) {
+  %c0 = arith.constant 0 : index
+  scf.while : () -> () {
+    %now = par.atomic "turn" -> (i32) { %t = memref.load %turn[%c0] : memref<1xi32> scf.yield %t : i32 }
+    %is_early = arith.cmpi ne, %now, %mine : i32
+    scf.condition(%is_early)
+  } do { scf.yield }
+  return
+}
+// main
+%copy = spmd.commDup(%world)
+memref.store %parity, %a[%c0] : memref<1xi32>
+par.sections {
+  func.call @await(%a, %k0) : (memref<1xi32>, i32) -> ()
+  spmd.barrier(%world)
+  par.atomic "turn" { memref.store %k1, %a[%c0] : memref<1xi32> }
+}, {
+  func.call @await(%a, %k1) : (memref<1xi32>, i32) -> ()
+  spmd.barrier(%copy)  // finds: collective-order
+  par.atomic "turn" { memref.store %k0, %a[%c0] : memref<1xi32> }
+}
