@@ -26,17 +26,65 @@ extern int spmd_create_thread(uintptr_t *, const void *, void *(*)(void *), void
     SPMD_SYMBOL("pthread_create");
 extern int spmd_detach_thread(uintptr_t) SPMD_SYMBOL("pthread_detach");
 extern int spmd_yield_thread(void) SPMD_SYMBOL("sched_yield");
+extern int spmd_parent_process(void) SPMD_SYMBOL("getppid");
+extern int spmd_read_affinity(int, size_t, uint64_t *) SPMD_SYMBOL("sched_getaffinity");
 
 #ifdef _OPENMP
 #define SPMD_OPENMP(...) _Pragma(SPMD_QUOTE_OPENMP(omp __VA_ARGS__))
 #define SPMD_QUOTE_OPENMP(...) #__VA_ARGS__
-extern int spmd_most_threads(void) SPMD_SYMBOL("omp_get_max_threads");
+extern int spmd_offered_threads(void) SPMD_SYMBOL("omp_get_max_threads");
 extern int spmd_is_in_team(void) SPMD_SYMBOL("omp_in_parallel");
 #else
 #define SPMD_OPENMP(...)
-#define spmd_most_threads() 1
+#define spmd_offered_threads() 1
 #define spmd_is_in_team() 0
 #endif
+
+/* 0 if no launcher says. */
+static inline long spmd_processes_on_host(void)
+{
+    const char *text = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    text = text ? text : getenv("MPI_LOCALNRANKS");
+    text = text ? text : getenv("SLURM_STEP_TASKS_PER_NODE");
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
+/* Those that the process may run on, or 0. */
+static inline long spmd_count_cores(int process)
+{
+    uint64_t mask[128] = {0};
+    long cores = 0;
+    spmd_read_affinity(process, sizeof mask, mask);
+    for (size_t i = 0; i < sizeof mask / sizeof *mask; i++)
+        cores += __builtin_popcountll(mask[i]);
+    return cores;
+}
+
+/* OpenMP would give each process all cores, and idle threads would spin on those of the others.
+ * This process may be bound to a few, so the launcher and the first process say what the host has.
+ */
+static inline int spmd_share_of_cores(void)
+{
+    long processes = spmd_processes_on_host();
+    if (processes <= 1 || getenv("OMP_NUM_THREADS"))
+        return INT32_MAX;
+    long of_launcher = spmd_count_cores(spmd_parent_process());
+    long of_first = spmd_count_cores(1);
+    long cores = of_launcher > of_first ? of_launcher : of_first;
+    return !cores ? INT32_MAX : cores > processes ? (int)(cores / processes) : 1;
+}
+
+static inline int spmd_most_threads(void)
+{
+    static int known_share;
+    int share = __atomic_load_n(&known_share, __ATOMIC_RELAXED);
+    if (!share) {
+        share = spmd_share_of_cores();
+        __atomic_store_n(&known_share, share, __ATOMIC_RELAXED);
+    }
+    int offered = spmd_offered_threads();
+    return offered < share ? offered : share;
+}
 
 static inline void spmd_start_thread(void *(*work)(void *), void *data)
 {
@@ -241,7 +289,7 @@ static inline void spmd_run_barrier(spmd_region_code *code, const void *captures
     spmd_this_thread.scope = &scope;
     /* NOLINTNEXTLINE(bugprone-branch-clone) */
     if (wants_team && !spmd_is_in_team() && spmd_most_threads() > 1) {
-        SPMD_OPENMP(parallel)
+        SPMD_OPENMP(parallel num_threads(spmd_most_threads()))
         SPMD_OPENMP(master)
         code(captures);
     } else {

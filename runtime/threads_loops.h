@@ -97,11 +97,11 @@ static inline void spmd_run_loop(spmd_loop *loop, spmd_piece_code *code, const v
     } else if (spmd_is_in_team()) {
         spmd_run_loop_as_tasks(loop);
     } else if (loop->sharing == SPMD_STATIC_SHARES) { /* NOLINT(bugprone-branch-clone) */
-        SPMD_OPENMP(parallel for schedule(static, 1))
+        SPMD_OPENMP(parallel for schedule(static, 1) num_threads(loop->threads))
         for (uint64_t piece = 0; piece < loop->pieces; piece++)
             spmd_run_piece(loop, piece);
     } else {
-        SPMD_OPENMP(parallel for schedule(dynamic, 1))
+        SPMD_OPENMP(parallel for schedule(dynamic, 1) num_threads(loop->threads))
         for (uint64_t piece = 0; piece < loop->pieces; piece++)
             spmd_run_piece(loop, piece);
     }

@@ -26,6 +26,13 @@ test(
   timeout: 600,
 )
 
+test(
+  'processes share the cores of their host',
+  python,
+  args: [files('test_cores.py'), spmdc],
+  suite: 'threads',
+)
+
 # Elsewhere the number of threads follows from the machine's cores.
 foreach threads : ['1', '3']
   test(
