@@ -304,6 +304,18 @@ class Overlap(Case):
         for flag in ("spmd.load %a[%c0] on %other", "memref.load %a[%c0]"):
             self.check(f"{FILL}%ready = {flag} : GLOBAL\n{self.get}", "not overlapped", b0=FETCHED)
 
+    def test_transfer_ends_before_a_flag_releases_its_source(self):
+        flag = """%flag = memref.get_global @flag : memref<1xi64, #spmd.pgas>
+          spmd.store %fifty, %flag[%c0] on %other : memref<1xi64, #spmd.pgas>
+          """
+        declared = "memref.global @flag : memref<1xi64, #spmd.pgas> = dense<0>"
+        put = "spmd.put(%whole, {}, %other)\n"
+        refused = "not overlapped: a write may tell"
+        self.check(self.get + flag + FILL, refused, declared, b0=FETCHED)
+        self.check(put.format("%whole") + flag + FILL, refused, declared, a1=list(range(6)))
+        self.check(put.format("%b") + flag + FILL, "overlapped: it goes on", declared,
+                   a1=list(range(50, 56)))
+
     def test_deferred_data_is_a_multi_value_at_all_times(self):
         body = """memref.store %zero, %b[%c0] : LOCAL
           %v = memref.load %b[%c0] : LOCAL

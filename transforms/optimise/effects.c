@@ -142,6 +142,11 @@ static struct origin origin_of(const struct spmd_module *module, const struct sp
     return (struct origin){is_private ? ORIGIN_PRIVATE : ORIGIN_UNKNOWN, op};
 }
 
+bool spmd_is_private(const struct spmd_module *module, const struct spmd_value *address)
+{
+    return origin_of(module, address).kind == ORIGIN_PRIVATE;
+}
+
 bool spmd_are_apart(const struct spmd_module *module, const struct spmd_value *first,
                     bool is_symmetric, const struct spmd_value *second)
 {

@@ -25,6 +25,8 @@ bool spmd_only_computes(const struct spmd_op *op);
  * access elements, and comes to an end without the help of another process or thread. */
 bool spmd_is_self_contained(struct optimiser *optimiser, struct spmd_op *op,
                             struct obstacle *obstacle);
+/* Whether a memref or pointer visibly leads into memory that no other process can reach. */
+bool spmd_is_private(const struct spmd_module *module, const struct spmd_value *address);
 /* Whether two memrefs or pointers lead into different objects. `is_symmetric` says that the first
  * is accessed remotely. */
 bool spmd_are_apart(const struct spmd_module *module, const struct spmd_value *first,

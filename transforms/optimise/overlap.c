@@ -56,6 +56,16 @@ static bool may_read_flag(const struct scan *scan, const struct spmd_op *op)
             (scan->goes_back && op->kind == OP_LOAD && op_operand(op, 0)->type->space));
 }
 
+/* What the operation writes may tell another process that it can now overwrite the source. */
+static bool may_release_source(const struct scan *scan, const struct spmd_op *op)
+{
+    bool is_published = op->kind == OP_REMOTE_STORE || op->kind == OP_PUT ||
+                        (op->kind == OP_STORE && op_operand(op, 1)->type->space);
+    return is_published && !scan->goes_back &&
+           (scan->transfer->kind == OP_GET ||
+            !spmd_is_private(scan->optimiser->module, op_operand(scan->transfer, 1)));
+}
+
 static bool is_harmless(struct scan *scan, struct spmd_op *op)
 {
     if (!scan->budget)
@@ -71,6 +81,8 @@ static bool is_harmless(struct scan *scan, struct spmd_op *op)
         for (size_t j = 0; j < count; j++)
             if (may_conflict(scan->optimiser->module, own[i], others[j]))
                 return obstruct(&scan->obstacle, op, "its memory may be used at once");
+    if (may_release_source(scan, op))
+        return obstruct(&scan->obstacle, op, "a write may tell another process that it is done");
     return count || spmd_is_self_contained(scan->optimiser, op, &scan->obstacle);
 }
 
