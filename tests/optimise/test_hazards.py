@@ -100,6 +100,23 @@ class Vectorise(Case):
         text = self.check(LOOP.format(COPY), r"one bulk put \[vectorise\]", a1=COPIED)
         self.assertNotIn("spmd.store", text)
 
+    def test_variable_step(self):
+        loop = """%step = arith.addi %none, {} : index
+          %end = scf.while (%j = {}) : (index) -> index {{
+            %goes_on = arith.cmpi ult, %j, %c4 : index
+            scf.condition(%goes_on) %j : index
+          }} do {{
+          ^bb0(%i: index):
+            {}%next = arith.addi %i, %step : index
+            scf.yield %next : index
+          }}
+          %last = arith.index_cast %end : index to i64
+          memref.store %last, %b[%c0] : LOCAL"""
+        self.check(loop.format("%c2", "%c1", COPY), "one strided put",
+                   a1=[100, 51, 102, 53, 104, 105], b0=[5, 51, 52, 53, 54, 55])
+        self.check("%back = arith.constant -1 : index\n" + loop.format("%back", "%c2", COPY),
+                   "one strided put", a1=[50, 51, 52, 103, 104, 105], b0=[-1, 51, 52, 53, 54, 55])
+
     def test_dependence_through_own_process(self):
         self.check(LOOP.format(SHIFT.format("%own")), "at run time", a0=[0, 0, 0, 0, 0, 5])
 

@@ -10,6 +10,7 @@ typedef unsigned long word;
 static long global[{LENGTH}], staged[{LENGTH}], inbox[{LENGTH}];
 /* Some loops take their arrays and bounds from here. */
 static struct {{ long *s, *t, *x, *y; int pe, k, end[3]; }} given;
+static int global_step0, global_step1, global_step2;
 static void nothing(void) {{}}
 static word digest(const long *a, word h) {{
     for (int i = 0; i < {LENGTH}; i++) h = h * 1000003 + (word)a[i];
@@ -53,6 +54,10 @@ def write_function(number, loop):
         test = (f"!= ({kind}){end}" if loop.form == 3 else
                 f"{'<=' if step > 0 else '>='} {end} - ({step})" if loop.form == 2 else
                 f"{'<' if step > 0 else '>'} {end}")
+        if loop.form == 1 and not loop.is_constant:
+            lines.insert(2, f"volatile int unknown{level} = {step}; "
+                            f"int step{level} = global_step{level} = unknown{level};")
+            step = f"global_step{level}" if prefix else f"step{level}"
         lines.append(f"for ({kind * bool(level)} i{level} = {first}; i{level} {test}; "
                      f"i{level} += {step})")
     lines += ["{", "long v = (long)h;",

@@ -82,7 +82,7 @@ static bool has_fixed_count(struct optimiser *optimiser, struct spmd_op *op)
 {
     struct counted_loop loop;
     struct obstacle ignored;
-    if (!spmd_read_loop(optimiser, op, &loop, &ignored))
+    if (!spmd_read_loop(optimiser, op, &loop, &ignored) || loop.inductions[loop.counter].step.value)
         return false;
     FOR_EACH_OP (inner, loop.head)
         if (inner->kind == OP_LOAD && op_operand(inner, 0)->type->space)

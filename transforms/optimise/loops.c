@@ -45,6 +45,33 @@ bool spmd_has_no_signed_wrap(const struct spmd_op *op)
     return flags && flags->kind == ATTR_OPAQUE && strstr(flags->text->text, "nsw");
 }
 
+static bool loads_global(struct spmd_op *op)
+{
+    struct element_access access;
+    const struct spmd_op *address =
+        spmd_read_access(op, &access) ? defining_op(accessed_memory(&access)) : NULL;
+    return address && op->kind == OP_LLVM_LOAD && address->kind == OP_LLVM_ADDRESSOF;
+}
+
+/* Of a counter that goes up by a variable. That is read before the loop is known to run, so it must
+ * be safe to evaluate. Whether a global stays the same is tested as for a bound. */
+static struct induction read_variable_step(const struct counted_loop *loop, uint32_t counter)
+{
+    const struct spmd_op *sum = defining_op(op_operand(loop->body->last, counter));
+    for (uint32_t side = 0; sum && sum->kind == OP_ADDI && side < 2; side++) {
+        struct spmd_value *step = op_operand(sum, 1 - side);
+        const struct spmd_op *cast = defining_op(step);
+        struct spmd_value *source =
+            cast && (cast->kind == OP_EXTSI || cast->kind == OP_EXTUI) ? op_operand(cast, 0) : step;
+        if (spmd_look_through_head(loop, op_operand(sum, side)) == loop->state[counter] &&
+            step->type->width >= 8 && step->type->width <= 64 &&
+            (!spmd_is_defined_in(loop->op, source) ||
+             (defining_op(source) && loads_global(source->op))))
+            return (struct induction){true, spmd_has_no_signed_wrap(sum), {.value = step}};
+    }
+    return (struct induction){0};
+}
+
 static struct induction read_induction(const struct counted_loop *loop,
                                        const struct spmd_value *current, struct spmd_value *next)
 {
@@ -78,7 +105,11 @@ static bool read_counter(struct counted_loop *loop, const struct spmd_op *compar
     if (!counter->is_argument || counter->block != loop->head || predicate == CMP_EQ)
         return false;
     struct induction *induction = &loop->inductions[counter->index];
-    int64_t step = induction->step.constant;
+    struct induction variable =
+        induction->exists ? (struct induction){0} : read_variable_step(loop, counter->index);
+    const struct induction *found = variable.exists ? &variable : induction;
+    int64_t step = found->step.constant;
+    bool ascends = variable.exists || step > 0;
     bool is_unit = step == 1 || step == -1;
     bool is_less = (predicate == CMP_SLT || predicate == CMP_SLE || predicate == CMP_ULT ||
                     predicate == CMP_ULE) == (side == 0);
@@ -87,12 +118,15 @@ static bool read_counter(struct counted_loop *loop, const struct spmd_op *compar
     loop->is_signed = predicate < CMP_ULT;
     loop->is_inclusive = predicate == CMP_SLE || predicate == CMP_SGE || predicate == CMP_ULE ||
                          predicate == CMP_UGE;
-    if (!induction->exists || !step || (predicate != CMP_NE && is_less != (step > 0)) ||
-        (is_widened && (!induction->never_wraps || loop->bound->type->width != 64)))
+    if (!found->exists || (!step && !variable.exists) ||
+        (predicate == CMP_NE ? variable.exists : is_less != ascends) ||
+        (is_widened && (!found->never_wraps || loop->bound->type->width != 64)))
         return false;
+    *induction = *found;
     loop->is_widened = is_widened;
-    loop->is_exhaustive = predicate != CMP_NE && ((is_unit && !loop->is_inclusive) ||
-                                                  (loop->is_signed && induction->never_wraps));
+    loop->is_exhaustive =
+        predicate != CMP_NE && step &&
+        ((is_unit && !loop->is_inclusive) || (loop->is_signed && induction->never_wraps));
     return true;
 }
 

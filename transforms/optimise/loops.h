@@ -12,7 +12,7 @@
 struct induction {
     bool exists;
     bool never_wraps;        /* As a signed number. */
-    struct mixed_value step; /* In bytes for a pointer. Only an scf.for's may be a value. */
+    struct mixed_value step; /* In bytes for a pointer. Only a counter's may be a value. */
 };
 
 struct counted_loop {

@@ -47,10 +47,15 @@ static const char *copy_directly(struct plan *plan, struct spmd_value **state)
     struct spmd_value *local_view = put_side(nest, local, zero, nest->counts);
     put_transfer(nest, remote, remote_view, local_view);
     const struct counted_loop *loop = &nest->loops[0];
-    for (uint32_t i = !loop->head; i < loop->state_count; i++)
+    for (uint32_t i = !loop->head; i < loop->state_count; i++) {
+        struct mixed_value written = loop->inductions[i].step;
+        struct spmd_value *step =
+            written.value
+                ? spmd_put_as_index(builder, spmd_find_invariant(nest, written.value), true)
+                : spmd_put_number(builder, written.constant);
         state[i] = spmd_put_advanced(builder, state[i],
-                                     spmd_put_with_number(builder, OP_MULI, nest->counts[0],
-                                                          loop->inductions[i].step.constant));
+                                     spmd_put_binary(builder, OP_MULI, nest->counts[0], step));
+    }
     const char *name = is_put ? "put" : "get";
     if (nest->depth > 1)
         return spmd_format(nest->optimiser->arena, "one %s for a nest of %u loops", name,
