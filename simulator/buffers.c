@@ -165,7 +165,7 @@ static void blur_buffer(struct process *process, const struct buffer *buffer, in
 void spmd_transfer(struct process *process, const struct buffer *buffer, int64_t start,
                    int64_t size, struct place data, enum access access)
 {
-    bool writes = access == ACCESS_WRITE || access == ACCESS_DELIVER;
+    bool writes = access == MEMORY_WRITE || access == MEMORY_DELIVER;
     if (buffer->is_faulty || !data.bytes) {
         if (writes && size)
             blur_buffer(process, buffer, start + size);

@@ -93,7 +93,7 @@ static bool hold_meeting(const struct request *host, struct meeting *meeting)
     for (uint32_t i = 0; i < size; i++) {
         if (!agree)
             spmd_transfer(calls[i]->process, &calls[i]->recv, 0, calls[i]->recv.bytes,
-                          (struct place){0}, ACCESS_DELIVER);
+                          (struct place){0}, MEMORY_DELIVER);
         spmd_complete_request(calls[i]);
     }
     spmd_return_block(machine, calls, size * sizeof *calls);

@@ -216,8 +216,8 @@ void spmd_run_packing(struct process *process, struct step *step)
     packed.count = data.bytes;
     spmd_check_buffer(process, &packed, packs);
     struct parcel parcel = spmd_create_parcel(machine, is_running(process) ? data.bytes : 0);
-    spmd_transfer(process, packs ? &data : &packed, 0, parcel.size, parcel.place, ACCESS_READ);
-    spmd_transfer(process, packs ? &packed : &data, 0, parcel.size, parcel.place, ACCESS_WRITE);
+    spmd_transfer(process, packs ? &data : &packed, 0, parcel.size, parcel.place, MEMORY_READ);
+    spmd_transfer(process, packs ? &packed : &data, 0, parcel.size, parcel.place, MEMORY_WRITE);
     spmd_drop_parcel(machine, &parcel);
     spmd_drop_buffer(machine, &data);
     spmd_drop_buffer(machine, &packed);

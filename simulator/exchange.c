@@ -107,7 +107,7 @@ struct part spmd_part_sent(const struct request *call, uint32_t receiver)
 static void deliver(const struct request *call, int64_t start, int64_t size, struct place data)
 {
     if (start + size <= call->recv.bytes)
-        spmd_transfer(call->process, &call->recv, start, size, data, ACCESS_DELIVER);
+        spmd_transfer(call->process, &call->recv, start, size, data, MEMORY_DELIVER);
 }
 
 /* A norm or a flag that all members get is a guess that they share, even if it comes from skipped
@@ -133,7 +133,7 @@ static void reduce(const struct request *host, struct request **calls, uint32_t 
     struct parcel part = spmd_create_parcel(machine, bytes);
     for (uint32_t i = 0; i < size; i++) {
         spmd_transfer(calls[i]->process, &calls[i]->send, 0, bytes, i ? part.place : total.place,
-                      ACCESS_COLLECT);
+                      MEMORY_COLLECT);
         if (kind == OP_EXSCAN && i)
             deliver(calls[i], 0, bytes, total.place);
         if (i)
@@ -168,7 +168,7 @@ static void distribute(struct machine *machine, struct request **calls, uint32_t
     struct parcel all = spmd_create_parcel(machine, starts[size]);
     for (uint32_t i = 0; i < size; i++)
         spmd_transfer(calls[i]->process, source_of(calls[i]), contribution_of(calls[i]).start,
-                      starts[i + 1] - starts[i], place_after(all.place, starts[i]), ACCESS_COLLECT);
+                      starts[i + 1] - starts[i], place_after(all.place, starts[i]), MEMORY_COLLECT);
     for (uint32_t i = 0; i < size; i++) {
         uint32_t first = gathers(kind) ? 0 : (uint32_t)calls[i]->peer;
         uint32_t end = !scatters(kind) ? 0 : gathers(kind) ? size : first + 1;

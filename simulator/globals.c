@@ -57,7 +57,7 @@ static void write_value(struct process *process, struct object *object, struct c
     uint32_t count = is_scalar ? 1 : value->count;
     if (is_numeric && (!count || (count == 1 && !values[0])))
         return;
-    struct place place = spmd_access(process, address, object->size, ACCESS_WRITE);
+    struct place place = spmd_access(process, address, object->size, MEMORY_WRITE);
     if (place.bytes && !is_numeric)
         memcpy(place.bytes, value->text->text,
                value->text->length < (size_t)object->size ? value->text->length

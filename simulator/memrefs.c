@@ -120,8 +120,8 @@ void spmd_run_copy(struct process *process, struct step *step)
         spmd_give_up(process, "the size of this memref is lost");
     } else {
         struct parcel parcel = spmd_create_parcel(process->machine, size);
-        spmd_transfer(process, &sides[0], 0, size, parcel.place, ACCESS_READ);
-        spmd_transfer(process, &sides[1], 0, size, parcel.place, ACCESS_WRITE);
+        spmd_transfer(process, &sides[0], 0, size, parcel.place, MEMORY_READ);
+        spmd_transfer(process, &sides[1], 0, size, parcel.place, MEMORY_WRITE);
         spmd_drop_parcel(process->machine, &parcel);
     }
     for (uint32_t i = 0; i < 2; i++)

@@ -88,7 +88,7 @@ static void copy_message(const struct request *receive, const struct request *se
             send->step->op, "it is sent here");
     if (send->was_forced)
         warn_of_buffering(machine, send, receive);
-    spmd_transfer(process, &receive->recv, 0, size, send->parcel.place, ACCESS_DELIVER);
+    spmd_transfer(process, &receive->recv, 0, size, send->parcel.place, MEMORY_DELIVER);
 }
 
 static void deliver(struct request *receive, struct request *send)
@@ -293,7 +293,7 @@ void spmd_post_message(struct request *request)
     request->is_complete = spmd_has_flag(request->step->op, "isBuffered");
     request->parcel = spmd_create_parcel(process->machine, request->send.bytes);
     spmd_transfer(process, &request->send, 0, request->send.bytes, request->parcel.place,
-                  ACCESS_COLLECT);
+                  MEMORY_COLLECT);
     enqueue(&target->sends, request);
     struct request *receive = target->receives.first;
     while (receive && !accepts(receive, request))

@@ -118,7 +118,7 @@ struct cell spmd_create_string(struct process *process, const char *text, uint8_
 {
     int64_t size = (int64_t)strlen(text) + 1;
     struct cell address = spmd_create_object(process, OBJECT_LIBRARY, plain_cell(size), mark);
-    struct place place = spmd_access(process, address, size, ACCESS_WRITE);
+    struct place place = spmd_access(process, address, size, MEMORY_WRITE);
     if (place.bytes)
         memcpy(place.bytes, text, (size_t)size);
     return address;
@@ -323,7 +323,7 @@ static void write_weakly(struct process *process, const struct object *object, u
 struct place spmd_access(struct process *process, struct cell address, int64_t size,
                          enum access access)
 {
-    bool writes = access == ACCESS_WRITE || access == ACCESS_DELIVER;
+    bool writes = access == MEMORY_WRITE || access == MEMORY_DELIVER;
     if (size <= 0)
         return (struct place){0};
     if (address.mark > MARK_FOREIGN)
@@ -335,7 +335,7 @@ struct place spmd_access(struct process *process, struct cell address, int64_t s
     if (!object || object->is_dead || offset < 0 || size > object->size - offset ||
         (writes && object->is_constant))
         return refuse_access(process, object, offset, size, writes);
-    if (object->owners && access <= ACCESS_WRITE && !process->skips.count)
+    if (object->owners && access <= MEMORY_WRITE && !process->skips.count)
         spmd_check_ownership(process, object, address.bits, size, writes);
     if (!object->bytes && !ensure_contents(process, object))
         return (struct place){.mark = object->fill};
@@ -364,7 +364,7 @@ void spmd_blur(struct process *process, struct cell address, int64_t size, uint8
         return;
     }
     size = size < object->size - offset ? size : object->size - offset;
-    struct place place = spmd_access(process, address, size, ACCESS_DELIVER);
+    struct place place = spmd_access(process, address, size, MEMORY_DELIVER);
     if (place.bytes)
         memset(place.marks, mark, (size_t)size);
 }

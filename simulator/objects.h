@@ -35,10 +35,10 @@ struct object {
 };
 
 enum access {
-    ACCESS_READ,
-    ACCESS_WRITE,
-    ACCESS_DELIVER, /* A write by the operation that owns the memory. */
-    ACCESS_COLLECT, /* Its read. */
+    MEMORY_READ,
+    MEMORY_WRITE,
+    MEMORY_DELIVER, /* A write by the operation that owns the memory. */
+    MEMORY_COLLECT, /* Its read. */
 };
 
 /* Without bytes, reads give zeros marked `mark`, and writes have been dealt with. */

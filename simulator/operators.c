@@ -191,7 +191,7 @@ static struct buffer unpack_operand(struct process *process, const struct dataty
         checked_add(reach.end, -reach.start, &size);
     *object = spmd_create_object(process, OBJECT_LIBRARY, plain_cell(size), MARK_PLAIN);
     buffer.address = spmd_advance(*object, plain_cell(reach.start), -1);
-    spmd_transfer(process, &buffer, 0, object->bits ? data.size : 0, data.place, ACCESS_DELIVER);
+    spmd_transfer(process, &buffer, 0, object->bits ? data.size : 0, data.place, MEMORY_DELIVER);
     return buffer;
 }
 
@@ -215,7 +215,7 @@ static void fold_by_function(struct process *process, const struct reduction *re
     if (!is_running(process) ||
         !spmd_call_at_once(process, reduction->function, arguments, COUNT_OF(arguments)))
         return;
-    spmd_transfer(process, &output, 0, total.size, total.place, ACCESS_COLLECT);
+    spmd_transfer(process, &output, 0, total.size, total.place, MEMORY_COLLECT);
     for (size_t i = 0; i < COUNT_OF(objects); i++)
         spmd_end_object(process, spmd_object_at(process, objects[i].bits));
 }
@@ -277,11 +277,11 @@ void spmd_run_reduce_local(struct process *process, struct step *step)
     for (unsigned i = 0; i < 2; i++) {
         spmd_check_buffer(process, &buffers[i], i == 1);
         parcels[i] = spmd_create_parcel(machine, is_running(process) ? buffers[i].bytes : 0);
-        spmd_transfer(process, &buffers[i], 0, parcels[i].size, parcels[i].place, ACCESS_READ);
+        spmd_transfer(process, &buffers[i], 0, parcels[i].size, parcels[i].place, MEMORY_READ);
     }
     spmd_fold(process, &reduction, parcels[0], parcels[1]);
     if (is_running(process) && process->current == step)
-        spmd_transfer(process, &buffers[1], 0, parcels[0].size, parcels[0].place, ACCESS_WRITE);
+        spmd_transfer(process, &buffers[1], 0, parcels[0].size, parcels[0].place, MEMORY_WRITE);
     for (unsigned i = 0; i < 2; i++) {
         spmd_drop_parcel(machine, &parcels[i]);
         spmd_drop_buffer(machine, &buffers[i]);

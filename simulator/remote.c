@@ -53,7 +53,7 @@ static void run_load(struct process *process, const struct step *step)
 {
     struct remote_view view;
     if (reach_element(process, step, false, &view))
-        spmd_decode_value(process, place_of(&view, ACCESS_COLLECT), element_of(step),
+        spmd_decode_value(process, place_of(&view, MEMORY_COLLECT), element_of(step),
                           results_of(process, step));
 }
 
@@ -102,7 +102,7 @@ static void put_view(struct process *process, const struct buffer *local, struct
     if (!view->owner)
         return;
     struct parcel data = spmd_create_parcel(process->machine, view->size);
-    spmd_transfer(process, local, 0, view->size, data.place, ACCESS_READ);
+    spmd_transfer(process, local, 0, view->size, data.place, MEMORY_READ);
     spmd_post_write(process, view, data);
 }
 
@@ -117,12 +117,12 @@ static void get_view(struct process *process, const struct buffer *local,
         return;
     }
     struct parcel data = spmd_create_parcel(process->machine, view->size);
-    spmd_transfer(view->owner, &view->buffer, 0, view->size, data.place, ACCESS_COLLECT);
+    spmd_transfer(view->owner, &view->buffer, 0, view->size, data.place, MEMORY_COLLECT);
     if (deferred) {
         deferred->parcel = data;
         return;
     }
-    spmd_transfer(process, local, 0, view->size, data.place, ACCESS_WRITE);
+    spmd_transfer(process, local, 0, view->size, data.place, MEMORY_WRITE);
     spmd_drop_parcel(process->machine, &data);
 }
 
@@ -172,7 +172,7 @@ static void complete_deferred(struct process *process, const struct cell *remote
             continue;
         if (request->parcel.size)
             spmd_transfer(process, &request->recv, 0, request->parcel.size, request->parcel.place,
-                          ACCESS_DELIVER);
+                          MEMORY_DELIVER);
         process->writes++;
         spmd_take_back_request(request);
     }
@@ -242,11 +242,11 @@ static void run_atomic(struct process *process, const struct step *step)
     note_synchronisation(process);
     spmd_complete_fenced_writes(process);
     struct cell *old = results_of(process, step);
-    spmd_decode_value(process, place_of(&view, ACCESS_COLLECT), element_of(step), old);
+    spmd_decode_value(process, place_of(&view, MEMORY_COLLECT), element_of(step), old);
     struct cell updated = apply_update(process, step, *old);
     if (!view.owner || (updated.bits == old->bits && updated.mark == old->mark))
         return;
-    spmd_encode_value(place_of(&view, ACCESS_DELIVER), element_of(step), &updated);
+    spmd_encode_value(place_of(&view, MEMORY_DELIVER), element_of(step), &updated);
     spmd_notify_owner(view.owner);
 }
 
@@ -256,7 +256,7 @@ static struct cell compare(struct process *process, const struct step *step,
     const struct spmd_type *type = element_of(step);
     struct cell value;
     struct cell bound = *operand_of(process, step, 1);
-    spmd_decode_value(process, place_of(view, ACCESS_COLLECT), type, &value);
+    spmd_decode_value(process, place_of(view, MEMORY_COLLECT), type, &value);
     struct scalar_op comparison = {OP_CMPI, (int)spmd_comparison_of(step->op), type, type};
     int64_t operands[3] = {value.bits, bound.bits};
     int64_t results[2] = {0};

@@ -229,7 +229,7 @@ static void deliver(struct machine *machine, struct pending_write *write)
     struct remote_view *view = &write->view;
     const struct object *object = spmd_object_at(view->owner, view->buffer.address.bits);
     if (!object->is_dead && allocation_of(view->owner, object) == view->allocation) {
-        spmd_transfer(view->owner, &view->buffer, 0, view->size, write->data.place, ACCESS_DELIVER);
+        spmd_transfer(view->owner, &view->buffer, 0, view->size, write->data.place, MEMORY_DELIVER);
         spmd_notify_owner(view->owner);
     }
     spmd_drop_buffer(machine, &view->buffer);

@@ -116,7 +116,7 @@ void spmd_load_value(struct process *process, struct cell address, const struct 
 {
     if (address.mark > MARK_FOREIGN && (type_is_buffer(type) || is_held_as_bytes(type)))
         spmd_note_blind_load(process, address);
-    spmd_decode_value(process, spmd_access(process, address, scalar_size(type), ACCESS_READ), type,
+    spmd_decode_value(process, spmd_access(process, address, scalar_size(type), MEMORY_READ), type,
                       value);
 }
 
@@ -124,7 +124,7 @@ void spmd_store_value(struct process *process, struct cell address, const struct
                       const struct cell *value)
 {
     size_t size = (size_t)scalar_size(type);
-    struct place place = spmd_access(process, address, (int64_t)size, ACCESS_WRITE);
+    struct place place = spmd_access(process, address, (int64_t)size, MEMORY_WRITE);
     for (size_t i = 0; !place.bytes && type->kind != TYPE_FLOAT && 8 * i < size; i++)
         spmd_let_stray(process, value[i].bits);
     int64_t before = 0;
@@ -163,8 +163,8 @@ void spmd_copy_bytes(struct place to, struct place from, int64_t size)
 
 void spmd_move_memory(struct process *process, struct cell to, struct cell from, int64_t size)
 {
-    struct place target = spmd_access(process, to, size, ACCESS_WRITE);
-    struct place source = spmd_access(process, from, size, ACCESS_READ);
+    struct place target = spmd_access(process, to, size, MEMORY_WRITE);
+    struct place source = spmd_access(process, from, size, MEMORY_READ);
     if (from.mark > MARK_FOREIGN)
         spmd_note_blind_load(process, from);
     if (!target.bytes)
@@ -176,7 +176,7 @@ void spmd_move_memory(struct process *process, struct cell to, struct cell from,
 
 void spmd_fill_memory(struct process *process, struct cell to, struct cell byte, int64_t size)
 {
-    struct place place = spmd_access(process, to, size, ACCESS_WRITE);
+    struct place place = spmd_access(process, to, size, MEMORY_WRITE);
     if (!place.bytes)
         return;
     memset(place.bytes, (uint8_t)byte.bits, (size_t)size);

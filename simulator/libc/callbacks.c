@@ -170,7 +170,7 @@ static void call_qsort(struct call *call)
     bool is_sane = size > 0 && count <= INT32_MAX && size <= INT32_MAX;
     if (is_in_doubt(call, call->mark) ||
         !spmd_access(call->process, spmd_argument(call, 0), is_sane ? count * size : INT64_MAX,
-                     ACCESS_READ)
+                     MEMORY_READ)
              .bytes) {
         spmd_blur(call->process, spmd_argument(call, 0), INT64_MAX, MARK_SKIPPED);
         return;

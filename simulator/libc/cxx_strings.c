@@ -31,7 +31,7 @@ struct piece spmd_read_counted(struct call *call, struct cell address, struct ce
     call->mark = mix_marks(call->mark, length.mark);
     if (is_guessing(call))
         return piece_since(call, start);
-    struct place place = spmd_access(call->process, address, length.bits, ACCESS_READ);
+    struct place place = spmd_access(call->process, address, length.bits, MEMORY_READ);
     call->mark = mix_marks(call->mark, place.mark);
     for (int64_t i = 0; place.bytes && i < length.bits; i++) {
         call->mark = mix_marks(call->mark, place.marks[i]);

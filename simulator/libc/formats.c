@@ -77,7 +77,7 @@ static void append_text(struct process *process, struct spmd_text *text, const s
     for (int64_t i = 0; (buffer.capacity < 0 || i < buffer.capacity) && is_running(process); i++) {
         uint8_t byte = 0;
         uint8_t mark = 0;
-        spmd_transfer(process, &buffer, i, 1, (struct place){&byte, &mark, 0}, ACCESS_READ);
+        spmd_transfer(process, &buffer, i, 1, (struct place){&byte, &mark, 0}, MEMORY_READ);
         if (!byte)
             break;
         append_char(text, (char)byte);

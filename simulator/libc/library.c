@@ -59,7 +59,7 @@ size_t spmd_string_argument(struct call *call, uint32_t index, int64_t limit)
 
 void spmd_write_bytes(struct call *call, struct cell address, const char *bytes, size_t length)
 {
-    struct place place = spmd_access(call->process, address, (int64_t)length, ACCESS_WRITE);
+    struct place place = spmd_access(call->process, address, (int64_t)length, MEMORY_WRITE);
     call->process->writes++;
     if (!place.bytes)
         return;

@@ -162,7 +162,7 @@ static void call_write(struct call *call)
     if (!file)
         return;
     struct block block = find_block(call);
-    struct place place = spmd_access(call->process, block.address, block.size, ACCESS_READ);
+    struct place place = spmd_access(call->process, block.address, block.size, MEMORY_READ);
     bool is_written =
         place.bytes && spmd_put_bytes(call, file, (const char *)place.bytes, (size_t)block.size);
     return_integer(call, is_written                                        ? block.size / block.unit
