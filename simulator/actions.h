@@ -35,6 +35,9 @@ step_action spmd_run_sections, spmd_run_section_end, spmd_run_spawn, spmd_run_ta
     spmd_run_task_barrier, spmd_run_task_barrier_end, spmd_run_atomic_region,
     spmd_run_atomic_region_end, spmd_run_new_event, spmd_run_event;
 
+/* task_calls.c */
+step_action spmd_run_task_operation, spmd_run_task_owner;
+
 /* skipping.c */
 bool spmd_may_skip(struct process *process, struct construct *construct);
 void spmd_begin_skip(struct process *process, struct construct *construct);

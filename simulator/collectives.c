@@ -3,6 +3,7 @@
 #include "simulator/faults.h"
 #include "simulator/remote.h"
 #include "simulator/resources.h"
+#include "simulator/task_flow.h"
 #include "simulator/threads.h"
 
 enum {
@@ -19,7 +20,7 @@ bool spmd_calls_match(const struct machine *machine, const struct step *left,
 
 static bool makes_comm(const struct step *step)
 {
-    return spmd_op_table[step->op->kind].result_roles[0] == ROLE_COMM;
+    return op_is_spmd(step->op) && spmd_op_table[step->op->kind].result_roles[0] == ROLE_COMM;
 }
 
 static bool read_arguments(struct request *call)
@@ -77,7 +78,9 @@ static bool hold_meeting(const struct request *host, struct meeting *meeting)
     for (uint32_t i = 1; i < size; i++)
         if (!spmd_calls_match(machine, calls[0]->step, calls[i]->step))
             return false;
-    bool agree = spmd_members_agree(machine, meeting);
+    if (host->task && !spmd_carry_out_task_calls(host, meeting))
+        return false;
+    bool agree = host->task || spmd_members_agree(machine, meeting);
     if (!agree && (host->group || host->shape))
         spmd_stop_at_fault(host->process);
     else if (makes_comm(host->step))
@@ -101,7 +104,7 @@ static bool hold_meeting(const struct request *host, struct meeting *meeting)
     return true;
 }
 
-static void join_meeting(struct machine *machine, struct request *call)
+void spmd_join_meeting(struct machine *machine, struct request *call)
 {
     struct comm *comm = call->comm;
     uint64_t number = comm->joined[call->rank]++;
@@ -162,7 +165,7 @@ static struct request *start_collective(struct process *process, const struct st
     struct request *call = spmd_create_request(process, REQUEST_COLLECTIVE, membership);
     if (!read_arguments(call))
         return NULL;
-    join_meeting(process->machine, call);
+    spmd_join_meeting(process->machine, call);
     return is_running(process) ? call : NULL;
 }
 

@@ -23,7 +23,9 @@ struct comm {
     size_t first_open;
     const struct step *origin; /* NULL for one that is never destroyed. */
     const struct grid *grid;
-    struct cell *handles; /* By rank, of a subset. */
+    struct cell *handles;        /* By rank, of a subset. */
+    struct comm *for_tasks;      /* Has the same members; see task_flow.h. */
+    struct spmd_map tile_stores; /* In that one, by the number of their creation. */
 };
 
 struct group {
@@ -133,6 +135,7 @@ struct request {
     const struct grid *grid;
     const char *shape;       /* Describes the dimensions, which the members must agree on. */
     struct request *pattern; /* Of a persistent request; see persistent.c. */
+    struct task_call *task;  /* Of a task operation, until it is complete. */
     struct cell result;
     struct status status;
     int64_t stream; /* 0 if it cannot be told. */
@@ -326,6 +329,7 @@ void spmd_exchange_data(const struct request *host, const struct meeting *meetin
 bool spmd_members_agree(struct machine *machine, const struct meeting *meeting);
 
 /* collectives.c */
+void spmd_join_meeting(struct machine *machine, struct request *call);
 bool spmd_calls_match(const struct machine *machine, const struct step *left,
                       const struct step *right);
 

@@ -130,6 +130,9 @@ void spmd_note_call_path(struct spmd_diagnostic *finding, const struct process *
         const struct frame *frame = &process->frames.items[i];
         spmd_add_note(finding, frame->call->op->location, "'%s' is called here",
                       spmd_display_name(frame->function->op));
+        /* A task runs apart from what its process is doing meanwhile. */
+        if (op_has_trait(frame->call->op, TASK))
+            return;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "simulator/inputs.h"
 #include "simulator/long_doubles.h"
 #include "simulator/remote.h"
+#include "simulator/task_flow.h"
 #include "simulator/threads.h"
 
 enum {
@@ -28,7 +29,8 @@ void spmd_wake(struct process *process)
 void spmd_suspend(struct process *process, enum process_state state)
 {
     if (process->is_in_operator)
-        spmd_give_up(process, "an operator waits for another process");
+        spmd_give_up(process, process->task_function ? "a task waits for a thread"
+                                                     : "an operator waits for another process");
     if (!is_running(process))
         return;
     process->state = state;
@@ -163,35 +165,43 @@ static void take_step(struct process *process)
         spmd_abandon_path(process);
 }
 
-bool spmd_call_at_once(struct process *process, struct symbol *function,
-                       const struct cell *arguments, size_t count)
+bool spmd_finish_call(struct process *process, struct step *next, struct cell *result)
 {
     struct machine *machine = process->machine;
     struct step *current = process->current;
-    struct step *next = process->next;
     size_t depth = process->frames.count;
     if (process->is_in_operator)
         spmd_give_up(process, "an operator applies another");
-    if (!is_running(process) || !spmd_open_frame(process, function, current))
-        return false;
-    const struct spmd_block *block = op_body(function->op, 0);
-    for (uint32_t i = 0; i < block->argument_count && i < count; i++)
-        spmd_set_value(&process->cells[machine->program->slot_of[block->arguments[i]->id]],
-                       block->arguments[i]->type, arguments[i]);
     process->is_in_operator = true;
-    while (is_running(process) && process->frames.count > depth &&
-           (process->frames.count > depth + 1 || process->next->run != spmd_run_return)) {
-        take_step(process);
+    while (is_running(process) && process->frames.count >= depth &&
+           (process->frames.count > depth || process->next->run != spmd_run_return)) {
+        if (!process->task_function || spmd_may_take_step(process))
+            take_step(process);
         if (++machine->steps >= machine->step_limit)
             stop(process, ENDING_UNFINISHED);
     }
     process->is_in_operator = false;
-    if (!is_running(process) || process->frames.count <= depth)
+    if (!is_running(process) || process->frames.count < depth)
         return false;
+    if (result)
+        *result = *operand_of(process, process->next, 0);
     spmd_close_frame(process);
     process->current = current;
     process->next = next;
     return true;
+}
+
+bool spmd_call_at_once(struct process *process, struct symbol *function,
+                       const struct cell *arguments, size_t count)
+{
+    struct step *next = process->next;
+    if (!is_running(process) || !spmd_open_frame(process, function, process->current))
+        return false;
+    const struct spmd_block *block = op_body(function->op, 0);
+    for (uint32_t i = 0; i < block->argument_count && i < count; i++)
+        spmd_set_value(&process->cells[process->machine->program->slot_of[block->arguments[i]->id]],
+                       block->arguments[i]->type, arguments[i]);
+    return spmd_finish_call(process, next, NULL);
 }
 
 struct patience {

@@ -44,6 +44,7 @@ enum handle_tag {
     TAG_STREAM,
     TAG_FILE,
     TAG_EVENT,
+    TAG_TILED,
 };
 
 enum {
@@ -153,6 +154,7 @@ struct process {
     uint64_t writes; /* That changed something. */
     bool has_called_unknown;
     bool is_in_operator;
+    const struct task_function *task_function; /* That is running; see task_flow.h. */
     bool has_failed_to_open; /* So the next resource is a file that does not exist. */
 
     enum model_state models[MAX_MODELS];
@@ -203,8 +205,9 @@ struct machine {
     bool has_threads;
     int64_t steps;
     int64_t step_limit;
-    int64_t blind_steps; /* What a run may still take once it relies on something skipped. */
-    uint64_t progress;   /* Operations started or completed. */
+    int64_t kernel_steps; /* The part of `steps` that tasks have taken. */
+    int64_t blind_steps;  /* What a run may still take once it relies on something skipped. */
+    uint64_t progress;    /* Operations started or completed. */
     VECTOR(struct process *) ready;
     VECTOR(struct decision) decisions;
     size_t decided;
@@ -323,6 +326,9 @@ void spmd_suspend(struct process *process, enum process_state state);
  * Returns false if the step cannot go on. */
 bool spmd_call_at_once(struct process *process, struct symbol *function,
                        const struct cell *arguments, size_t count);
+/* The same for the function whose frame has just been opened, after which `next` is the next step.
+ * `result` may be NULL. */
+bool spmd_finish_call(struct process *process, struct step *next, struct cell *result);
 /* Which of several possible outcomes this run takes. A plain run takes the first. */
 uint32_t spmd_decide(struct machine *machine, uint32_t options);
 

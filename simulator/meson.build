@@ -19,6 +19,7 @@ library_sources += files(
   'grids.c',
   'groups.c',
   'inputs.c',
+  'kernels.c',
   'lifecycle.c',
   'locks.c',
   'long_doubles.c',
@@ -40,8 +41,11 @@ library_sources += files(
   'streams.c',
   'stuck.c',
   'symmetric.c',
+  'task_agreement.c',
+  'task_calls.c',
   'tasks.c',
   'threads.c',
+  'tiles.c',
   'values.c',
 )
 

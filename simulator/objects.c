@@ -1,5 +1,6 @@
 /* Objects: their storage, their addresses, and the checks on each access. */
 #include "simulator/resources.h"
+#include "simulator/task_flow.h"
 
 #include <inttypes.h>
 
@@ -151,8 +152,10 @@ void spmd_free_allocation(struct process *process, struct cell address)
     if (!address.bits || is_doubtful(address.mark))
         return;
     struct object *object = spmd_object_at(process, address.bits);
-    if (object && !object->is_dead && !spmd_offset_in_object(address.bits) &&
-        (object->kind == OBJECT_HEAP || object->kind == OBJECT_SYMMETRIC)) {
+    if (object && !object->is_dead && object->lent_as) {
+        spmd_blame_process(process, RULE_INVALID_ARGUMENT, "frees a tile that a task has got");
+    } else if (object && !object->is_dead && !spmd_offset_in_object(address.bits) &&
+               (object->kind == OBJECT_HEAP || object->kind == OBJECT_SYMMETRIC)) {
         if (!is_shared_with_skip(process, object))
             spmd_end_object(process, object);
     } else if (!is_searching(process)) {
@@ -278,6 +281,9 @@ static struct place refuse_access(struct process *process, const struct object *
                                   int64_t offset, int64_t size, bool writes)
 {
     const char *verb = writes ? "writes" : "reads";
+    if (object && object->is_dead && object->lent_as)
+        spmd_blame_process(process, RULE_INVALID_ARGUMENT, "%s a tile after its task has ended",
+                           verb);
     if (!object)
         spmd_crash(process, "%s through a null or invalid pointer", verb);
     else if (is_searching(process))
@@ -337,9 +343,13 @@ struct place spmd_access(struct process *process, struct cell address, int64_t s
         return refuse_access(process, object, offset, size, writes);
     if (object->owners && access <= MEMORY_WRITE && !process->skips.count)
         spmd_check_ownership(process, object, address.bits, size, writes);
-    if (!object->bytes && !ensure_contents(process, object))
+    struct place place = {.mark = object->fill};
+    if (object->bytes || ensure_contents(process, object))
+        place = (struct place){object->bytes + offset, object->bytes + object->size + offset, 0};
+    if (object->lent_as && access <= MEMORY_WRITE)
+        spmd_check_access_mode(process, object, place.marks, size, writes);
+    if (!place.bytes)
         return (struct place){.mark = object->fill};
-    struct place place = {object->bytes + offset, object->bytes + object->size + offset, 0};
     if (writes && is_shared_with_skip(process, object)) {
         write_weakly(process, object, place.marks, size);
         return (struct place){0};

@@ -24,6 +24,7 @@ struct object {
     uint32_t owners; /* Operations in progress that use it. */
     enum object_kind kind;
     uint8_t fill;
+    uint8_t lent_as; /* The `access_mode` of a tile that a task has. */
     bool is_dead;
     bool is_constant;
     bool is_blurred; /* Its contents are not kept any more. */

@@ -258,7 +258,9 @@ enum silence spmd_find_silence(struct program *program, struct construct *constr
     FOR_EACH_NESTED_OP (op, construct->step->op) {
         unsigned effects = spmd_find_effects(program, op);
         unsigned threading = spmd_threading_of(program->graph, op);
-        if (effects || changes_request(op) || threading & (MAY_SPAWN | MAY_USE_EVENT))
+        if (effects || changes_request(op) ||
+            (op_has_trait(op, TASK) && op->kind != OP_TASK_OWNER) ||
+            threading & (MAY_SPAWN | MAY_USE_EVENT))
             return construct->silence = NOT_SILENT;
         if (threading & MAY_LOCK)
             construct->silence = SILENT_ALONE;
@@ -379,7 +381,7 @@ static bool may_matter(const struct step *step)
     if (!op_has_trait(step->op, CALLS))
         return step->op->kind == OP_UNKNOWN || changes_request(step->op) ||
                spmd_own_threading(step->op) & ~(unsigned)MAY_FORK ||
-               op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE);
+               op_has_trait(step->op, COLLECTIVE | MESSAGE | COMPLETES | REMOTE | TASK);
     const struct external *known = step->symbol ? step->symbol->external : NULL;
     return !known || known->kind == EXTERNAL_EXIT;
 }
@@ -403,6 +405,10 @@ static void decode_step(struct decoder *decoder, struct step *step,
     } else if (op_has_trait(op, REMOTE)) {
         step->model = (uint8_t)spmd_model_of(op);
         step->run = spmd_run_remote;
+    } else if (op_has_trait(op, TASK)) {
+        step->is_blocking =
+            op->kind == OP_TASK_FETCH || op->kind == OP_TASK_WAIT || op->kind == OP_TASK_FREE;
+        step->run = op->kind == OP_TASK_OWNER ? spmd_run_task_owner : spmd_run_task_operation;
     } else if (op_is_spmd(op)) {
         decode_communication(step);
     } else if (op->kind == OP_LLVM_GEP) {

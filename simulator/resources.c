@@ -7,6 +7,7 @@ static const char *noun_of(enum handle_tag tag)
 {
     return tag == TAG_COMM               ? "communicator"
            : tag == TAG_GROUP            ? "group"
+           : tag == TAG_TILED            ? "matrix or vector"
            : tag == TAG_DERIVED_DATATYPE ? "datatype"
                                          : "operator";
 }

@@ -1,4 +1,4 @@
-/* What a process makes and should free: communicators, groups, datatypes and operators. */
+/* What a process makes and should free: communicators, groups, datatypes, operators and tiles. */
 #ifndef SPMD_SIMULATOR_RESOURCES_H
 #define SPMD_SIMULATOR_RESOURCES_H
 
@@ -13,6 +13,7 @@ struct resource {
         const struct group *group;
         const struct datatype *datatype;
         struct symbol *function;
+        struct tiled *tiled;
     };
     bool is_committed;
     bool is_out_of_sight; /* Code that the run did not follow may keep or free it. */

@@ -95,6 +95,9 @@ static void report_order(struct machine *machine, const struct meeting *meeting,
         spmd_note_fault(fault, other->step->op,
                         "rank %u calls the %sblocking form, which does not match",
                         other->process->rank, other->step->is_blocking ? "" : "non-");
+    if (other && other->task && !other->step->is_blocking)
+        spmd_note_fault(fault, other->step->op, "rank %u calls %s in its place",
+                        other->process->rank, name_of(other->step));
     if (other)
         PUSH(machine->arena, fault->involved, other->step->op);
     for (uint32_t i = 0; i < machine->process_count; i++)

@@ -15,3 +15,11 @@ test(
   suite: 'simulator',
   timeout: 300,
 )
+
+test(
+  'simulator tasks',
+  python,
+  args: ['-B', files('run_tasks.py'), spmdc, spmd_verify, files('tasks.mlir')],
+  suite: 'simulator',
+  timeout: 300,
+)
