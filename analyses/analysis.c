@@ -4,6 +4,7 @@
 #include "analyses/proof/explain.h"
 #include "analyses/proof/null_comms.h"
 #include "analyses/proof/places.h"
+#include "analyses/tasks/kernels.h"
 #include "ir/query.h"
 
 /* One following of the program, with its proof. */
@@ -149,7 +150,7 @@ static void count_unfollowed(const struct spmd_analysis *analysis, struct check_
             PUSH(analysis->arena, open, node->callees.items[i]);
         if (node->op)
             FOR_EACH_NESTED_OP (op, node->op)
-                result->unfollowed_sites += op_has_trait(op, COLLECTIVE) &&
+                result->unfollowed_sites += spmd_is_collective(op) &&
                                             analysis->plain.proof->sites[op->id] == SITE_UNREACHED;
     }
     result->collective_sites += result->unfollowed_sites;
@@ -246,4 +247,5 @@ void spmd_prove_collectives(struct spmd_analysis *analysis, struct check_result 
     count_unfollowed(analysis, result);
     result->annotations = (uint32_t)study->flow->annotations.count;
     list_assumptions(analysis, result);
+    spmd_check_kernels(analysis->arena, study->flow->graph, result);
 }

@@ -3,6 +3,7 @@
 #include "analyses/externals.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
+#include "ir/tasks.h"
 #include "ir/threads.h"
 
 struct function_node *spmd_function_node(const struct call_graph *graph,
@@ -18,11 +19,28 @@ static struct function_node *named_function(const struct call_graph *graph,
     return name ? spmd_function_node(graph, spmd_find_symbol(graph->module, name)) : NULL;
 }
 
+struct task_functions spmd_task_functions(const struct spmd_module *module,
+                                          const struct spmd_op *op)
+{
+    static const char *const attributes[] = {"kernel", "owner", "init", "combine"};
+    struct task_functions named = {0};
+    for (size_t i = 0; op_has_trait(op, TASK) && i < COUNT_OF(attributes); i++)
+        if (strstr(spmd_op_table[op->kind].properties, attributes[i]) && op_attr(op, attributes[i]))
+            named.items[named.count++] = spmd_task_function(module, op, attributes[i]);
+    return named;
+}
+
+bool spmd_is_collective(const struct spmd_op *op)
+{
+    return op_has_trait(op, COLLECTIVE | TASK) && op->kind != OP_TASK_OWNER;
+}
+
+/* Tiled data has a communicator. */
 static bool is_comm(const struct spmd_type *type)
 {
     while (type->kind == TYPE_MEMREF)
         type = type->element;
-    return type_is_handle(type, HANDLE_COMM);
+    return type_is_handle(type, HANDLE_COMM) || type_is_tiled(type);
 }
 
 static unsigned effects_of_declaration(const struct spmd_op *function)
@@ -85,7 +103,7 @@ unsigned spmd_effects_of(const struct call_graph *graph, const struct spmd_op *o
         return effects_of_unknown(op);
     if (op_has_trait(op, COLLECTIVE) && spmd_result_for(op, ROLE_COMM))
         return MAY_COMMUNICATE | MAY_JOIN | MAY_JOIN_BY_NAME | MAY_MAKE_COMM;
-    if (op_has_trait(op, COLLECTIVE))
+    if (spmd_is_collective(op))
         return MAY_COMMUNICATE | MAY_JOIN | MAY_JOIN_BY_NAME;
     bool uses_request =
         op->kind == OP_START || op->kind == OP_CANCEL || op->kind == OP_REQUEST_FREE;
@@ -164,6 +182,11 @@ static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const 
             PUSH(arena, caller->callees, callee);
         else if (caller)
             caller->effects |= spmd_effects_of(graph, op);
+        struct task_functions named = spmd_task_functions(graph->module, op);
+        for (uint32_t i = 0; caller && i < named.count; i++) {
+            PUSH(arena, caller->callees, spmd_function_node(graph, named.items[i]));
+            LAST(caller->callees)->serves_tasks = true;
+        }
     }
 }
 

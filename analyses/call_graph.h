@@ -28,6 +28,7 @@ struct function_node {
     unsigned effects;
     unsigned threading;
     bool is_recursive;
+    bool serves_tasks; /* A task operation names it, and so counts as its caller. */
     VECTOR(struct function_node *) callees;
 };
 
@@ -46,6 +47,16 @@ struct call_graph *spmd_build_call_graph(struct spmd_arena *arena,
                                          const struct spmd_module *module);
 struct function_node *spmd_function_node(const struct call_graph *graph,
                                          const struct spmd_op *function);
+/* The functions that an operation names: a kernel, an owner function, or `init` and `combine`. */
+struct task_functions {
+    const struct spmd_op *items[2];
+    uint32_t count;
+};
+
+struct task_functions spmd_task_functions(const struct spmd_module *module,
+                                          const struct spmd_op *op);
+/* Whether all members of a communicator must make the operation. */
+bool spmd_is_collective(const struct spmd_op *op);
 /* Whether a call through a pointer has the arguments and results of the function. */
 bool spmd_call_fits(const struct spmd_op *call, const struct spmd_op *function);
 /* The node whose effects the operation has, or NULL. */

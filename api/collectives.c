@@ -57,7 +57,7 @@ static void find_reaches(struct search *search)
         const struct function_node *node = graph->functions.items[i];
         add_callers(search, node);
         FOR_EACH_NESTED_OP (op, node->op)
-            if (op_has_trait(op, COLLECTIVE))
+            if (spmd_is_collective(op))
                 reach(search, node, spmd_display_name(op), false);
     }
     spread(search);

@@ -1,4 +1,5 @@
 /* Reading operations, regions, blocks and values. */
+#include "analyses/call_graph.h"
 #include "api/module.h"
 
 spmd_op *spmd_module_get_op(const spmd_module *module)
@@ -23,7 +24,7 @@ const char *spmd_op_get_name(const spmd_op *op)
 
 bool spmd_op_is_collective(const spmd_op *op)
 {
-    return op && op_has_trait(op, COLLECTIVE);
+    return op && spmd_is_collective(op);
 }
 
 const char *spmd_op_get_location(const spmd_module *module, const spmd_op *op, uint32_t *line,

@@ -325,7 +325,8 @@ static void call_unknown_target(struct flow *flow, const struct spmd_op *call, c
     (void)unused;
     bool passes_comm = false;
     for (uint32_t i = 0; i < call->operand_count; i++)
-        passes_comm |= type_is_handle(op_operand(call, i)->type, HANDLE_COMM);
+        passes_comm |= type_is_handle(op_operand(call, i)->type, HANDLE_COMM) ||
+                       type_is_tiled(op_operand(call, i)->type);
     if (flow->graph->effects_of_taken || passes_comm)
         spmd_add_gap(flow, call,
                      "the target of this call is not known, and may be a function that "

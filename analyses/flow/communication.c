@@ -82,8 +82,6 @@ static void assume_same(struct flow *flow, const struct spmd_op *op, const struc
                      same, op);
 }
 
-static void follow_on_comm(struct flow *flow, const struct spmd_op *op, const void *name);
-
 /* A communicator that was chosen among others is a branch over them. */
 static bool branch_over_comms(struct flow *flow, const struct spmd_op *op, struct expr *name)
 {
@@ -94,13 +92,13 @@ static bool branch_over_comms(struct flow *flow, const struct spmd_op *op, struc
     if (!depth || depth > COMM_SELECTION_DEPTH)
         return false;
     const struct arm arms[] = {
-        {.condition = name->operands[0], .follow = follow_on_comm, .data = name->operands[1]},
-        {.follow = follow_on_comm, .data = name->operands[2]}};
+        {.condition = name->operands[0], .follow = spmd_follow_on_comm, .data = name->operands[1]},
+        {.follow = spmd_follow_on_comm, .data = name->operands[2]}};
     spmd_follow_arms(flow, op, arms, COUNT_OF(arms));
     return true;
 }
 
-static void follow_on_comm(struct flow *flow, const struct spmd_op *op, const void *name)
+void spmd_follow_on_comm(struct flow *flow, const struct spmd_op *op, const void *name)
 {
     struct expr *value = spmd_refine(flow->pool, (struct expr *)name);
     if (branch_over_comms(flow, op, value))
@@ -109,6 +107,10 @@ static void follow_on_comm(struct flow *flow, const struct spmd_op *op, const vo
         value = spmd_seed_expr(flow->pool, SEED_UNINITIALISED, op, 0, NULL);
     const struct comm *comm = spmd_comm_of(&flow->result->comms, value);
     forget_results(flow, op);
+    if (op->kind == OP_TASK_CREATE) {
+        spmd_create_tiles(flow, op, comm);
+        return;
+    }
     if (op_has_trait(op, COLLECTIVE))
         spmd_follow_collective(flow, op, comm);
     else if (op->kind == OP_ASSUME_SAME)
@@ -194,9 +196,9 @@ void spmd_follow_spmd(struct flow *flow, const struct spmd_op *op)
     else if (op_has_trait(op, ENDS_PATH))
         spmd_end_path(flow, ITEM_ABORT, op);
     else if (comm && !op_has_trait(op, MESSAGE))
-        follow_on_comm(flow, op, spmd_expr_of(flow, comm));
+        spmd_follow_on_comm(flow, op, spmd_expr_of(flow, comm));
     else if (op_has_trait(op, COLLECTIVE))
-        follow_on_comm(flow, op, spmd_world_comm(&flow->result->comms, spmd_model_of(op)));
+        spmd_follow_on_comm(flow, op, spmd_world_comm(&flow->result->comms, spmd_model_of(op)));
     else
         follow_locally(flow, op);
 }

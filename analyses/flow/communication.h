@@ -24,6 +24,11 @@ struct access spmd_array_access(struct flow *flow, const struct spmd_op *op,
 /* One element of an operand that is an array of 32-bit integers. */
 struct access spmd_integer_at(struct flow *flow, const struct spmd_op *op, uint32_t operand,
                               uint32_t index);
+/* Follows an operation on the communicator in the expression `name`. */
+void spmd_follow_on_comm(struct flow *flow, const struct spmd_op *op, const void *name);
+
+/* tasks.c */
+void spmd_create_tiles(struct flow *flow, const struct spmd_op *op, const struct comm *comm);
 
 /* collectives.c */
 void spmd_follow_collective(struct flow *flow, const struct spmd_op *op, const struct comm *comm);

@@ -190,6 +190,8 @@ void spmd_follow_op(struct flow *flow, const struct spmd_op *op)
     } else if (op_has_trait(op, REMOTE)) {
         spmd_check_comm_uses(flow, op);
         spmd_follow_remote(flow, op);
+    } else if (op_has_trait(op, TASK)) {
+        spmd_follow_task(flow, op);
     } else if (op_is_spmd(op)) {
         spmd_check_comm_uses(flow, op);
         spmd_follow_spmd(flow, op);

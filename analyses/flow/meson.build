@@ -22,6 +22,7 @@ library_sources += files(
   'races.c',
   'remote.c',
   'summaries.c',
+  'tasks.c',
   'threads.c',
   'unknown.c',
   'widening.c',

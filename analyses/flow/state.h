@@ -16,6 +16,7 @@ struct flow;
 struct activation;
 struct summary;
 struct summary_scope;
+struct task_state;
 struct thread_log;
 
 /* What tells the rounds of a loop or a recursion apart. */
@@ -112,6 +113,7 @@ struct flow {
     uint64_t steps_before_haste; /* Then summaries are made, and quiet code is followed coarsely. */
 
     struct thread_log *log;
+    struct task_state *tasks; /* NULL before the first task operation. */
     struct spmd_map sites;
     struct spmd_map objects;
     struct spmd_map addresses; /* Of globals and functions, by operation. */
@@ -244,6 +246,14 @@ void spmd_call_external(struct flow *flow, const struct spmd_op *op,
 /* unknown.c */
 /* The operation gives multi-values and writes all that it can reach. */
 void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool reaches_all_globals);
+enum reached_globals {
+    NO_GLOBALS,
+    PUBLIC_GLOBALS,
+    ALL_GLOBALS,
+};
+/* Writes all that the targets, which may be NULL, and these globals lead to. */
+void spmd_overwrite_from(struct flow *flow, const struct spmd_op *op, const struct targets *targets,
+                         enum reached_globals globals);
 /* The pointer, taken to point to foreign memory if it is no constant and has no targets. */
 struct expr *spmd_or_foreign(struct flow *flow, struct expr *pointer);
 void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op);
@@ -273,6 +283,9 @@ struct expr *spmd_compare_codes(struct flow *flow, struct expr *first, struct ex
 
 /* remote.c */
 void spmd_follow_remote(struct flow *flow, const struct spmd_op *op);
+
+/* tasks.c */
+void spmd_follow_task(struct flow *flow, const struct spmd_op *op);
 
 /* flow.c */
 /* Follows one operation, or pushes the frame that will. */

@@ -62,6 +62,11 @@ static void overwrite_reachable(struct reach *reach)
         }
     } while (reach->found.count);
     spmd_overwrite_escaped(&flow->memory, reach->op);
+}
+
+static void give_unknown_results(const struct reach *reach)
+{
+    struct flow *flow = reach->flow;
     const struct targets *targets = flow->memory.outside->start;
     for (uint32_t i = 0; i < reach->op->result_count; i++) {
         const struct spmd_value *result = op_result(reach->op, i);
@@ -80,6 +85,18 @@ void spmd_assume_the_worst(struct flow *flow, const struct spmd_op *op, bool rea
     struct reach reach = {.flow = flow, .op = op};
     add_operands(&reach, op);
     add_globals(&reach, reaches_all_globals);
+    overwrite_reachable(&reach);
+    give_unknown_results(&reach);
+}
+
+void spmd_overwrite_from(struct flow *flow, const struct spmd_op *op, const struct targets *targets,
+                         enum reached_globals globals)
+{
+    struct reach reach = {.flow = flow, .op = op};
+    if (targets)
+        PUSH(flow->arena, reach.found, targets);
+    if (globals != NO_GLOBALS)
+        add_globals(&reach, globals == ALL_GLOBALS);
     overwrite_reachable(&reach);
 }
 
@@ -120,4 +137,5 @@ void spmd_follow_unknown(struct flow *flow, const struct spmd_op *op)
     if (names_symbols)
         add_globals(&reach, true);
     overwrite_reachable(&reach);
+    give_unknown_results(&reach);
 }

@@ -169,7 +169,7 @@ static void explain_control(struct proof *proof, struct spmd_diagnostic *finding
         what = "processes may make different numbers of rounds through this loop";
     else if (op_has_trait(item->op, CALLS))
         what = "what this call does may differ between processes";
-    else if (op_has_trait(item->op, COLLECTIVE))
+    else if (op_has_trait(item->op, COLLECTIVE | TASK))
         what = "processes may pass different communicators here";
     spmd_add_note(finding, item->op->location, "%s", what);
     spmd_explain_value(&proof->uniformity, finding,
@@ -276,6 +276,15 @@ static struct spmd_diagnostic *report_argument(struct proof *proof, const struct
         [ARGUMENT_TEAM_SIZE] = "team size",
         [ARGUMENT_SHAPE] = "shape of the grid",
         [ARGUMENT_KEY] = "identifier",
+        [ARGUMENT_SIZES] = "size of the data or of a tile",
+        [ARGUMENT_MAPPING] = "owners of the tiles",
+        [ARGUMENT_TREE] = "tree",
+        [ARGUMENT_KERNEL] = "function to call",
+        [ARGUMENT_MODES] = "access modes",
+        [ARGUMENT_DATA] = "matrix or vector",
+        [ARGUMENT_TILE] = "index of a tile",
+        [ARGUMENT_VALUES] = "numbers for the kernel",
+        [ARGUMENT_RANK] = "rank that runs the task",
     };
     const struct item *item = doubt->heads[0];
     bool is_join = item->op->kind == OP_COMM_JOIN;
@@ -333,7 +342,7 @@ static void name_decider(struct spmd_diagnostic *finding, const struct mismatch 
         how = "through the call";
     else if (cause->kind == ITEM_LOOP)
         how = "because of the loop";
-    else if (op_has_trait(decider, CALLS) || op_has_trait(decider, COLLECTIVE))
+    else if (op_has_trait(decider, CALLS | COLLECTIVE | TASK))
         how = "because of the call";
     finding->message = spmd_format(finding->arena, "%s, %s in '%s'", finding->message, how,
                                    spmd_display_name(function));

@@ -1,0 +1,5 @@
+library_sources += files(
+  'footprint.c',
+  'kernels.c',
+  'uses.c',
+)
