@@ -36,6 +36,7 @@ struct c_value {
 
 struct c_symbol {
     const char *name;
+    const char *task_entry; /* See lowering/tasks.c. NULL unless a task operation names it. */
     bool is_referenced;
 };
 
@@ -78,6 +79,8 @@ struct emitter {
     const struct spmd_op *entry;
     bool puns_types;  /* Memory may be read as another type than it was written as. */
     bool loses_sizes; /* Some memref with a dynamic size is made from a bare pointer. */
+    bool has_starpu;  /* `--target` names it. */
+    bool uses_tasks;
     bool uses_streams;
     bool may_call_cuda;
     struct runtime_needs needs;

@@ -31,6 +31,7 @@ library_sources += files(
   'target_mpi.c',
   'target_nccl.c',
   'target_shmem.c',
+  'tasks.c',
   'threads.c',
   'threads_loops.c',
   'threads_outline.c',

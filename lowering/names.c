@@ -85,15 +85,16 @@ static bool belongs_to_headers(const char *name, size_t length)
     return false;
 }
 
-static const char *identifier_like(struct spmd_arena *arena, const char *hint)
+static const char *identifier_like(const struct c_names *names, const char *hint)
 {
+    struct spmd_arena *arena = names->arena;
     char name[LONGEST_HINT + 1] = "";
     size_t length = 0;
     for (; hint[length] && length < LONGEST_HINT; length++)
         name[length] = (char)(is_word_character(hint[length]) ? hint[length] : '_');
     if (!length || (name[0] >= '0' && name[0] <= '9'))
         return spmd_format(arena, "v%s", name);
-    if (belongs_to_headers(name, length))
+    if (names->prefixes_all || belongs_to_headers(name, length))
         return spmd_format(arena, "v_%s", name);
     return spmd_copy(arena, name, length + 1);
 }
@@ -105,7 +106,7 @@ static bool is_taken(const struct c_names *names, const struct claim *claim)
 
 const char *spmd_claim_c_name(struct c_names *names, enum c_scope scope, const char *hint)
 {
-    struct claim *first = claim_for(names, identifier_like(names->arena, hint));
+    struct claim *first = claim_for(names, identifier_like(names, hint));
     struct claim *claim = first;
     if (!is_taken(names, first))
         first->suffix = 0;

@@ -9,6 +9,7 @@ struct c_names {
     struct spmd_arena *arena;
     struct spmd_set taken;
     uint32_t function; /* Counts the functions, whose local names are free again afterwards. */
+    bool prefixes_all; /* The headers may have a claim to any name. */
 };
 
 enum c_scope {

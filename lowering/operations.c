@@ -1,5 +1,6 @@
 /* Hands each operation of a block to the file that emits it. */
 #include "lowering/emitter.h"
+#include "lowering/tasks.h"
 #include "lowering/threads.h"
 
 typedef void op_emitter(struct emitter *emitter, const struct spmd_op *op);
@@ -19,7 +20,7 @@ static void emit_assertion(struct emitter *emitter, const struct spmd_op *op)
     spmd_emit_line(emitter, "}");
 }
 
-/* For all but scalar and `spmd` operations. */
+/* For all but scalar, `spmd` and `task` operations. */
 static op_emitter *const op_emitters[OP_KIND_COUNT] = {
     [OP_CONVERSION_CAST] = spmd_emit_conversion,
     [OP_CALL] = spmd_emit_call,
@@ -105,6 +106,8 @@ void spmd_emit_operations(struct emitter *emitter, const struct spmd_block *bloc
         op_emitter *emit = op_emitters[op->kind];
         if (op_is_spmd(op) || op_has_trait(op, REMOTE))
             emit = spmd_emit_communication;
+        else if (op_has_trait(op, TASK))
+            emit = spmd_emit_task_op;
         else if (op_has_trait(op, SCALAR))
             emit = spmd_emit_scalar;
         if (!emit)

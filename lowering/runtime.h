@@ -56,6 +56,10 @@ extern const char spmd_runtime_windows[];
 extern const char spmd_runtime_remote[];
 extern const char spmd_runtime_mpi_windows[];
 extern const char spmd_runtime_shmem_windows[];
+extern const char spmd_runtime_starpu_lifecycle[];
+extern const char spmd_runtime_starpu_jobs[];
+extern const char spmd_runtime_starpu_trees[];
+extern const char spmd_runtime_starpu_tasks[];
 
 /* Appends what `program` needs of `parts`, each of which may use those before it. */
 void spmd_append_runtime(struct spmd_arena *scratch, const char *const *parts, size_t part_count,

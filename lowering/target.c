@@ -3,36 +3,34 @@
 
 #include "support/limits.h"
 
-/* A target without a run time is known by name only. */
-static const struct target starpu = {.name = "starpu"};
-
 static const struct target *const known_targets[] = {&spmd_mpi_target, &spmd_shmem_target,
-                                                     &spmd_nccl_target, &starpu};
+                                                     &spmd_nccl_target};
+
+static bool is_named(const char *known, const char *name, size_t length)
+{
+    return strlen(known) == length && !memcmp(known, name, length);
+}
 
 static const struct target *find_target(struct spmd_context *context, const char *name,
                                         size_t length)
 {
-    const struct target *found = NULL;
     for (size_t i = 0; i < COUNT_OF(known_targets); i++)
-        if (strlen(known_targets[i]->name) == length &&
-            !memcmp(known_targets[i]->name, name, length))
-            found = known_targets[i];
-    if (found && found->runtime)
-        return found;
+        if (is_named(known_targets[i]->name, name, length))
+            return known_targets[i];
     spmd_error(context, (struct spmd_location){0},
-               found ? "the target '%.*s' is not part of this build; use mpi, shmem or nccl"
-                     : "unknown target '%.*s'; use mpi, shmem or nccl",
-               (int)length, name);
+               "unknown target '%.*s'; use mpi, shmem, nccl or starpu", (int)length, name);
     return NULL;
 }
 
 uint32_t spmd_choose_targets(struct spmd_context *context, const char *names,
-                             const struct target **targets)
+                             const struct target **targets, bool *has_starpu)
 {
     uint32_t count = 0;
     for (const char *name = names; count < MAX_MODELS; name++) {
         size_t length = strcspn(name, ",");
-        targets[count] = find_target(context, name, length);
+        bool is_starpu = is_named("starpu", name, length);
+        *has_starpu |= is_starpu;
+        targets[count] = is_starpu ? &spmd_mpi_target : find_target(context, name, length);
         if (!targets[count++])
             return 0;
         name += length;

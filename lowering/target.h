@@ -46,8 +46,9 @@ extern const struct target spmd_shmem_target;
 extern const struct target spmd_nccl_target;
 
 /* Fills in the target of each of the MAX_MODELS models. Returns for how many `names` gives one: a
- * single name is for all, a list for one model each. Returns 0 after adding an error. */
+ * single name is for all, a list for one model each. Returns 0 after adding an error.
+ * `starpu` is the MPI target with tasks, and sets `has_starpu`. */
 uint32_t spmd_choose_targets(struct spmd_context *context, const char *names,
-                             const struct target **targets);
+                             const struct target **targets, bool *has_starpu);
 
 #endif

@@ -103,8 +103,10 @@ void spmd_emit_thread_op(struct emitter *emitter, const struct spmd_op *op)
 
 void spmd_emit_thread_level(struct emitter *emitter, uint32_t model)
 {
-    if (emitter->threads && emitter->threads->starts_threads &&
-        emitter->targets[model] != &spmd_shmem_target)
+    if (emitter->uses_tasks)
+        spmd_emit_line(emitter, "spmd_starpu_start();");
+    else if (emitter->threads && emitter->threads->starts_threads &&
+             emitter->targets[model] != &spmd_shmem_target)
         spmd_emit_line(emitter, "spmd_mpi_start_threads();");
 }
 

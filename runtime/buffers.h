@@ -22,6 +22,8 @@ static inline spmd_stream spmd_stream_in(void *variable)
 
 typedef void *spmd_config;
 
+typedef void *spmd_tiled;
+
 typedef struct {
     int32_t source;
     int32_t tag;

@@ -23,6 +23,7 @@ static struct {
     spmd_mpi_comm selves[SPMD_MPI_MODELS];
     bool is_running;
     unsigned finalized_models;
+    void (*finish_tasks)(void);
     void (*finish_sends)(void);
     void (*free_datatypes)(void);
     void (*make_silent_world)(void);
@@ -97,6 +98,8 @@ static inline void spmd_mpi_shut_down(void)
 {
     if (!spmd_mpi.is_running || spmd_mpi_has_ended())
         return;
+    if (spmd_mpi.finish_tasks)
+        spmd_mpi.finish_tasks();
     spmd_mpi.is_running = false;
     if (spmd_mpi.finish_sends)
         spmd_mpi.finish_sends();

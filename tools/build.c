@@ -26,6 +26,7 @@ struct build {
     char *workspace;
     char *executable;
     bool uses_openmp;
+    bool uses_starpu;
 };
 
 static bool choose_toolchain(struct build *build, const char *target)
@@ -108,7 +109,8 @@ static bool call_compiler(const struct build *build, const char *source)
     add_strings(&command, &request->link_flags);
     add_library_flags(&build->toolchain, &command);
     int status = -1;
-    if (add_module_libraries(&command, build->module)) {
+    if ((!build->uses_starpu || add_starpu_flags(&command, build->workspace)) &&
+        add_module_libraries(&command, build->module)) {
         add_string(&command, "-lm");
         /* The compiler's own temporary files then go with the workspace. */
         struct string_list settings = {0};
@@ -127,13 +129,13 @@ static bool call_compiler(const struct build *build, const char *source)
 }
 
 /* The first line of generated C says how to build it. */
-static bool asks_for_openmp(const char *source)
+static bool asks_for(const char *source, const char *flag)
 {
     char line[256] = "";
     FILE *stream = fopen(source, "r");
     if (!stream)
         return false;
-    bool asks = fgets(line, sizeof line, stream) && strstr(line, " -fopenmp ");
+    bool asks = fgets(line, sizeof line, stream) && strstr(line, flag);
     fclose(stream);
     return asks;
 }
@@ -146,7 +148,8 @@ static bool make_executable(struct build *build)
     build->executable = format_text("%s/program", build->workspace);
     char *source = format_text("%s.c", build->executable);
     bool is_made = write_c(build, source);
-    build->uses_openmp = is_made && asks_for_openmp(source);
+    build->uses_openmp = is_made && asks_for(source, " -fopenmp ");
+    build->uses_starpu = is_made && asks_for(source, " starpumpi-");
     is_made = is_made && call_compiler(build, source);
     free(source);
     return is_made;
@@ -211,7 +214,8 @@ static int launch(const struct build *build)
     for (char **argument = request->trailing; *argument; argument++)
         add_string(&command, "%s", *argument);
     struct string_list settings =
-        launch_settings(build->launcher, request->processes, build->uses_openmp, build->workspace);
+        launch_settings(build->launcher, request->processes,
+                        build->uses_openmp || build->uses_starpu, build->workspace);
     time_phase("running");
     int status = run_process(&command, &settings);
     free_strings(&settings);

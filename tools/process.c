@@ -266,17 +266,26 @@ int run_process(const struct string_list *command, const struct string_list *set
     return run_jobs(&job, 1, settings) ? job.status : -1;
 }
 
-char *ask_program(const char *path, const char *option, const char *workspace)
+char *ask_command(const struct string_list *command, const char *workspace)
 {
     struct job job = {.log = format_text("%s/answer", workspace)};
-    add_string(&job.command, "%s", path);
-    add_string(&job.command, "%s", option);
+    add_strings(&job.command, command);
     size_t length = 0;
     bool has_answered = run_jobs(&job, 1, &(struct string_list){0}) && !job.status;
     char *answer = has_answered ? read_file(job.log, &length) : NULL;
     if (answer && length && answer[length - 1] == '\n')
         answer[length - 1] = '\0';
     free_job(&job);
+    return answer;
+}
+
+char *ask_program(const char *path, const char *option, const char *workspace)
+{
+    struct string_list command = {0};
+    add_string(&command, "%s", path);
+    add_string(&command, "%s", option);
+    char *answer = ask_command(&command, workspace);
+    free_strings(&command);
     return answer;
 }
 

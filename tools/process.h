@@ -34,7 +34,9 @@ bool run_jobs(struct job *jobs, size_t count, const struct string_list *settings
 void print_log(const struct job *job);
 bool has_logged(const struct job *job, const char *text);
 void free_job(struct job *job);
-/* What a program prints for one option, less the last line's end. NULL if it fails. To be freed. */
+/* What a command prints, less the last line's end. NULL if it fails. To be freed. */
+char *ask_command(const struct string_list *command, const char *workspace);
+/* The same for a program with one option. */
 char *ask_program(const char *path, const char *option, const char *workspace);
 
 #endif

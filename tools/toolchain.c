@@ -3,6 +3,7 @@
 
 #include "tools/paths.h"
 #include "tools/process.h"
+#include "tools/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,10 @@ static const struct toolchain toolchains[] = {
      .launcher = {"mpiexec", "SPMD_MPIEXEC"},
      .how_to_install = "install Open MPI or MPICH, which starts NCCL (Debian: libopenmpi-dev)",
      .uses_cuda = true},
-    {.target = "starpu"},
+    {.target = "starpu",
+     .compiler = {"mpicc", "SPMD_MPICC"},
+     .launcher = {"mpiexec", "SPMD_MPIEXEC"},
+     .how_to_install = "install StarPU 1.3 with its MPI (Debian: libstarpu-dev)"},
 };
 
 enum condition {
@@ -80,14 +84,10 @@ static const char *const signs_of_other_hosts[] = {
 
 static const struct toolchain *toolchain_named(const char *name, size_t length)
 {
-    const struct toolchain *found = NULL;
     for (size_t i = 0; i < LENGTH_OF(toolchains); i++)
         if (strlen(toolchains[i].target) == length && starts_with(name, toolchains[i].target))
-            found = &toolchains[i];
-    if (found && found->compiler.name)
-        return found;
-    complain("%s target '%.*s'; use --target=mpi, shmem or nccl",
-             found ? "this version has no" : "unknown", (int)length, name);
+            return &toolchains[i];
+    complain("unknown target '%.*s'; use --target=mpi, shmem, nccl or starpu", (int)length, name);
     return NULL;
 }
 
@@ -154,6 +154,44 @@ void add_library_flags(const struct toolchain *toolchain, struct string_list *co
     free_strings(&folders);
     add_string(command, "-lnccl");
     add_string(command, "-lcudart");
+}
+
+static char *ask_about_starpu(const char *program, const char *option, const char *workspace)
+{
+    struct string_list command = {0};
+    add_string(&command, "%s", program);
+    add_string(&command, "%s", option);
+    add_string(&command, "starpumpi-1.3");
+    char *answer = ask_command(&command, workspace);
+    free_strings(&command);
+    return answer;
+}
+
+bool add_starpu_flags(struct string_list *command, const char *workspace)
+{
+    static const char *const options[] = {"--cflags", "--libs"};
+    static const struct toolchain finder = {
+        .compiler = {"pkg-config", "PKG_CONFIG"},
+        .how_to_install = "install it, since it finds StarPU (Debian: pkg-config)"};
+    char *program = find_compiler(&finder);
+    struct string_list flags = {0};
+    bool is_found = program != NULL;
+    for (size_t i = 0; is_found && i < LENGTH_OF(options); i++) {
+        char *answer = ask_about_starpu(program, options[i], workspace);
+        is_found = (answer && split_words(answer, &flags)) ||
+                   complain("pkg-config cannot find starpumpi-1.3; install StarPU 1.3 (Debian: "
+                            "libstarpu-dev), or set PKG_CONFIG_PATH");
+        free(answer);
+    }
+    for (size_t i = 0; i < flags.count; i++) {
+        if (starts_with(flags.items[i], "-I"))
+            add_string(command, "-isystem%s", flags.items[i] + strlen("-I"));
+        else
+            add_string(command, "%s", flags.items[i]);
+    }
+    free_strings(&flags);
+    free(program);
+    return is_found;
 }
 
 void advise_on_libraries(const struct toolchain *toolchain)

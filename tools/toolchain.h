@@ -13,7 +13,7 @@ struct program_choice {
 
 struct toolchain {
     const char *target;
-    struct program_choice compiler; /* Without a name for a target that this version lacks. */
+    struct program_choice compiler;
     struct program_choice launcher;
     const char *how_to_install;
     bool leads_hybrids; /* Its compiler and launcher serve the other libraries too. */
@@ -34,6 +34,8 @@ const char *cuda_home(void);
 void add_cuda_folders(struct string_list *folders, const char *name);
 /* Adds what the compiler needs to find and link the target's libraries. */
 void add_library_flags(const struct toolchain *toolchain, struct string_list *command);
+/* The same for a program with tasks. Returns false after complaining. */
+bool add_starpu_flags(struct string_list *command, const char *workspace);
 /* Says where they were looked for, after the compiler has failed. */
 void advise_on_libraries(const struct toolchain *toolchain);
 

@@ -35,6 +35,7 @@ CONFIGURATIONS = {
     # Open MPI's default collectives hide faults in the reuse of pSync.
     "shmem-basic": Configuration("shmem", ("oshcc", "oshrun"), {"OMPI_MCA_scoll": "basic"}),
     "nccl": Configuration("nccl", ("mpicc", "mpiexec")),
+    "starpu": Configuration("starpu", ("mpicc", "mpiexec", "pkg-config")),
     "mpi-shmem": Configuration("mpi,shmem", ("oshcc", "oshrun")),
 }
 
@@ -64,6 +65,9 @@ class Launcher:
         missing = [command for command in self.configuration.commands if not shutil.which(command)]
         if self.configuration.target == "nccl" and not self.nccl_home:
             missing.append("the NCCL stand-in")
+        if self.configuration.target == "starpu" and not missing and subprocess.run(
+                ["pkg-config", "--exists", "starpumpi-1.3"], check=False).returncode:
+            missing.append("StarPU")
         if missing:
             print(f"{self.name}: skipped without {', '.join(missing)}")
         return bool(missing)

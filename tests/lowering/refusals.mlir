@@ -1,7 +1,8 @@
-// A target that this build lacks.
-// target: starpu
-// because: 'starpu'
-func.func @main() {
+// Tasks on a target without them.
+// target: mpi
+func.func @f(%a: !task.vector<f64>) {
+  // refused: 'task.wait' needs --target=starpu
+  task.wait(%a)
   return
 }
 // -----

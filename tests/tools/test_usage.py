@@ -51,9 +51,9 @@ class Usage(ToolTest):
             with self.subTest(cause):
                 self.assert_refused(cause, *command)
 
-    def test_what_this_version_lacks_is_named(self):
-        for target in "starpu", "mpi,starpu":
-            self.assert_refused("'starpu'; use --target=mpi",
+    def test_an_unknown_target_is_named(self):
+        for target in "parsec", "mpi,parsec":
+            self.assert_refused("'parsec'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
 
     def test_unusable_input(self):
