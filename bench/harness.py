@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Optional, Sequence
 
 HERE = Path(__file__).resolve().parent
-# For both sides. They are those of `spmdc compile --link`.
-C_FLAGS = ("-std=c11", "-O2")
+# For both sides: those of `spmdc compile --link`, and one that keeps a short loop's speed from
+# depending on where it happens to lie.
+C_FLAGS = ("-std=c11", "-O2", "-falign-loops=32")
 TOOLS = {"mpi": ("mpicc", "mpiexec"), "shmem": ("oshcc", "oshrun")}
 # Open MPI on one host, with shared memory only. Your own settings win.
 ENVIRONMENT = {

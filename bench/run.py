@@ -8,6 +8,7 @@ from typing import Callable, Iterator
 
 from collectives import time_collectives
 from harness import Bench, Result
+from matrix_product import time_matrix_product
 from stencil import time_stencil
 from threads import time_threads
 from transfers import time_transfers
@@ -19,6 +20,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "mpi-transfers": lambda bench: time_transfers(bench, "mpi"),
     "shmem-transfers": lambda bench: time_transfers(bench, "shmem"),
     "threads": time_threads,
+    "matrix-product": time_matrix_product,
 }
 
 
