@@ -1,6 +1,7 @@
 /* Runs the functions that task operations name, and holds them to their access modes. A function
  * gets a copy of each tile, in the memory of its process. */
 #include "simulator/actions.h"
+#include "simulator/libc/library.h"
 #include "simulator/task_flow.h"
 #include "simulator/threads.h"
 
@@ -196,11 +197,16 @@ static void call_defined(struct process *process, const struct task_function *fu
 
 static void call_external(struct process *process, const struct task_function *function)
 {
+    struct cell *arguments = spmd_take_block(process->machine, function->count * sizeof *arguments);
+    for (uint32_t i = 0; i < function->count; i++) {
+        const struct loan *loan = &function->loans[i];
+        arguments[i] = loan->contents ? loan->address : loan->operand.value;
+        if (is_searching(process) && mode_writes(loan->operand.mode))
+            spmd_blur(process, loan->address, INT64_MAX, MARK_UNKNOWN);
+    }
     if (!is_searching(process))
-        spmd_give_up(process, "it cannot run '%s'", name_of_function(process));
-    for (uint32_t i = 0; i < function->count; i++)
-        if (mode_writes(function->loans[i].operand.mode))
-            spmd_blur(process, function->loans[i].address, INT64_MAX, MARK_UNKNOWN);
+        spmd_run_external_kernel(process, function->symbol, arguments, function->count);
+    spmd_return_block(process->machine, arguments, function->count * sizeof *arguments);
 }
 
 static void report_exit(struct process *process)

@@ -6,6 +6,8 @@
 
 struct cell spmd_argument(const struct call *call, uint32_t index)
 {
+    if (call->arguments && index < call->count)
+        return call->arguments[index];
     return index < call->count ? *operand_of(call->process, call->step, call->first + index)
                                : make_cell(0, MARK_UNINITIALISED);
 }
@@ -312,12 +314,12 @@ static void call_abort(struct call *call)
 static const struct library_function *find_function(const char *name)
 {
     static const struct library_function *const tables[] = {
-        spmd_calendar_functions,   spmd_callback_functions,   spmd_container_functions,
-        spmd_cxx_stream_functions, spmd_cxx_string_functions, spmd_cxx_transfer_functions,
-        spmd_file_functions,       spmd_format_functions,     spmd_math_functions,
-        spmd_number_functions,     spmd_parallel_functions,   spmd_parsing_functions,
-        spmd_random_functions,     spmd_scan_functions,       spmd_string_functions,
-        spmd_system_functions,     spmd_variable_functions,
+        spmd_algebra_functions,      spmd_calendar_functions,   spmd_callback_functions,
+        spmd_container_functions,    spmd_cxx_stream_functions, spmd_cxx_string_functions,
+        spmd_cxx_transfer_functions, spmd_file_functions,       spmd_format_functions,
+        spmd_math_functions,         spmd_number_functions,     spmd_parallel_functions,
+        spmd_parsing_functions,      spmd_random_functions,     spmd_scan_functions,
+        spmd_string_functions,       spmd_system_functions,     spmd_variable_functions,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct library_function *row = tables[i]; row->name; row++)
@@ -370,4 +372,23 @@ void spmd_run_external(struct process *process, struct step *step, const struct 
     callee->action(&call);
     if (callee->external->flags & SUCCEEDS)
         spmd_return_cell(&call, plain_cell(0));
+}
+
+void spmd_run_external_kernel(struct process *process, const struct symbol *callee,
+                              const struct cell *arguments, uint32_t count)
+{
+    struct call call = {.process = process,
+                        .step = process->current,
+                        .callee = callee,
+                        .name = spmd_symbol_name(callee->op)->text,
+                        .count = count,
+                        .arguments = arguments};
+    /* The others look at the operands of a call. */
+    const struct library_function *row = spmd_algebra_functions;
+    while (row->name && row != callee->function)
+        row++;
+    if (row->name)
+        row->action(&call);
+    else
+        spmd_give_up(process, "it cannot run '%s'", call.name);
 }

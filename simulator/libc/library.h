@@ -11,7 +11,8 @@ struct call {
     const char *name;
     uint32_t first; /* The operand that is the first argument. */
     uint32_t count;
-    uint8_t mark;     /* Of all that it has read so far. */
+    const struct cell *arguments; /* Of a kernel, instead of operands. */
+    uint8_t mark;                 /* Of all that it has read so far. */
     struct cell list; /* If not null, where the variable arguments are, from `first_listed` on. */
     uint32_t first_listed;
 };
@@ -25,6 +26,7 @@ struct library_function {
 };
 
 /* Each ends with a row without a name. */
+extern const struct library_function spmd_algebra_functions[];
 extern const struct library_function spmd_calendar_functions[];
 extern const struct library_function spmd_callback_functions[];
 extern const struct library_function spmd_container_functions[];
@@ -46,6 +48,9 @@ extern const struct library_function spmd_variable_functions[];
 /* Sets `external` and `action` of a declared function. */
 void spmd_bind_external(struct symbol *symbol);
 void spmd_run_external(struct process *process, struct step *step, const struct symbol *callee);
+/* For a plain run. Stops the process unless the function is one that can be a kernel. */
+void spmd_run_external_kernel(struct process *process, const struct symbol *callee,
+                              const struct cell *arguments, uint32_t count);
 /* For what is not computed: a search makes all its outputs doubtful, and a plain run stops. */
 void spmd_call_opaque(struct call *call);
 /* The same for an operation that may write whatever it can reach. */

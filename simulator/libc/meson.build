@@ -1,4 +1,5 @@
 library_sources += files(
+  'algebra.c',
   'calendar.c',
   'callbacks.c',
   'containers.c',

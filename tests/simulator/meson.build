@@ -23,3 +23,11 @@ test(
   suite: 'simulator',
   timeout: 300,
 )
+
+test(
+  'simulator algebra',
+  python,
+  args: ['-B', files('test_algebra.py'), spmdc],
+  suite: 'simulator',
+  timeout: 300,
+)

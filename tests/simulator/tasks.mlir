@@ -297,3 +297,25 @@ func.func private @kernel(%t: !tile) {
 // main
 %v = task.create(%world, %c4, %c2) cyclic(%c2) : !vector
 task.submit @kernel(readwrite %v[%c0])
+//--- a routine of BLAS is a kernel | 2
+// prints: 18
+func.func private @cblas_dsyrk(i32, i32, i32, i32, i32, f64, !llvm.ptr, i32, f64, !llvm.ptr, i32)
+func.func private @put(%t: !llvm.ptr, %x: f64) {
+  llvm.store %x, %t : f64, !llvm.ptr
+  return
+}
+// main
+%by_rows = arith.constant 101 : i32
+%lower = arith.constant 122 : i32
+%as_is = arith.constant 111 : i32
+%zero = arith.constant 0.0 : f64
+%two = arith.constant 2.0 : f64
+%three = arith.constant 3.0 : f64
+%m = task.create(%world, %c2, %c1, %c1, %c1) cyclic(%c2, %c1) : !task.matrix<f64>
+task.submit @put(write %m[%c0, %c0], %three)
+task.submit @cblas_dsyrk(%by_rows, %lower, %as_is, %k1, %k1, %two, read %m[%c0, %c0], %k1, %zero,
+                         write %m[%c1, %c0], %k1)
+%copy = memref.alloca() : memref<1x1xf64>
+task.fetch %m[%c1, %c0] to %copy
+%x = memref.load %copy[%c0, %c0] : memref<1x1xf64>
+scf.if %first { printf.print_format "{}", %x : f64 }
