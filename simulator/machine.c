@@ -69,7 +69,7 @@ void spmd_rely_on(struct process *process, uint8_t mark)
     machine->guess = process->current;
     machine->users_guess = spmd_find_users_op(process);
     machine->guess_mark = mix_marks(mark, 0);
-    if (machine->guess_mark == MARK_SKIPPED &&
+    if ((machine->guess_mark == MARK_SKIPPED || machine->drawing) &&
         machine->step_limit - machine->steps > machine->blind_steps)
         machine->step_limit = machine->steps + machine->blind_steps;
 }

@@ -199,6 +199,7 @@ struct machine {
     const struct run_options *options;
     struct exploration *exploration; /* NULL in a plain run. */
     const struct plan *plan;
+    struct drawing *drawing; /* NULL unless the task graph is wanted. */
     struct process *processes;
     uint32_t process_count;
     bool is_whole_program; /* The entry is `main`. */

@@ -43,6 +43,7 @@ library_sources += files(
   'symmetric.c',
   'task_agreement.c',
   'task_calls.c',
+  'task_graph.c',
   'tasks.c',
   'threads.c',
   'tiles.c',

@@ -19,6 +19,7 @@ struct run_options {
     size_t argument_count;
     output_sink *write; /* NULL discards the output. */
     void *user_data;
+    struct spmd_text *graph; /* If not NULL, gets the task graph, and the run may skip work. */
 };
 
 enum run_outcome {

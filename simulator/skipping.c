@@ -6,7 +6,8 @@
 #include "simulator/threads.h"
 
 enum {
-    ALLOWANCE_AFTER_SKIP = 2000
+    ALLOWANCE_AFTER_SKIP = 2000,
+    ALLOWANCE_FOR_DRAWING = 200000,
 };
 
 void spmd_begin_skip(struct process *process, struct construct *construct)
@@ -42,8 +43,9 @@ void spmd_renew_allowance(struct process *process)
     const struct machine *machine = process->machine;
     process->quiet_steps = 0;
     process->skip_at = !is_searching(process) ? INT64_MAX
-                       : process->has_skipped
-                           ? ALLOWANCE_AFTER_SKIP
+                       : process->has_skipped ? ALLOWANCE_AFTER_SKIP
+                       : machine->drawing
+                           ? ALLOWANCE_FOR_DRAWING
                            : (machine->step_limit - machine->steps) / 4 / machine->process_count;
 }
 

@@ -46,6 +46,7 @@ struct tile {
     struct task_operand name;
     struct parcel contents; /* Without bytes while they are all 0, or not kept. */
     VECTOR(struct partial) partials;
+    struct tile_history *history; /* For a drawing. */
 };
 
 /* What the members share of a matrix or a vector. */
@@ -53,6 +54,13 @@ struct tile_store {
     struct spmd_map by_position;
     VECTOR(struct tile *) tiles; /* Those that have been used. */
     const struct step *reduction;
+    const char *name; /* In a drawing. */
+};
+
+struct drawing {
+    struct spmd_text *text;
+    VECTOR(size_t) latest_successors; /* Of each task, or itself. */
+    struct spmd_map name_uses;
 };
 
 /* What a function gets for one parameter: `contents`, if that is not NULL, or else the value. */
@@ -79,6 +87,15 @@ bool spmd_task_calls_agree(const struct meeting *meeting);
 /* tiles.c. Returns false if the run cannot go on. */
 bool spmd_carry_out_task_calls(const struct request *host, const struct meeting *meeting);
 
+/* task_graph.c */
+const char *spmd_name_drawn_data(struct machine *machine, const struct step *creation);
+/* `call` is that of the process which runs the task. */
+void spmd_draw_task(struct machine *machine, const struct request *call);
+/* For each tile of the task that was drawn last. */
+void spmd_draw_dependences(struct machine *machine, struct tile *tile, enum access_mode mode);
+/* Later tasks do not commute with those before a fetch. */
+void spmd_note_fetch(struct tile *tile);
+
 /* kernels.c */
 /* Runs the function on the process, whatever that is doing. Returns false if it has stopped. */
 bool spmd_run_task_function(struct process *process, struct task_function *function);
@@ -90,6 +107,11 @@ bool spmd_may_take_step(struct process *process);
 /* For an access to a tile that the running function has got to read only, or to write only. */
 void spmd_check_access_mode(struct process *process, const struct object *object,
                             const uint8_t *marks, int64_t size, bool writes);
+
+static inline struct tile_store *store_of(const struct tiled *data)
+{
+    return spmd_map_get(&data->membership.comm->tile_stores, data->number);
+}
 
 static inline int64_t count_tiles(const struct tiled *data, uint32_t axis)
 {

@@ -10,11 +10,6 @@ struct task_run {
     const struct meeting *meeting;
 };
 
-static struct tile_store *store_of(const struct task_run *run, const struct tiled *data)
-{
-    return spmd_map_get(&run->meeting->comm->tile_stores, data->number);
-}
-
 static struct parcel create_zeros(const struct machine *machine, const struct task_operand *tile)
 {
     int64_t size = tile_size(tile, 0) * tile_size(tile, 1) * tile->data->type->element->size;
@@ -25,7 +20,7 @@ static struct parcel create_zeros(const struct machine *machine, const struct ta
 static struct tile *find_tile(const struct task_run *run, const struct task_operand *name)
 {
     struct spmd_arena *arena = run->machine->arena;
-    struct tile_store *store = store_of(run, name->data);
+    struct tile_store *store = store_of(name->data);
     uint64_t position = (uint64_t)position_of_tile(name);
     struct tile *tile = spmd_map_get(&store->by_position, position);
     if (tile)
@@ -55,7 +50,7 @@ static bool run_on(const struct task_run *run, uint32_t rank, const struct step 
 
 static bool combine_partials(const struct task_run *run, struct tile *tile)
 {
-    const struct step *reduction = store_of(run, tile->name.data)->reduction;
+    const struct step *reduction = store_of(tile->name.data)->reduction;
     for (size_t i = 0; i < tile->partials.count; i++) {
         struct parcel *part = &tile->partials.items[i].contents;
         struct loan loans[] = {lend(tile, ACCESS_READ_WRITE, &tile->contents),
@@ -83,7 +78,7 @@ static bool start_partial(const struct task_run *run, struct tile *tile, uint32_
     PUSH(run->machine->arena, tile->partials,
          (struct partial){rank, create_zeros(run->machine, &tile->name)});
     struct loan loan = lend(tile, ACCESS_WRITE, &LAST(tile->partials).contents);
-    return run_on(run, rank, store_of(run, tile->name.data)->reduction, "init", &loan, 1);
+    return run_on(run, rank, store_of(tile->name.data)->reduction, "init", &loan, 1);
 }
 
 /* The task sees the earlier contributions in a tile that it also uses in another mode. */
@@ -107,11 +102,15 @@ static bool run_task(const struct task_run *run)
     const struct task_call *task = call->task;
     if (!prepare_tiles(run, task))
         return false;
+    if (run->machine->drawing)
+        spmd_draw_task(run->machine, call);
     struct loan *loans = spmd_take_block(run->machine, task->count * sizeof *loans);
     for (uint32_t i = 0; i < task->count; i++) {
         const struct task_operand *operand = &task->operands[i];
         struct tile *tile = operand->data ? find_tile(run, operand) : NULL;
         loans[i] = (struct loan){.operand = *operand};
+        if (tile && run->machine->drawing)
+            spmd_draw_dependences(run->machine, tile, operand->mode);
         if (tile)
             loans[i].contents =
                 operand->mode == ACCESS_REDUCE ? find_partial(tile, rank) : &tile->contents;
@@ -126,6 +125,7 @@ static bool fetch(const struct task_run *run)
     struct tile *tile = find_tile(run, run->meeting->calls[0]->task->operands);
     if (!combine_partials(run, tile))
         return false;
+    spmd_note_fetch(tile);
     struct parcel contents = tile->contents;
     for (uint32_t i = 0; i < run->meeting->comm->size; i++) {
         struct parcel *copy = &run->meeting->calls[i]->parcel;
@@ -161,13 +161,16 @@ static bool carry_out(const struct task_run *run)
     case OP_TASK_CREATE:
         spmd_map_put(arena, &run->meeting->comm->tile_stores, run->meeting->number,
                      NEW(arena, struct tile_store));
+        if (run->machine->drawing)
+            store_of(call->task->operands->data)->name =
+                spmd_name_drawn_data(run->machine, call->step);
         return true;
     case OP_TASK_SUBMIT:
         return run_task(run);
     case OP_TASK_FETCH:
         return fetch(run);
     default:
-        return finish_reductions(run, call->step, store_of(run, call->task->operands->data));
+        return finish_reductions(run, call->step, store_of(call->task->operands->data));
     }
 }
 

@@ -12,6 +12,7 @@ enum command_id {
     COMMAND_RUN = 1 << 2,
     COMMAND_OPT = 1 << 3,
     COMMAND_EXPLAIN = 1 << 4,
+    COMMAND_GRAPH = 1 << 5,
 };
 
 /* What the user asked for. Options that were not given are zero. */

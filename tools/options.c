@@ -28,7 +28,7 @@ enum option_id {
 enum {
     BUILDING = COMMAND_COMPILE | COMMAND_RUN,
     TRANSFORMING = BUILDING | COMMAND_OPT,
-    READING = BUILDING | COMMAND_CHECK | COMMAND_OPT,
+    READING = BUILDING | COMMAND_CHECK | COMMAND_OPT | COMMAND_GRAPH,
     HELP_COLUMN = 28,
 };
 
@@ -46,7 +46,7 @@ struct option_row {
 static const struct option_row option_table[] = {
     {"--format", "text|json|sarif", FIELD(format), SET_TEXT, COMMAND_CHECK,
      "The form of the report"},
-    {"-n", "N", 0, OPTION_PROCESSES, COMMAND_RUN, "The number of processes"},
+    {"-n", "N", 0, OPTION_PROCESSES, COMMAND_RUN | COMMAND_GRAPH, "The number of processes"},
     {"--target", "mpi|shmem|nccl", FIELD(target), SET_TEXT, COMMAND_COMPILE,
      "The library (default: mpi), or a hybrid: mpi,nccl"},
     {"--target", "sim|LIBRARY", FIELD(target), SET_TEXT, COMMAND_RUN,
@@ -88,7 +88,7 @@ static const struct option_row option_table[] = {
     {"--remarks", NULL, 0, OPTION_REMARKS, TRANSFORMING, "Say what the passes did, or why not"},
     {"--list-passes", NULL, FIELD(lists_passes), SET_FLAG, COMMAND_OPT, "List the passes"},
     {"--generic", NULL, FIELD(prints_generic), SET_FLAG, COMMAND_OPT, "Print MLIR's generic form"},
-    {"-o", "FILE", FIELD(output), SET_TEXT, COMMAND_COMPILE | COMMAND_OPT,
+    {"-o", "FILE", FIELD(output), SET_TEXT, COMMAND_COMPILE | COMMAND_OPT | COMMAND_GRAPH,
      "Write here instead of to standard output"},
     {"-I", "DIRECTORY", FIELD(compile_flags), ADD_OPTION, READING, "Search here for headers"},
     {"-D", "NAME[=VALUE]", FIELD(compile_flags), ADD_OPTION, READING, "Define a macro"},
@@ -248,7 +248,7 @@ bool read_options(const struct command *command, char **arguments, struct reques
             return false;
     }
     request->trailing = *next ? next + 1 : next;
-    if (*request->trailing && !(command->id & (COMMAND_CHECK | COMMAND_RUN)))
+    if (*request->trailing && !(command->id & (COMMAND_CHECK | COMMAND_RUN | COMMAND_GRAPH)))
         return complain("'%s' takes no arguments after --", command->name);
     if (request->excluded.count && !request->database)
         return complain("--exclude needs -p");

@@ -1,6 +1,7 @@
-/* Runs a program on the library's simulator, and passes its output on. */
+/* Runs a program on the library's simulator, and passes on its output or its task graph. */
 #include "tools/simulate.h"
 
+#include "tools/input.h"
 #include "tools/output.h"
 #include "tools/progress.h"
 #include "tools/render.h"
@@ -46,4 +47,28 @@ int simulate_program(const struct request *request, spmd_module *module, const s
     }
     print_new_findings(stderr, request, report, shown);
     return spmd_report_get_exit_status(report);
+}
+
+int graph_command(struct request *request)
+{
+    if (!request->processes) {
+        complain("'graph' needs the number of processes, as in -n 4");
+        return STATUS_TROUBLE;
+    }
+    spmd_module *module = spares_inputs(request, request->output) ? load_program(request) : NULL;
+    if (!module)
+        return STATUS_TROUBLE;
+    struct output output = {.path = request->output};
+    spmd_report *report = pass_arguments(request)
+                              ? spmd_module_draw_tasks(module, request->options, request->processes,
+                                                       write_output, &output)
+                              : NULL;
+    stop_progress();
+    if (report)
+        print_new_findings(stderr, request, report, NULL);
+    else if (!output.error)
+        print_failure(request);
+    int status = report ? spmd_report_get_exit_status(report) : STATUS_TROUBLE;
+    bool is_written = close_output(&output, status == STATUS_CLEAN);
+    return status == STATUS_CLEAN && !is_written ? STATUS_TROUBLE : status;
 }

@@ -8,5 +8,6 @@
 
 /* Returns the exit status. Findings that `shown` has too are not printed again; it may be NULL. */
 int simulate_program(const struct request *request, spmd_module *module, const spmd_report *shown);
+int graph_command(struct request *request);
 
 #endif

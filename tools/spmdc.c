@@ -3,6 +3,7 @@
 #include "tools/input.h"
 #include "tools/output.h"
 #include "tools/render.h"
+#include "tools/simulate.h"
 
 const char tool_name[] = "spmdc";
 
@@ -42,6 +43,8 @@ int main(int argc, char **argv)
          "SPMD_MPICC and SPMD_MPIEXEC name another compiler and launcher, SPMD_OSHCC and\n"
          "SPMD_OSHRUN those for SHMEM, and CUDA_HOME the folder of CUDA and NCCL.",
          run_command},
+        {"graph", COMMAND_GRAPH, "-n N [OPTIONS] INPUT... [-- PROGRAM ARGUMENTS]",
+         "Draw the tasks of a simulated run for Graphviz, coloured by process.", graph_command},
         {"opt", COMMAND_OPT, "[OPTIONS] INPUT", "Read IR, run passes on it, and print it.",
          opt_command},
     };

@@ -312,6 +312,11 @@ typedef void spmd_output_handler(void *user, uint32_t rank, int stream, const ch
  * what the simulator lacks, such as a function without a body. */
 SPMD_API spmd_report *spmd_module_run(spmd_module *module, const spmd_options *options,
                                       uint32_t processes, spmd_output_handler *handler, void *user);
+/* Writes the task graph of such a run for Graphviz, and nothing if the report has an error. Kernels
+ * are computed only if the graph may depend on their results, and the program's output is
+ * discarded. Also fails if the program ends the job or submits no task. */
+SPMD_API spmd_report *spmd_module_draw_tasks(spmd_module *module, const spmd_options *options,
+                                             uint32_t processes, spmd_writer *writer, void *user);
 /* 1 if a finding is an error. Otherwise 0, or in a run the first other status of a process. */
 SPMD_API int spmd_report_get_exit_status(const spmd_report *report);
 

@@ -72,6 +72,29 @@ static void what_cannot_be_run_is_a_failure(void **state)
     assert_failure(*state, SPMD_ERROR_INPUT, "absent");
 }
 
+static void a_task_graph_goes_to_the_writer(void **state)
+{
+    static struct capture graph;
+    spmd_module *module =
+        parse(*state, "func.func private @kernel(!llvm.ptr)\n"
+                      "func.func @main() {\n"
+                      "  %one = arith.constant 1 : index\n"
+                      "  %zero = arith.constant 0 : index\n"
+                      "  spmd.init()\n"
+                      "  %world = spmd.commWorld()\n"
+                      "  %v = task.create(%world, %one, %one) cyclic(%one) : !task.vector<f32>\n"
+                      "  task.submit @kernel(write %v[%zero])\n"
+                      "  spmd.finalize()\n"
+                      "  return\n"
+                      "}\n");
+    spmd_report *report = spmd_module_draw_tasks(module, NULL, PROCESSES, capture_text, &graph);
+    assert_non_null(report);
+    assert_int_equal(spmd_report_get_finding_count(report), 0);
+    assert_non_null(strstr(graph.text, "t0 [label=\"kernel on 0\\nwrite v[0]\""));
+    assert_null(spmd_module_draw_tasks(module, NULL, PROCESSES, NULL, NULL));
+    assert_failure(*state, SPMD_ERROR_MISUSE, "writer");
+}
+
 static void rules_are_found_by_name(void **state)
 {
     size_t index = 0;
@@ -91,6 +114,7 @@ int main(void)
         CONTEXT_TEST(a_run_gives_output_and_status),
         CONTEXT_TEST(a_fault_is_a_finding_of_its_own_run),
         CONTEXT_TEST(what_cannot_be_run_is_a_failure),
+        CONTEXT_TEST(a_task_graph_goes_to_the_writer),
         CONTEXT_TEST(rules_are_found_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@ tool_tests = {
   'sarif': [files('test_sarif.py'), []],
   'explain': [files('test_explain.py'), []],
   'simulate': [files('test_simulate.py'), []],
+  'graph': [files('test_graph.py'), ['Graph']],
+  'graph through Graphviz': [files('test_graph.py'), ['Graphviz']],
   'adoption': [files('test_adoption.py'), []],
   'places': [files('test_places.py'), []],
   'children': [files('test_children.py'), []],
