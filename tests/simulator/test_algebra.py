@@ -50,7 +50,8 @@ def write_call(name, arguments, real):
         before.append(f"%a{i} = llvm.alloca %length x {element} : (i32) -> !llvm.ptr")
         for j, entry in enumerate(value):
             at = f"%p{i}_{j}"
-            before += [f"{at} = llvm.getelementptr %a{i}[{j}] : (!llvm.ptr) -> !llvm.ptr, {element}",
+            before += [f"{at} = llvm.getelementptr %a{i}[{j}]",
+                       f"  : (!llvm.ptr) -> !llvm.ptr, {element}",
                        f"{at}_old = arith.constant {entry} : {element}",
                        f"llvm.store {at}_old, {at} : {element}, !llvm.ptr"]
             after += [f"{at}_new = llvm.load {at} : !llvm.ptr -> {element}",

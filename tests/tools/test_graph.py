@@ -118,7 +118,8 @@ class Graphviz(GraphTest):
         picture, errors = self.call("dot", "-Tsvg", text=graph)
         self.assertEqual(errors, "")
         root = ElementTree.fromstring(picture)
-        self.assertIn(r'a"];<b>&lt;\N\0A\FF on 1', [text.text for text in root.findall(".//{*}text")])
+        self.assertIn(r'a"];<b>&lt;\N\0A\FF on 1',
+                      [text.text for text in root.findall(".//{*}text")])
         self.assertEqual(len(root.findall(".//{*}g[@class='node']")), 8)
 
 
