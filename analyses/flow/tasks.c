@@ -111,10 +111,12 @@ static const struct comm *comm_of_data(struct flow *flow, const struct spmd_op *
 static void let_kernels_run(struct flow *flow, const struct spmd_op *op)
 {
     const struct footprint *footprint = &state_of(flow)->footprint;
-    struct expr *reached = footprint->changes_library_state ? flow->libc : NULL;
-    if (reached)
+    if (footprint->callback)
+        spmd_add_gap(flow, footprint->callback, "'%s', which communicates, may be called in a task",
+                     spmd_display_name(footprint->callback));
+    if (footprint->changes_library_state)
         spmd_expose_memory(&flow->memory,
-                           (struct access){reached, UNBOUNDED, flow->pool->undefined, op});
+                           (struct access){flow->libc, UNBOUNDED, flow->pool->undefined, op});
     const struct targets *written = NULL;
     for (size_t i = 0; i < footprint->globals.count; i++) {
         struct expr *global = spmd_address_of_symbol(flow, footprint->globals.items[i]);

@@ -58,8 +58,11 @@ static void survey_body(struct survey *survey, const struct spmd_op *function)
         survey->footprint.reaches_everything |=
             op->kind == OP_UNKNOWN || op->kind == OP_LLVM_INTTOPTR;
         survey->footprint.calls_unknown_functions |= op_has_trait(op, CALLS) && !symbol;
-        if (symbol && op_is_function(symbol))
-            add_function(survey, spmd_function_node(survey->graph, symbol));
+        const struct function_node *node = spmd_function_node(survey->graph, symbol);
+        if (node && node->effects && !op_has_trait(op, CALLS))
+            survey->footprint.callback = op;
+        if (node)
+            add_function(survey, node);
         else if (symbol && op->result_count)
             survey_address(survey, op, symbol);
     }

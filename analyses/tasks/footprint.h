@@ -10,6 +10,7 @@ struct footprint {
     bool calls_unknown_functions;           /* Which reach the public globals. */
     bool changes_library_state;
     bool reaches_everything;
+    const struct spmd_op *callback; /* Takes the address of a function that communicates. */
 };
 
 /* Of all such functions of the module together. */

@@ -74,8 +74,7 @@ enum use_kind spmd_external_use(const struct spmd_op *declaration, uint32_t argu
     if (letter == 'f' ||
         (!argument && (row->kind == EXTERNAL_FREE || row->kind == EXTERNAL_REALLOCATE)))
         return USE_FREE;
-    if (!letter || row->kind == EXTERNAL_TOKEN || row->kind == EXTERNAL_FORK ||
-        spmd_find_lettered(row, "g") < count)
+    if (!letter || row->kind == EXTERNAL_TOKEN || row->kind == EXTERNAL_FORK)
         return USE_ESCAPE;
     if (strchr("vnrRd", letter))
         return spmd_find_lettered(row, "e") < count ? USE_ESCAPE : USE_READ;
@@ -209,13 +208,19 @@ static bool follow_access(struct search *search, const struct spmd_op *op, uint3
     return true;
 }
 
+static bool hides_address(const struct spmd_op *op)
+{
+    return op->kind == OP_LLVM_PTRTOINT ||
+           (op->kind == OP_CONVERSION_CAST &&
+            (op->result_count != 1 || !type_is_buffer(op_result(op, 0)->type)));
+}
+
 static void follow_operand(struct search *search, const struct spmd_op *op, uint32_t position,
                            bool is_holder)
 {
     if (op_has_trait(op, CALLS)) {
         follow_call(search, op, position, is_holder);
-    } else if (op_has_trait(op, PURE | VIEW) && !op_has_trait(op, TERMINATOR) &&
-               op->kind != OP_LLVM_PTRTOINT) {
+    } else if (op_has_trait(op, PURE) && !hides_address(op)) {
         for (uint32_t i = 0; i < op->result_count; i++)
             if (may_hold_address(op_result(op, i)))
                 add_alias(search, op_result(op, i), is_holder);

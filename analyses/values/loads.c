@@ -32,7 +32,7 @@ static struct span span_of(struct access access, const struct target *target)
     /* Without an extent, an unbounded access is one of the whole object. */
     bool is_whole_object = access.size == UNBOUNDED && !access.extent;
     /* A message may run on from one member of a struct into the next. */
-    bool is_message = access.op && op_has_trait(access.op, MESSAGE | COLLECTIVE);
+    bool is_message = access.op && op_has_trait(access.op, MESSAGE | COLLECTIVE | TASK);
     bool fits = access.size == UNBOUNDED ? !is_message : access.size <= target->within.length;
     return (struct span){target->at, access.size,
                          is_exact || is_whole_object || !fits ? (struct enclosure){0}

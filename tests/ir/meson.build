@@ -3,7 +3,7 @@ foreach name : ['dominance', 'evaluate', 'operations', 'print', 'types', 'valida
   test(name, unit, suite: 'ir')
 endforeach
 
-foreach name : ['arithmetic', 'attributes', 'control', 'memory', 'spmd', 'structure', 'symbols']
+foreach name : ['arithmetic', 'attributes', 'control', 'memory', 'spmd', 'structure', 'symbols', 'tasks']
   test(
     'invalid ' + name,
     python,

@@ -112,3 +112,26 @@ spmd.allreduce(%world, %a, %b, %operator)  // finds: error 2
 %leftmost = memref.load %b[%c0] : memref<1xi32>
 %is_in_order = arith.cmpi eq, %leftmost, %k0 : i32
 spmd.require(%is_in_order) {stringAttr = "rank 0 is not the leftmost operand"}
+//--- a task runs on the rank that submits it
+func.func private @touch(%t: memref<?xi32>) { return }
+// main
+%v = task.create(%world, %c8, %c2) cyclic(%c1) : !task.vector<i32>
+task.submit @touch(readwrite %v[%c0]) on [[%rank|%last]]  // finds: error 2
+task.free(%v)
+//--- each process submits a tile of its own
+func.func private @touch(%t: memref<?xi32>) { return }
+// main
+%v = task.create(%world, %c8, %c2) cyclic(%c1) : !task.vector<i32>
+%i = arith.index_cast [[%parity|%k1]] : i32 to index
+task.submit @touch(readwrite %v[%i])  // finds: error 2
+task.free(%v)
+//--- an owner function gives each process the tiles
+func.func private @owner(%i: index) -> i32 {
+  %w = spmd.commWorld()
+  %rank = spmd.getRankInComm(%w)
+  %zero = arith.constant 0 : i32
+  return [[%rank|%zero]] : i32
+}
+// main
+%v = task.create(%world, %c8, %c2) owner @owner() : !task.vector<i32>  // finds: error 2
+task.free(%v)

@@ -118,3 +118,36 @@ par.sections {
 }, {
   par.atomic "mpi" { spmd.allreduce(%world, %a, %b, %sum) }
 } [[|{par.schedule = "speculative"}]]
+//--- only the owner of a tile submits its task
+func.func private @touch(%t: memref<?xi32>) { return }
+// main
+%v = task.create(%world, %c8, %c2) cyclic(%c1) : !task.vector<i32>
+%owner = task.owner %v[%c0]
+%mine = arith.cmpi eq, %owner, [[%rank|%k0]] : i32
+scf.if %mine { task.submit @touch(readwrite %v[%c0]) }  // finds: error 2
+task.free(%v)
+//--- a kernel calls a collective
+func.func private @talk(%t: memref<?xi32>) {
+  %w = spmd.commWorld()
+  [[spmd.barrier(%w)|]]  // finds: error 1
+  return
+}
+// main
+%v = task.create(%world, %c8, %c2) cyclic(%c1) : !task.vector<i32>
+task.submit @talk(readwrite %v[%c0])
+task.free(%v)
+//--- a branch on a fetched tile
+func.func private @sign(%t: memref<?xi32>) {
+  %w = spmd.commWorld()
+  %r = spmd.getRankInComm(%w)
+  %c = arith.constant 0 : index
+  memref.store %r, %t[%c] : memref<?xi32>
+  return
+}
+// main
+%v = task.create(%world, %c1, %c1) cyclic(%c1) : !task.vector<i32>
+task.submit @sign(write %v[%c0]) on %last
+task.fetch %v[%c0] to [[%b|%a]]
+task.free(%v)
+%x = memref.load %a[%c0] : memref<1xi32>
+barrier_if %x  // finds: error 2

@@ -266,3 +266,35 @@ par.signal(%loaded)  // finds: error 1
 par.spawn { par.wait(%event) }  // finds: error 1
 [[|}]]
 par.freeEvent(%event)
+//--- a kernel writes a tile that it may only read
+func.func private @copy(%from: memref<?xi32>, %to: memref<?xi32>) {
+  memref.copy [[%to, %from|%from, %to]] : memref<?xi32> to memref<?xi32>  // finds: error 1
+  return
+}
+// main
+%v = task.create(%world, %c8, %c2) cyclic(%c1) : !task.vector<i32>
+task.submit @copy(read %v[%c0], readwrite %v[%c1])
+task.free(%v)
+//--- a kernel reads a tile that it is to set
+func.func private @peek(%t: memref<?xi32>) {
+  %c = arith.constant 0 : index
+  %x = memref.load %t[%c] : memref<?xi32>  // finds: error 1
+  %y = arith.constant 1 : i32
+  memref.store %y, %t[%c] : memref<?xi32>
+  return
+}
+// main
+%v = task.create(%world, %c1, %c1) cyclic(%c1) : !task.vector<i32>
+task.submit @peek([[write|readwrite]] %v[%c0])
+task.free(%v)
+//--- a kernel keeps its tile
+memref.global "private" @kept : memref<memref<?xi32>> = uninitialized
+func.func private @keep(%t: memref<?xi32>) {
+  %place = [[memref.get_global @kept|memref.alloca()]] : memref<memref<?xi32>>
+  memref.store %t, %place[] : memref<memref<?xi32>>  // finds: warning
+  return
+}
+// main
+%v = task.create(%world, %c8, %c2) cyclic(%c1) : !task.vector<i32>
+task.submit @keep(readwrite %v[%c0])
+task.free(%v)

@@ -54,6 +54,25 @@ class Check(ToolTest):
         usual = self.report("correct.mlir")["assumptions"]
         self.assertLess(set(self.report("--strict", "correct.mlir")["assumptions"]), set(usual))
 
+    def test_unknown_kernel_is_an_assumption(self):
+        self.write("tasks.mlir", """
+            func.func private @elsewhere(!llvm.ptr)
+            func.func private @idle(%tile: !llvm.ptr) { return }
+            func.func @ask(%v: !task.vector<f64>, %i: index) {
+              %owner = task.owner %v[%i]
+              return
+            }
+            func.func @work(%v: !task.vector<f64>, %i: index) {
+              task.submit @elsewhere(readwrite %v[%i])
+              task.submit @idle(readwrite %v[%i])
+              return
+            }""")
+        about_tiles = [text for text in self.report("tasks.mlir")["assumptions"] if "tile" in text]
+        self.assertEqual(about_tiles,
+                         ["'elsewhere', which has no body, keeps to the access modes of its tiles"])
+        listed = self.report("--list-collectives", "tasks.mlir")["collectiveFunctions"]
+        self.assertEqual([function["name"] for function in listed], ["work"])
+
     def test_finding_as_text(self):
         text, _ = self.call(VERIFY, "check", "unproven.mlir", status=1)
         self.assertRegex(text, r"^unproven.mlir:7:5: warning: .* \[collective-order\]\n")

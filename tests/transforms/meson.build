@@ -32,6 +32,8 @@ foreach name : [
   'refuse-unknown-branch',
   'refuse-unknown-mpi',
   'switches',
+  'tasks',
+  'tasks-in-the-way',
   'threads',
   'unify',
   'unify-second-model',

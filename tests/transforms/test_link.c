@@ -57,6 +57,22 @@ static void private_symbols_are_renamed(void **state)
                 DECLARED LOCAL("f.2") CALLER("f.1", "f.2"));
 }
 
+/* clang-format off */
+#define TASKS(user, suffix)                                                                        \
+    "func.func private @one" suffix "(%t: !llvm.ptr) {\nreturn\n}\n"                               \
+    "func.func private @two" suffix "(%t: !llvm.ptr, %u: !llvm.ptr) {\nreturn\n}\n"                \
+    "func.func private @map" suffix "(%i: index, %r: i32) -> i32 {\nreturn %r : i32\n}\n"          \
+    "func.func @" user "(%c: !spmd.comm, %n: index, %r: i32) {\n"                                  \
+    "%v = task.create(%c, %n, %n) owner @map" suffix "(%r) : !task.vector<f64>\n"                  \
+    "task.reduction %v init @one" suffix " combine @two" suffix "\n"                               \
+    "task.submit @one" suffix "(reduce %v[%n])\nreturn\n}\n"
+/* clang-format on */
+
+static void functions_of_tasks_are_renamed(void **state)
+{
+    expect_link(*state, TASKS("a", ""), TASKS("b", ""), TASKS("a", "") TASKS("b", ".4"));
+}
+
 static void weak_definitions_give_way(void **state)
 {
     expect_link(*state, GLOBAL("weak", "1"), GLOBAL("external", "2"), GLOBAL("external", "2"));
@@ -94,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(declarations_meet_definitions),
         cmocka_unit_test(private_symbols_are_renamed),
+        cmocka_unit_test(functions_of_tasks_are_renamed),
         cmocka_unit_test(weak_definitions_give_way),
         cmocka_unit_test(module_attributes_are_united),
         cmocka_unit_test(clashes_are_refused),
