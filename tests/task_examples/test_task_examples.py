@@ -1,4 +1,4 @@
-"""Runs the matrix product and Cholesky on StarPU, and checks traffic by StarPU's byte counts."""
+"""Runs the matrix product and Cholesky, and checks traffic by StarPU's byte counts."""
 
 import argparse
 import re
@@ -33,9 +33,33 @@ def least_elements_sent(order, tile, variant, r, c, h):
     return sum(sides[i] * sides[j] for _, i, j, rank in transfers if rank != j % c + c * (i % r))
 
 
-class OnStarpu(unittest.TestCase):
+class Launched(unittest.TestCase):
     launcher: Launcher
 
+    def residual_of(self, output):
+        match = re.fullmatch(r"residual (\S+)\ngflops (\S+)\n", output)
+        self.assertTrue(match, output)
+        self.assertGreater(float(match[2]), 0)
+        return float(match[1])
+
+
+class Simulated(Launched):
+    def check_run(self, source, processes, *arguments):
+        with self.subTest(processes=processes, arguments=arguments):
+            run = self.launcher.run(source, processes, arguments)
+            self.assertEqual((run.returncode, run.stderr), (0, ""))
+            self.assertLess(self.residual_of(run.stdout), TOLERANCE)
+
+    def test_product(self):
+        for variant, (processes, layers) in product("ABC", [(1, 1), (7, 1), (12, 2), (27, 3)]):
+            self.check_run(SUMMA, processes, 11, 3, variant, layers)
+
+    def test_cholesky(self):
+        for processes, order, tile in [(1, 1, 1), (2, 5, 9), (6, 11, 3)]:
+            self.check_run(CHOLESKY, processes, order, tile)
+
+
+class OnStarpu(Launched):
     def launch(self, source, processes, *arguments):
         """The output, and the bytes by sender and receiver."""
         run = self.launcher.run(source, processes, arguments, seconds=120)
@@ -45,12 +69,6 @@ class OnStarpu(unittest.TestCase):
         pairs = re.findall(r"\[starpu_comm_stats\]\[(\d+):(\d+)\]\s+([\d.]+) B", run.stderr)
         return run.stdout, {(int(sender), int(receiver)): float(count)
                             for sender, receiver, count in pairs}
-
-    def residual_of(self, output):
-        match = re.fullmatch(r"residual (\S+)\ngflops (\S+)\n", output)
-        self.assertTrue(match, output)
-        self.assertGreater(float(match[2]), 0)
-        return float(match[1])
 
 
 class Examples(OnStarpu):
@@ -143,17 +161,19 @@ class Traffic(OnStarpu):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tests", nargs="*")
+    parser.add_argument("tests", nargs="+")
+    parser.add_argument("--target", choices=("starpu", "sim"), required=True)
     add_options(parser)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        OnStarpu.launcher = Launcher(options, "starpu", folder)
-        if OnStarpu.launcher.report_missing():
+        Launched.launcher = Launcher(options, options.target, folder)
+        if Launched.launcher.report_missing():
             return SKIPPED
-        if subprocess.run(["pkg-config", "--exists", "openblas"], check=False).returncode:
+        if options.target == "starpu" and subprocess.run(
+                ["pkg-config", "--exists", "openblas"], check=False).returncode:
             print("starpu: skipped without OpenBLAS")
             return SKIPPED
-        OnStarpu.launcher.environment["STARPU_COMM_STATS"] = "1"
+        Launched.launcher.environment["STARPU_COMM_STATS"] = "1"
         run = unittest.main(argv=[sys.argv[0], "-v", *options.tests], exit=False)
     return 0 if run.result.wasSuccessful() else 1
 
