@@ -14,6 +14,7 @@ enum {
 
 /* What a process was doing before it ran a function on the side. */
 struct interruption {
+    struct team *team;
     struct thread *thread;
     struct step *current;
     enum process_state state;
@@ -28,10 +29,11 @@ struct interruption {
 static struct interruption interrupt(struct process *process, struct task_function *function)
 {
     struct thread *loaded = process->team ? process->team->loaded : NULL;
-    /* Only the first thread is sure to have a stack. */
+    /* Callbacks of the library are filed under the first thread's stack. */
     if (loaded)
         spmd_load_thread(process, process->team->threads.items[0]);
     struct interruption before = {
+        .team = process->team,
         .thread = loaded,
         .current = process->current,
         .state = process->state,
@@ -43,6 +45,7 @@ static struct interruption interrupt(struct process *process, struct task_functi
         .quiet_steps = process->quiet_steps};
     if (process->skips.count)
         memset(&process->skips, 0, sizeof process->skips);
+    process->team = process->task_team;
     process->state = PROCESS_READY;
     process->current = (struct step *)function->step;
     process->task_function = function;
@@ -53,6 +56,8 @@ static struct interruption interrupt(struct process *process, struct task_functi
 static void resume(struct process *process, const struct interruption *before)
 {
     process->task_function = NULL;
+    process->task_team = process->team;
+    process->team = before->team;
     process->current = before->current;
     process->state = before->state;
     if (before->skips.count)
@@ -74,9 +79,14 @@ static const char *name_of_function(const struct process *process)
 bool spmd_may_take_step(struct process *process)
 {
     const struct spmd_op *op = process->next->op;
-    if (!op_has_trait(op, TASK | COLLECTIVE | MESSAGE | COMPLETES | REMOTE))
+    bool uses_event = process->next->run == spmd_run_event;
+    if (!uses_event && !op_has_trait(op, TASK | COLLECTIVE | MESSAGE | COMPLETES | REMOTE))
         return true;
     process->current = process->next;
+    if (uses_event) {
+        spmd_give_up(process, "a task uses an event");
+        return false;
+    }
     spmd_blame_process(process, RULE_COLLECTIVE_ORDER,
                        "calls %s in '%s', which %s names, so it must not communicate or use tasks",
                        name_of(process->current), name_of_function(process),

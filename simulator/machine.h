@@ -130,7 +130,8 @@ struct process {
     struct cell *cells; /* Of the innermost frame. */
     enum process_state state;
     uint32_t rank;
-    struct team *team; /* NULL until it uses threads; see threads.h. */
+    struct team *team;      /* NULL until it uses threads; see threads.h. */
+    struct team *task_team; /* Stands in for that while a kernel runs, with locks of its own. */
     VECTOR(struct cell) stack;
     VECTOR(struct frame) frames;
     VECTOR(struct skip) skips;

@@ -179,10 +179,9 @@ static bool read_submission(struct process *process, const struct step *step,
 }
 
 /* The corner of the memref that a fetch fills. */
-static bool read_target(struct request *call)
+static bool read_target(struct request *call, const struct task_operand *tile)
 {
     struct process *process = call->process;
-    const struct task_operand *tile = call->task->operands;
     uint32_t last = call->step->op->operand_count - 1;
     const struct spmd_type *type = op_operand(call->step->op, last)->type;
     struct cell view[MEMREF_SIZES + 4];
@@ -246,7 +245,7 @@ static struct request *start_call(struct process *process, const struct step *st
         return NULL;
     struct request *call = spmd_create_request(process, REQUEST_COLLECTIVE, tile->data->membership);
     call->task = task;
-    if (step->op->kind == OP_TASK_FETCH && !read_target(call))
+    if (step->op->kind == OP_TASK_FETCH && !read_target(call, tile))
         return NULL;
     spmd_join_meeting(process->machine, call);
     return is_running(process) ? call : NULL;

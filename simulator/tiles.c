@@ -89,7 +89,7 @@ static bool prepare_tiles(const struct task_run *run, const struct task_call *ta
             !combine_partials(run, find_tile(run, &task->operands[i])))
             return false;
     for (uint32_t i = 0; i < task->count; i++)
-        if (task->operands[i].mode == ACCESS_REDUCE &&
+        if (task->operands[i].data && task->operands[i].mode == ACCESS_REDUCE &&
             !start_partial(run, find_tile(run, &task->operands[i]), task->rank))
             return false;
     return true;

@@ -319,3 +319,51 @@ task.submit @cblas_dsyrk(%by_rows, %lower, %as_is, %k1, %k1, %two, read %m[%c0, 
 task.fetch %m[%c1, %c0] to %copy
 %x = memref.load %copy[%c0, %c0] : memref<1x1xf64>
 scf.if %first { printf.print_format "{}", %x : f64 }
+//--- a kernel has threads and locks while its process waits | 2
+// prints: 0:4
+func.func private @kernel(%t: !tile) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %k1 = arith.constant 1 : i32
+  scf.parallel (%i) = (%c0) to (%c3) step (%c1) {
+    par.atomic "sum" {
+      func.call @increase(%t, %k1) : (!tile, i32) -> ()
+    }
+  }
+  par.sections {
+    func.call @increase(%t, %k1) : (!tile, i32) -> ()
+    scf.yield
+  }, {
+    scf.yield
+  }
+  return
+}
+// main
+scf.if %odd { spmd.recv(%world, %a, %k0, %k0) }
+%v = task.create(%world, %c4, %c2) cyclic(%c2) : !vector
+task.submit @kernel(readwrite %v[%c0])
+task.submit @show(readwrite %v[%c0])
+scf.if %first { spmd.send(%world, %a, %k1, %k0) }
+task.free(%v)
+//--- a kernel uses the tile of an earlier task | 1
+llvm.mlir.global internal @kept() : !llvm.ptr {
+  %null = llvm.mlir.zero : !llvm.ptr
+  llvm.return %null : !llvm.ptr
+}
+func.func private @keep(%t: !llvm.ptr) {
+  %at = llvm.mlir.addressof @kept : !llvm.ptr
+  llvm.store %t, %at : !llvm.ptr, !llvm.ptr
+  return
+}
+func.func private @reuse(%t: !llvm.ptr) {
+  %at = llvm.mlir.addressof @kept : !llvm.ptr
+  %old = llvm.load %at : !llvm.ptr -> !llvm.ptr
+  %x = llvm.load %old : !llvm.ptr -> i32 // fails: invalid-argument: after its task has ended
+  llvm.store %x, %t : i32, !llvm.ptr
+  return
+}
+// main
+%v = task.create(%world, %c4, %c2) cyclic(%c1) : !vector
+task.submit @keep(readwrite %v[%c0])
+task.submit @reuse(readwrite %v[%c1])
