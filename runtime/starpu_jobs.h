@@ -33,8 +33,9 @@ typedef struct {
 /* Every process sees every submission, so all agree on the two lists. */
 typedef struct {
     int owner;
-    spmd_ranks holders;      /* Of its value, as they got it. Empty until its first use. */
-    spmd_ranks contributors; /* Those with a partial result. */
+    spmd_ranks holders;       /* Of its value, as they got it. Empty until its first use. */
+    spmd_ranks contributors;  /* Those with a partial result. */
+    bool is_reduced_in_place; /* The value serves as the owner's partial result. */
     /* Both are null until this process needs them, and StarPU allocates them later still. */
     starpu_data_handle_t value;
     starpu_data_handle_t partial;

@@ -243,9 +243,18 @@ static inline spmd_job_part spmd_part_for(const spmd_task_argument *argument)
         return (spmd_job_part){.value = argument->value};
     spmd_tile *tile = spmd_tile_of(argument);
     starpu_data_handle_t handle = argument->access == SPMD_REDUCE
-                                      ? tile->partial
+                                      ? spmd_own_partial(argument->data, tile)
                                       : spmd_tile_room(argument->data, tile, &tile->value);
     return (spmd_job_part){argument->data, tile, handle, .mode = modes[argument->access]};
+}
+
+static inline bool spmd_uses_value(int count, const spmd_task_argument *arguments,
+                                   const spmd_tile *tile)
+{
+    for (const spmd_task_argument *at = arguments; at < arguments + count; at++)
+        if (at->access != SPMD_VALUE && at->access != SPMD_REDUCE && spmd_tile_of(at) == tile)
+            return true;
+    return false;
 }
 
 /* A task may name a tile twice, so it gets all that it reads before anything counts as changed. */
@@ -265,7 +274,8 @@ static inline void spmd_task_submit(spmd_kernel *kernel, int count,
     }
     for (const spmd_task_argument *at = arguments; at < arguments + count; at++) {
         if (at->access == SPMD_REDUCE)
-            spmd_contribute(at->data, spmd_tile_of(at), rank);
+            spmd_contribute(at->data, spmd_tile_of(at), rank,
+                            spmd_uses_value(count, arguments, spmd_tile_of(at)));
         else if (at->access != SPMD_VALUE && at->access != SPMD_READ)
             spmd_claim_tile(at->data, spmd_tile_of(at), rank);
     }

@@ -80,13 +80,42 @@ static inline void spmd_claim_tile(const spmd_task_data *data, spmd_tile *tile, 
     spmd_add_rank(&tile->holders, rank);
 }
 
-static inline void spmd_contribute(spmd_task_data *data, spmd_tile *tile, int rank)
+static inline void spmd_do_nothing(const spmd_task_value *values)
+{
+    (void)values;
+}
+
+/* Reducing tasks commute with each other, but not with `commute` tasks before or after them. */
+static inline void spmd_end_commuting(spmd_task_data *data, const spmd_tile *tile)
+{
+    if (data->rank == tile->owner)
+        spmd_start_job(spmd_do_nothing, 1,
+                       &(spmd_job_part){data, tile, tile->value, .mode = STARPU_RW});
+}
+
+/* The owner adds to the value itself, which saves a tile and two passes over it, unless the task
+ * uses the value too. */
+static inline void spmd_contribute(spmd_task_data *data, spmd_tile *tile, int rank, bool uses_value)
 {
     data->open_reductions += !tile->contributors.count;
-    if (spmd_add_rank(&tile->contributors, rank) && data->rank == rank)
+    if (!spmd_add_rank(&tile->contributors, rank))
+        return;
+    if (rank == tile->owner && !uses_value) {
+        spmd_bring_tile(data, tile, rank);
+        spmd_claim_tile(data, tile, rank);
+        spmd_end_commuting(data, tile);
+        tile->is_reduced_in_place = true;
+    } else if (data->rank == rank) {
         spmd_start_job(data->init, 1,
                        &(spmd_job_part){data, tile, spmd_tile_room(data, tile, &tile->partial),
                                         .mode = STARPU_W});
+    }
+}
+
+static inline starpu_data_handle_t spmd_own_partial(const spmd_task_data *data,
+                                                    const spmd_tile *tile)
+{
+    return tile->is_reduced_in_place && data->rank == tile->owner ? tile->value : tile->partial;
 }
 
 /* Combines the partial result of `from` into a handle of `to`, and frees it. */
@@ -125,10 +154,15 @@ static inline void spmd_settle_tile(spmd_task_data *data, spmd_tile *tile)
     }
     for (int i = count - 1; i > 0; i--)
         spmd_pass_partial(data, tile, ranks[i], ranks[spmd_tree_parent(data->tree, i)],
-                          tile->partial);
-    spmd_bring_tile(data, tile, tile->owner);
-    spmd_claim_tile(data, tile, tile->owner);
-    spmd_pass_partial(data, tile, ranks[0], tile->owner, tile->value);
+                          spmd_own_partial(data, tile));
+    if (tile->is_reduced_in_place) {
+        spmd_end_commuting(data, tile);
+    } else {
+        spmd_bring_tile(data, tile, tile->owner);
+        spmd_claim_tile(data, tile, tile->owner);
+        spmd_pass_partial(data, tile, ranks[0], tile->owner, tile->value);
+    }
+    tile->is_reduced_in_place = false;
     tile->contributors.count = 0;
     data->open_reductions--;
 }
