@@ -31,6 +31,7 @@ PROGRAMS = {
     "floats": make_floats,
     "control_flow": lambda: read_program("control_flow.mlir"),
     "threads": lambda: read_program("threads.mlir"),
+    "tasks": lambda: read_program("tasks.mlir", process_counts=(1, 4)),
     "memrefs": lambda: read_program("memrefs.mlir"),
     "pointers": lambda: read_program("pointers.mlir", arguments=("two words", "$HOME;*")),
     "text": lambda: read_program("text.mlir"),
