@@ -214,8 +214,8 @@ static int launch(const struct build *build)
     for (char **argument = request->trailing; *argument; argument++)
         add_string(&command, "%s", *argument);
     struct string_list settings =
-        launch_settings(build->launcher, request->processes,
-                        build->uses_openmp || build->uses_starpu, build->workspace);
+        launch_settings(build->launcher, request->processes, build->uses_openmp, build->uses_starpu,
+                        build->workspace);
     time_phase("running");
     int status = run_process(&command, &settings);
     free_strings(&settings);

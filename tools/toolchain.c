@@ -34,6 +34,8 @@ enum condition {
     WHEN_CROWDED,  /* There are more processes than cores. */
     WHEN_ONE_HOST, /* Nothing in the environment points to other hosts. */
     WITH_THREADS,
+    WHEN_ONE_HOST_WITH_TASKS,
+    WHEN_ONE_HOST_WITHOUT_TASKS,
     WHEN_UNBOUND, /* On one host, or with threads, which one core would not serve. */
 };
 
@@ -58,7 +60,9 @@ static const struct launch_setting settings[] = {
     {NULL, WITH_THREADS, "PRTE_MCA_hwloc_default_binding_policy", "none", NULL},
     {NULL, WHEN_ONE_HOST, "OMPI_MCA_pml", "ob1", "OMPI_MCA_mtl"},
     {NULL, WHEN_ONE_HOST, "OMPI_MCA_btl", "self,vader", NULL},
-    {"orterun", WHEN_ONE_HOST, "OMPI_MCA_osc", "sm,pt2pt", NULL},
+    {"orterun", WHEN_ONE_HOST_WITHOUT_TASKS, "OMPI_MCA_osc", "sm,pt2pt", NULL},
+    /* pt2pt refuses MPI_THREAD_MULTIPLE. */
+    {"orterun", WHEN_ONE_HOST_WITH_TASKS, "OMPI_MCA_osc", "sm,ucx", NULL},
     /* Containers often forbid one process to read another's memory. */
     {"orterun", WHEN_ONE_HOST, "OMPI_MCA_btl_vader_single_copy_mechanism", "none", NULL},
     {"orterun", WHEN_ONE_HOST, "OMPI_MCA_btl_vader_backing_directory", NULL, NULL},
@@ -271,12 +275,15 @@ static void share_cores(struct string_list *chosen, uint32_t processes)
 }
 
 struct string_list launch_settings(const char *launcher, uint32_t processes, bool has_threads,
-                                   const char *workspace)
+                                   bool has_tasks, const char *workspace)
 {
+    has_threads |= has_tasks;
     const bool holds[] = {[ALWAYS] = true,
                           [WHEN_CROWDED] = (long)processes > count_cores(),
                           [WHEN_ONE_HOST] = is_on_one_host(),
                           [WITH_THREADS] = has_threads,
+                          [WHEN_ONE_HOST_WITH_TASKS] = is_on_one_host() && has_tasks,
+                          [WHEN_ONE_HOST_WITHOUT_TASKS] = is_on_one_host() && !has_tasks,
                           [WHEN_UNBOUND] = has_threads || is_on_one_host()};
     char *real_path = realpath(launcher, NULL);
     const char *real_name = base_name(real_path ? real_path : launcher);

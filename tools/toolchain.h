@@ -41,6 +41,6 @@ void advise_on_libraries(const struct toolchain *toolchain);
 
 /* The NAME=VALUE settings that make the launcher just work, less those that the user has set. */
 struct string_list launch_settings(const char *launcher, uint32_t processes, bool has_threads,
-                                   const char *workspace);
+                                   bool has_tasks, const char *workspace);
 
 #endif

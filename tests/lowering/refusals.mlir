@@ -6,6 +6,25 @@ func.func @f(%a: !task.vector<f64>) {
   return
 }
 // -----
+// Tasks beside another library than MPI.
+// target: starpu,shmem
+func.func @f(%a: !task.vector<f64>) {
+  spmd.init() {usedModel = 1 : i32}
+  // refused: 'task.wait' cannot be compiled for a hybrid with shmem or nccl
+  task.wait(%a)
+  return
+}
+// -----
+// Task operations on several threads.
+// target: starpu
+func.func @f(%a: !task.vector<f64>, %n: index) {
+  scf.parallel (%i) = (%n) to (%n) step (%n) {
+    // refused: 'task.wait' cannot be compiled in a parallel loop
+    task.wait(%a)
+  }
+  return
+}
+// -----
 // A hybrid with an unknown part.
 // target: mpi,nvshmem
 // because: 'nvshmem'

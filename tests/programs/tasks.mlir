@@ -3,6 +3,8 @@
 !tile = memref<?x?xf64>
 !window = memref<2x3xf64, strided<[12, 2], offset: 1>>
 
+memref.global "private" @board : memref<1xi32, #spmd.pgas> = dense<7>
+
 func.func private @set_first(%tile: !llvm.ptr, %byte: i8) {
   llvm.store %byte, %tile : i8, !llvm.ptr
   return
@@ -174,6 +176,12 @@ func.func @main() {
     printf.print_format "owners {}\n", %owners : i32
   }
   // PRINTS: owners 1
+  %board = memref.get_global @board : memref<1xi32, #spmd.pgas>
+  scf.if %prints {
+    %remote = spmd.load %board[%c0] on %owner : memref<1xi32, #spmd.pgas>
+    printf.print_format "remote {}\n", %remote : i32
+  }
+  // PRINTS: remote 7
 
   task.wait(%a)
   call @show(%a, %c1, %c0, %prints) : (!task.matrix<f64>, index, index, i1) -> ()
