@@ -9,7 +9,7 @@ from harness import C_FLAGS, HERE, TOOLS, Bench, Result, call
 
 GOAL = 0.85
 ORDER = 3072
-TILE = 768
+TILES = (512, 768, 1536)
 BLOCKS = (64, 128, 256, 512)
 TOLERANCE = 1e-10
 
@@ -29,20 +29,25 @@ def measure(*command: object) -> float:
     return 2e-9 * ORDER**3 / figures["gflops"]
 
 
+def measure_tasks(bench: Bench, tile: int) -> float:
+    return measure(bench.spmdc, "run", "-n", bench.processes, "--target=starpu",
+                   HERE.parent / "examples" / "summa.mlir", "--", ORDER, tile, "C", 1)
+
+
 def time_matrix_product(bench: Bench) -> Iterator[Result]:
     launch = partial(measure, TOOLS["mpi"][1], "-n", bench.processes)
     dgemm = build_peer(bench, "direct_dgemm")
     pdgemm = build_peer(bench, "direct_pdgemm", "-lscalapack-openmpi")
     block = min(BLOCKS, key=lambda size: launch(pdgemm, ORDER, size))
+    tile = min(TILES, key=partial(measure_tasks, bench))
     sides = {
         "dgemm": partial(launch, dgemm, ORDER),
-        "tasks": partial(measure, bench.spmdc, "run", "-n", bench.processes, "--target=starpu",
-                         HERE.parent / "examples" / "summa.mlir", "--", ORDER, TILE, "C", 1),
+        "tasks": partial(measure_tasks, bench, tile),
         "pdgemm": partial(launch, pdgemm, ORDER, block),
     }
     rounds = [{name: sides[name]() for name in (reversed(sides) if turn % 2 else sides)}
               for turn in range(max((bench.jobs + 1) // 2, 2))]
     for peer, name, goal in (("dgemm", f"{bench.processes} independent dgemm", GOAL),
                              ("pdgemm", f"pdgemm, block {block}", None)):
-        yield Result(f"SUMMA {ORDER} against {name}", goal,
+        yield Result(f"SUMMA, tile {tile}, over {name}", goal,
                      [(times["tasks"], times[peer]) for times in rounds], is_speed_up=True)
