@@ -81,6 +81,24 @@ static bool start_partial(const struct task_run *run, struct tile *tile, uint32_
     return run_on(run, rank, store_of(tile->name.data)->reduction, "init", &loan, 1);
 }
 
+static bool uses_contents(const struct task_run *run, const struct task_call *task,
+                          const struct tile *tile)
+{
+    for (uint32_t i = 0; i < task->count; i++)
+        if (task->operands[i].data && task->operands[i].mode != ACCESS_REDUCE &&
+            find_tile(run, &task->operands[i]) == tile)
+            return true;
+    return false;
+}
+
+/* As on StarPU, the owner reduces into the tile itself unless the task uses that too. */
+static bool prepare_reduction(const struct task_run *run, const struct task_call *task,
+                              struct tile *tile)
+{
+    bool is_in_place = task->rank == tile->name.owner && !uses_contents(run, task, tile);
+    return is_in_place || start_partial(run, tile, task->rank);
+}
+
 /* The task sees the earlier contributions in a tile that it also uses in another mode. */
 static bool prepare_tiles(const struct task_run *run, const struct task_call *task)
 {
@@ -90,7 +108,7 @@ static bool prepare_tiles(const struct task_run *run, const struct task_call *ta
             return false;
     for (uint32_t i = 0; i < task->count; i++)
         if (task->operands[i].data && task->operands[i].mode == ACCESS_REDUCE &&
-            !start_partial(run, find_tile(run, &task->operands[i]), task->rank))
+            !prepare_reduction(run, task, find_tile(run, &task->operands[i])))
             return false;
     return true;
 }
@@ -111,9 +129,10 @@ static bool run_task(const struct task_run *run)
         loans[i] = (struct loan){.operand = *operand};
         if (tile && run->machine->drawing)
             spmd_draw_dependences(run->machine, tile, operand->mode);
-        if (tile)
-            loans[i].contents =
-                operand->mode == ACCESS_REDUCE ? find_partial(tile, rank) : &tile->contents;
+        if (!tile)
+            continue;
+        struct parcel *partial = operand->mode == ACCESS_REDUCE ? find_partial(tile, rank) : NULL;
+        loans[i].contents = partial ? partial : &tile->contents;
     }
     bool has_run = run_on(run, rank, call->step, "kernel", loans, task->count);
     spmd_return_block(run->machine, loans, task->count * sizeof *loans);

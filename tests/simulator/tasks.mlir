@@ -66,6 +66,20 @@ task.submit @show(read %v[%c0]) on %k0
 task.submit @increase(reduce %v[%c0], %k1) on %k1
 task.wait(%v)
 task.submit @show(read %v[%c0]) on %k0
+//--- the owner reduces into the tile itself, unless the task reads that too | 2
+// prints: 0:9 0:0 0:18
+func.func private @show_and_add(%into: !tile, %from: !tile) {
+  call @show(%into) : (!tile) -> ()
+  call @add(%into, %from) : (!tile, !tile) -> ()
+  return
+}
+// main
+%v = task.create(%world, %c4, %c2) cyclic(%c2) : !vector
+task.reduction %v init @zero combine @add
+task.submit @set(write %v[%c0], %k9)
+task.submit @show(reduce %v[%c0])
+task.submit @show_and_add(reduce %v[%c0], read %v[%c0])
+task.submit @show(read %v[%c0]) on %k0
 //--- a ragged tile is fetched to the corner of a memref on every process | 4
 // prints: 3 5 5 9 9
 func.func private @mark(%t: memref<?x?xi32>, %x: i32) {
