@@ -12,6 +12,9 @@ typedef struct {
     int rank;
     int size; /* 0 before start-up and after shut-down. */
     bool is_predefined;
+    /* For tasks: each member's number for it, unless it is predefined, and what its data share. */
+    uint32_t *numbers;
+    void *team;
 } spmd_mpi_comm;
 
 /* Each model has a world and a self of its own, so that its messages meet no other model's. */
@@ -23,6 +26,7 @@ static struct {
     spmd_mpi_comm selves[SPMD_MPI_MODELS];
     bool is_running;
     unsigned finalized_models;
+    void (*number_for_tasks)(spmd_mpi_comm *comm);
     void (*finish_tasks)(void);
     void (*finish_sends)(void);
     void (*free_datatypes)(void);
@@ -33,7 +37,7 @@ static struct {
 
 static inline spmd_mpi_comm spmd_mpi_describe(MPI_Comm handle, bool is_predefined)
 {
-    spmd_mpi_comm comm = {&spmd_mpi, handle, 0, 0, is_predefined};
+    spmd_mpi_comm comm = {.owner = &spmd_mpi, .handle = handle, .is_predefined = is_predefined};
     MPI_Comm_rank(handle, &comm.rank);
     MPI_Comm_size(handle, &comm.size);
     return comm;
@@ -165,6 +169,8 @@ static inline spmd_comm spmd_mpi_adopt(MPI_Comm handle)
         return NULL;
     spmd_mpi_comm *comm = spmd_new(1, sizeof *comm);
     *comm = spmd_mpi_describe(handle, false);
+    if (spmd_mpi.number_for_tasks)
+        spmd_mpi.number_for_tasks(comm);
     return comm;
 }
 
@@ -209,6 +215,7 @@ static inline void spmd_mpi_destroy(spmd_comm comm)
     if (!own || own->is_predefined)
         return;
     MPI_Comm_free(&spmd_mpi_open(comm)->handle);
+    free(own->numbers);
     /* Through a volatile, or compilers warn of a path on which a world is freed. */
     void *volatile memory = own;
     free(memory);

@@ -44,10 +44,17 @@ typedef struct {
 /* Both ends of a transfer count it, which gives it a tag of its own. */
 typedef struct {
     int world_rank;
-    uint32_t creation;
+    uint32_t comm_number; /* What this member calls the communicator. */
     uint32_t sent;
     uint32_t received;
 } spmd_task_peer;
+
+/* What all data of one communicator shares, even after that is destroyed. Its members agree on the
+ * order of their transfers, but not on how those of another communicator fall between them. */
+typedef struct {
+    int size;
+    spmd_task_peer peers[];
+} spmd_task_team;
 
 typedef struct spmd_task_data {
     struct spmd_task_data *next;
@@ -60,10 +67,8 @@ typedef struct spmd_task_data {
     spmd_kernel *init;
     spmd_kernel *combine;
     int rank;
-    int size;
-    spmd_task_peer *peers;
-    const struct spmd_task_data *alike; /* Other data that is known to have the same processes. */
-    spmd_tile *tiles;                   /* Null once it is freed. */
+    spmd_task_team *team;
+    spmd_tile *tiles; /* Null once it is freed. */
     int64_t open_reductions;
     int64_t pending; /* Tasks and transfers of this process. */
 } spmd_task_data;
@@ -192,24 +197,24 @@ static inline void spmd_end_transfer(void *data)
     spmd_add_pending(data, -1);
 }
 
-static inline starpu_mpi_tag_t spmd_transfer_tag(const spmd_task_peer *peer, uint32_t number)
+static inline starpu_mpi_tag_t spmd_transfer_tag(const spmd_task_peer *sender, uint32_t number)
 {
-    return (starpu_mpi_tag_t)(peer->creation & INT32_MAX) << 32 | number;
+    return (starpu_mpi_tag_t)(sender->comm_number & INT32_MAX) << 32 | number;
 }
 
 static inline void spmd_send_tile(spmd_task_data *data, starpu_data_handle_t handle, int to)
 {
-    spmd_task_peer *peer = &data->peers[to];
+    spmd_task_peer *peer = &data->team->peers[to];
+    starpu_mpi_tag_t tag = spmd_transfer_tag(&data->team->peers[data->rank], peer->sent++);
     spmd_add_pending(data, 1);
-    spmd_starpu_check(starpu_mpi_isend_detached(handle, peer->world_rank,
-                                                spmd_transfer_tag(peer, peer->sent++),
-                                                spmd_starpu.world, spmd_end_transfer, data),
+    spmd_starpu_check(starpu_mpi_isend_detached(handle, peer->world_rank, tag, spmd_starpu.world,
+                                                spmd_end_transfer, data),
                       "send a tile");
 }
 
 static inline void spmd_receive_tile(spmd_task_data *data, starpu_data_handle_t handle, int from)
 {
-    spmd_task_peer *peer = &data->peers[from];
+    spmd_task_peer *peer = &data->team->peers[from];
     spmd_add_pending(data, 1);
     spmd_starpu_check(starpu_mpi_irecv_detached(handle, peer->world_rank,
                                                 spmd_transfer_tag(peer, peer->received++),

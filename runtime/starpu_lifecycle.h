@@ -15,7 +15,7 @@ static struct {
     bool is_running;
     MPI_Comm world; /* A copy that carries all tiles. */
     int idle_hook;
-    uint32_t *creations; /* For each process, how much data it has created with this one. */
+    uint32_t made_communicators;
     void (*free_data)(void);
 } spmd_starpu;
 
@@ -122,6 +122,16 @@ static inline void spmd_starpu_launch(struct starpu_conf *configuration)
     spmd_starpu_check(result, "start");
 }
 
+/* The members learn each other's numbers while they are together anyway, so that task.create need
+ * not wait. The lower numbers are for the worlds. */
+static inline void spmd_starpu_number(spmd_mpi_comm *comm)
+{
+    uint32_t own =
+        SPMD_MPI_MODELS + __atomic_fetch_add(&spmd_starpu.made_communicators, 1, __ATOMIC_RELAXED);
+    comm->numbers = spmd_new(comm->size, sizeof *comm->numbers);
+    MPI_Allgather(&own, 1, MPI_UINT32_T, comm->numbers, 1, MPI_UINT32_T, comm->handle);
+}
+
 static inline void spmd_starpu_shut_down(void)
 {
     if (spmd_starpu.free_data)
@@ -131,7 +141,6 @@ static inline void spmd_starpu_shut_down(void)
     starpu_progression_hook_deregister(spmd_starpu.idle_hook);
     starpu_mpi_shutdown();
     MPI_Comm_free(&spmd_starpu.world);
-    free(spmd_starpu.creations);
 }
 
 /* Goes before the MPI target's own start-up, which then finds MPI running. */
@@ -150,8 +159,6 @@ static inline void spmd_starpu_start(void)
     if (level < MPI_THREAD_MULTIPLE)
         spmd_stop("tasks need MPI_THREAD_MULTIPLE, which MPI does not provide");
     MPI_Comm_dup(MPI_COMM_WORLD, &spmd_starpu.world);
-    size_t processes = (size_t)spmd_mpi_describe(MPI_COMM_WORLD, true).size;
-    spmd_starpu.creations = spmd_allocated(calloc(processes, sizeof *spmd_starpu.creations));
     struct starpu_conf configuration;
     starpu_conf_init(&configuration);
     /* STARPU_NCPU overrides this. */
@@ -161,6 +168,7 @@ static inline void spmd_starpu_start(void)
     spmd_starpu_launch(&configuration);
     spmd_starpu.idle_hook = starpu_progression_hook_register(spmd_starpu_rest, NULL);
     spmd_starpu.is_running = true;
+    spmd_mpi.number_for_tasks = spmd_starpu_number;
     spmd_mpi.finish_tasks = spmd_starpu_shut_down;
 }
 

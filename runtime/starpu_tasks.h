@@ -46,9 +46,9 @@ static inline spmd_tile *spmd_tile_at(const spmd_task_data *data, int64_t row, i
 
 static inline int spmd_checked_rank(const spmd_task_data *data, int64_t rank, const char *role)
 {
-    if (rank < 0 || rank >= data->size)
+    if (rank < 0 || rank >= data->team->size)
         spmd_stop_tasks("%s is %lld, but the communicator has the ranks 0 to %d", role,
-                        (long long)rank, data->size - 1);
+                        (long long)rank, data->team->size - 1);
     return (int)rank;
 }
 
@@ -71,7 +71,6 @@ static inline void spmd_task_free(spmd_tiled tiled)
         free(data->tiles[i].contributors.items);
     }
     free(data->tiles);
-    free(data->peers);
     data->tiles = NULL;
 }
 
@@ -86,20 +85,31 @@ static inline void spmd_free_all_data(void)
             spmd_task_free(data);
 }
 
-static inline spmd_task_peer *spmd_list_peers(const spmd_mpi_comm *comm)
+static inline uint32_t spmd_comm_number(const spmd_mpi_comm *comm, int rank)
 {
-    spmd_task_peer *peers = spmd_allocated(calloc((size_t)comm->size, sizeof *peers));
+    if (comm->numbers)
+        return comm->numbers[rank];
+    return comm->size > 1 ? (uint32_t)(comm - spmd_mpi.worlds) : 0;
+}
+
+static inline spmd_task_team *spmd_team_of(spmd_mpi_comm *comm)
+{
+    if (comm->team)
+        return comm->team;
+    spmd_task_team *team =
+        spmd_allocated(calloc(1, sizeof *team + (size_t)comm->size * sizeof *team->peers));
+    team->size = comm->size;
     MPI_Group members = MPI_GROUP_NULL;
     MPI_Group world = MPI_GROUP_NULL;
     MPI_Comm_group(comm->handle, &members);
     MPI_Comm_group(MPI_COMM_WORLD, &world);
     for (int rank = 0; rank < comm->size; rank++) {
-        MPI_Group_translate_ranks(members, 1, &rank, world, &peers[rank].world_rank);
-        peers[rank].creation = spmd_starpu.creations[peers[rank].world_rank]++;
+        MPI_Group_translate_ranks(members, 1, &rank, world, &team->peers[rank].world_rank);
+        team->peers[rank].comm_number = spmd_comm_number(comm, rank);
     }
     MPI_Group_free(&members);
     MPI_Group_free(&world);
-    return peers;
+    return comm->team = team;
 }
 
 static inline void spmd_count_tiles(spmd_task_data *data)
@@ -135,13 +145,12 @@ static inline int64_t spmd_cyclic_owner(int dimensions, const spmd_task_value *v
 static inline spmd_tiled spmd_task_create(spmd_comm comm, spmd_task_data shape,
                                           spmd_mapping *mapping, spmd_task_value *values)
 {
-    const spmd_mpi_comm *members = spmd_mpi_open(comm);
+    spmd_mpi_comm *members = spmd_mpi_open(comm);
     spmd_check_submitter();
     spmd_task_data *data = spmd_new(1, sizeof *data);
     *data = shape;
     data->rank = members->rank;
-    data->size = members->size;
-    data->peers = spmd_list_peers(members);
+    data->team = spmd_team_of(members);
     spmd_count_tiles(data);
     for (int axis = 0; !mapping && axis < data->dimensions; axis++)
         if (values[data->dimensions + axis].integer <= 0)
@@ -196,17 +205,6 @@ static inline spmd_tile *spmd_tile_of(const spmd_task_argument *argument)
     return spmd_tile_at(argument->data, argument->row, argument->column);
 }
 
-static inline void spmd_check_same_processes(spmd_task_data *data, const spmd_task_data *other)
-{
-    if (data == other || data->alike == other)
-        return;
-    for (int rank = 0; rank < data->size; rank++)
-        if (data->size != other->size ||
-            data->peers[rank].world_rank != other->peers[rank].world_rank)
-            spmd_stop("the tiles of a task belong to communicators with different processes");
-    data->alike = other;
-}
-
 /* Checks the arguments, and returns the rank that runs the task. */
 static inline int spmd_place_task(int count, const spmd_task_argument *arguments,
                                   const int32_t *chosen)
@@ -219,7 +217,8 @@ static inline int spmd_place_task(int count, const spmd_task_argument *arguments
         spmd_task_data *data = spmd_open_data(arguments[i].data);
         const spmd_tile *tile = spmd_tile_of(&arguments[i]);
         first = first ? first : data;
-        spmd_check_same_processes(data, first);
+        if (data->team != first->team)
+            spmd_stop("the tiles of a task belong to different communicators");
         if (arguments[i].access == SPMD_REDUCE && !data->combine)
             spmd_stop("a task reduces into a matrix or vector that has no task.reduction");
         if (chosen)
@@ -308,7 +307,7 @@ static inline void spmd_task_fetch(spmd_tiled tiled, int64_t row, int64_t column
         spmd_stop("the memref of a task.fetch is smaller than the tile");
     spmd_settle_tile(data, tile);
     int kept = tile->holders.count ? tile->holders.count : 1;
-    for (int rank = 0; rank < data->size; rank++)
+    for (int rank = 0; rank < data->team->size; rank++)
         spmd_bring_tile(data, tile, rank);
     spmd_starpu_check(starpu_data_acquire(tile->value, STARPU_R), "fetch a tile");
     const char *from = starpu_data_get_local_ptr(tile->value);

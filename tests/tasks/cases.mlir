@@ -56,6 +56,17 @@ func.func private @fixed(%i: index, %j: index, %rank: i32) -> i32 {
   return %rank : i32
 }
 
+// Rank 0 sets a tile, and rank 1 adds it to another.
+func.func private @pass_on(%comm: !spmd.comm, %x: i64) -> !matrix {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = task.create(%comm, %c1, %c2, %c1, %c1) cyclic(%c1, %c2) : !matrix
+  task.submit @set_late(write %m[%c0, %c0], %x)
+  task.submit @add(readwrite %m[%c0, %c1], read %m[%c0, %c0])
+  return %m : !matrix
+}
+
 func.func @main(%argc: i32, %argv: memref<?xmemref<?xi8>>) {
   %c-1 = arith.constant -1 : index
   %c0 = arith.constant 0 : index
@@ -123,6 +134,42 @@ func.func @main(%argc: i32, %argv: memref<?xmemref<?xi8>>) {
     %self = spmd.commSelf()
     %b = task.create(%self, %c3, %c3, %c2, %c2) cyclic(%c1, %c1) : !matrix
     task.submit @touch_two(readwrite %a[%c0, %c0], read %b[%c0, %c0])
+    scf.yield
+  }
+  case 109 {
+    %twin = spmd.commDup(%world)
+    %b = task.create(%twin, %c3, %c3, %c2, %c2) cyclic(%c1, %c1) : !matrix
+    task.submit @touch_two(readwrite %a[%c0, %c0], read %b[%c0, %c0])
+    scf.yield
+  }
+  case 119 {
+    // The processes use two communicators in opposite orders, and one has made a third before.
+    %zero = arith.constant 0 : i32
+    %three = arith.constant 3 : i64
+    %seven = arith.constant 7 : i64
+    %rank = spmd.getRankInComm(%world)
+    %is_first = arith.cmpi eq, %rank, %zero : i32
+    scf.if %is_first {
+      %self = spmd.commSelf()
+      %own = spmd.commDup(%self)
+    }
+    %twin = spmd.commDup(%world)
+    %x, %y = scf.if %is_first -> (!matrix, !matrix) {
+      %x = func.call @pass_on(%world, %three) : (!spmd.comm, i64) -> !matrix
+      %y = func.call @pass_on(%twin, %seven) : (!spmd.comm, i64) -> !matrix
+      scf.yield %x, %y : !matrix, !matrix
+    } else {
+      %y = func.call @pass_on(%twin, %seven) : (!spmd.comm, i64) -> !matrix
+      %x = func.call @pass_on(%world, %three) : (!spmd.comm, i64) -> !matrix
+      scf.yield %x, %y : !matrix, !matrix
+    }
+    spmd.commDestroy(%twin)
+    %copy = memref.alloca() : memref<1x1xi64>
+    task.fetch %x[%c0, %c1] to %copy
+    %from_x = memref.load %copy[%c0, %c0] : memref<1x1xi64>
+    task.fetch %y[%c0, %c1] to %copy
+    %from_y = memref.load %copy[%c0, %c0] : memref<1x1xi64>
+    printf.print_format "{} {}\n", %from_x : i64, %from_y : i64
     scf.yield
   }
   case 120 {

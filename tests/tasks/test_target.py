@@ -23,7 +23,8 @@ MESSAGES = {
     "i": "a tile has more than 2147483647 bytes",
     "j": "the memref of a task.fetch is smaller than the tile",
     "k": "a matrix or vector is used before task.create or after task.free",
-    "l": "the tiles of a task belong to communicators with different processes",
+    "l": "the tiles of a task belong to different communicators",
+    "m": "the tiles of a task belong to different communicators",
 }
 
 
@@ -48,6 +49,10 @@ class Target(unittest.TestCase):
     def test_a_reduction_keeps_its_place_among_commuting_tasks(self):
         run = self.run_case("x", STARPU_NCPU="3")
         self.assertEqual((run.returncode, run.stdout), (0, "6\n" * 2), run.stderr)
+
+    def test_transfers_of_two_communicators_stay_apart(self):
+        run = self.run_case("w")
+        self.assertEqual((run.returncode, run.stdout), (0, "3 7\n" * 2), run.stderr)
 
     def test_external_functions_are_kernels(self):
         run = self.run_case("y")
