@@ -46,7 +46,7 @@ def time_matrix_product(bench: Bench) -> Iterator[Result]:
         "pdgemm": partial(launch, pdgemm, ORDER, block),
     }
     rounds = [{name: sides[name]() for name in (reversed(sides) if turn % 2 else sides)}
-              for turn in range(max((bench.jobs + 1) // 2, 2))]
+              for turn in range(2 * bench.jobs)]
     for peer, name, goal in (("dgemm", f"{bench.processes} independent dgemm", GOAL),
                              ("pdgemm", f"pdgemm, block {block}", None)):
         yield Result(f"SUMMA, tile {tile}, over {name}", goal,
