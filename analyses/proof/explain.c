@@ -216,7 +216,7 @@ unsigned spmd_find_exits(struct proof *proof, const struct item *loop, struct gr
             part_count += first == part_count;
         }
         const struct spmd_op *test = is_compound ? NULL : test_of(proof, part);
-        bool is_new = is_in_loop(test, loop) && !is_on_line(test, loop->op);
+        bool is_new = test && is_in_loop(test, loop) && !is_on_line(test, loop->op);
         for (unsigned j = 0; is_new && j < count; j++)
             is_new = !is_on_line(test, exits[j]);
         if (is_new)
