@@ -28,13 +28,18 @@ struct task_argument spmd_next_task_argument(const struct spmd_op *submission,
     return argument_at(submission, argument.parameter + 1, argument.operand + 1 + indices);
 }
 
-struct spmd_value *spmd_task_rank(const struct spmd_op *submission)
+uint32_t spmd_count_kernel_operands(const struct spmd_op *submission)
 {
     struct task_argument argument = spmd_first_task_argument(submission);
     while (argument.parameter < op_attr(submission, "modes")->count)
         argument = spmd_next_task_argument(submission, argument);
-    return argument.operand < submission->operand_count ? op_operand(submission, argument.operand)
-                                                        : NULL;
+    return argument.operand;
+}
+
+struct spmd_value *spmd_task_rank(const struct spmd_op *submission)
+{
+    uint32_t position = spmd_count_kernel_operands(submission);
+    return position < submission->operand_count ? op_operand(submission, position) : NULL;
 }
 
 enum tree_shape spmd_tree_of(const struct spmd_op *creation)

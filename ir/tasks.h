@@ -50,6 +50,8 @@ struct task_argument spmd_next_task_argument(const struct spmd_op *submission,
          (argument).parameter < op_attr(submission, "modes")->count;                               \
          (argument) = spmd_next_task_argument(submission, argument))
 
+/* How many operands stand before the rank. */
+uint32_t spmd_count_kernel_operands(const struct spmd_op *submission);
 /* The rank that a submission names, or NULL. */
 struct spmd_value *spmd_task_rank(const struct spmd_op *submission);
 enum tree_shape spmd_tree_of(const struct spmd_op *creation);

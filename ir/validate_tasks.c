@@ -179,10 +179,7 @@ bool spmd_check_submission(struct validator *validator, const struct spmd_op *op
     FOR_EACH_TASK_ARGUMENT (argument, op)
         if (!check_argument(validator, op, kernel, argument))
             return false;
-    struct task_argument end = spmd_first_task_argument(op);
-    while (end.parameter < modes->count)
-        end = spmd_next_task_argument(op, end);
-    if (end.operand + 1 < op->operand_count)
+    if (spmd_count_kernel_operands(op) + 1 < op->operand_count)
         return spmd_refuse(validator, op, "has too many operands for its 'modes'");
     if (!has_tile)
         return spmd_refuse(validator, op, "needs at least one tile");
