@@ -1,0 +1,1 @@
+# The fuzzers' targets, and the inputs that once broke them.

@@ -1,0 +1,1 @@
+# The manual: its commands, its links and its generated pages.

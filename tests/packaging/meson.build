@@ -1,0 +1,1 @@
+# The archive, the installation, and builds with less than everything.

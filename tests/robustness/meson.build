@@ -1,0 +1,1 @@
+# Allocations that fail, and contexts in several threads.
