@@ -1,9 +1,14 @@
 project(
   'spmd',
   'c',
-  version: '0.1.0',
-  meson_version: '>=0.62',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  version: '1.0.0',
+  meson_version: '>=0.63',
+  default_options: [
+    'c_std=c11',
+    'warning_level=2',
+    'buildtype=debugoptimized',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -18,6 +23,7 @@ add_project_arguments(
   language: 'c',
 )
 
+python = find_program('python3')
 libm = cc.find_library('m', required: false)
 internal_includes = include_directories('.', 'include')
 
@@ -69,8 +75,8 @@ internal_dependency = declare_dependency(
 subdir('importer')
 subdir('tools')
 
-python = find_program('python3', required: get_option('tests').disable_auto_if(meson.is_subproject()))
-if python.found()
+if get_option('tests') and not meson.is_subproject()
   subdir('examples')
+  subdir('tests/optional')
   subdir('tests')
 endif

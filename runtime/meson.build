@@ -1,4 +1,4 @@
-embed_files = [find_program('python3'), files('embed.py')]
+embed_files = [python, files('embed.py')]
 
 library_sources += custom_target(
   'runtime-text',

@@ -8,7 +8,7 @@ foreach name : ['pipeline', 'build', 'run', 'memory', 'adoption']
   test('api ' + name, program, suite: 'api', timeout: 120)
 endforeach
 
-if add_languages('cpp', required: get_option('tests'), native: false)
+if add_languages('cpp', required: get_option('cxx'), native: false)
   program = executable(
     'test_cxx',
     'test_cxx.cpp',

@@ -1,7 +1,3 @@
-if not has_importer
-  subdir_done()
-endif
-
 idiom_runs = [
   ['annotations', []],
   ['applications', []],
@@ -23,10 +19,11 @@ idiom_runs = [
   ['structs', []],
 ]
 foreach run : idiom_runs
+  arguments = [files('run_cases.py'), spmd_verify, prove, importer, files(run[0] + '.c'), run[1]]
   test(
     ' '.join(['idioms', run[0]] + run[1]),
     python,
-    args: [files('run_cases.py'), spmd_verify, prove, importer, files(run[0] + '.c'), run[1]],
+    args: has_importer ? arguments : report_skip,
     suite: 'idioms',
     timeout: 300,
   )

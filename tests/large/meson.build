@@ -6,15 +6,12 @@ test(
 )
 
 # Idioms of large programs, in the form of those in tests/idioms.
-if not has_importer
-  subdir_done()
-endif
-
 foreach name : ['options', 'records']
+  arguments = [files('../idioms/run_cases.py'), spmd_verify, prove, importer, files(name + '.c')]
   test(
     'idioms ' + name,
     python,
-    args: [files('../idioms/run_cases.py'), spmd_verify, prove, importer, files(name + '.c')],
+    args: has_importer ? arguments : report_skip,
     suite: 'idioms',
     timeout: 300,
   )

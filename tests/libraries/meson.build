@@ -1,12 +1,9 @@
-if not has_importer
-  subdir_done()
-endif
-
 foreach source : ['idioms.c', 'idioms.cpp', 'sizes.cpp']
+  arguments = [files('run_idioms.py'), spmd_verify, importer, files('idioms' / source)]
   test(
     'libraries ' + source,
     python,
-    args: [files('run_idioms.py'), spmd_verify, importer, files('idioms' / source)],
+    args: has_importer ? arguments : report_skip,
     suite: 'libraries',
     timeout: 300,
   )
@@ -22,10 +19,11 @@ library_programs = [
   ['threads.c', ['-fopenmp']],
 ]
 foreach program : library_programs
+  arguments = [files('run_programs.py'), spmdc, importer, files('programs' / program[0]), program[1]]
   test(
     ' '.join(['libraries', program[0]] + program[1]),
     python,
-    args: [files('run_programs.py'), spmdc, importer, files('programs' / program[0]), program[1]],
+    args: has_importer ? arguments : report_skip,
     suite: 'libraries',
     timeout: 300,
   )

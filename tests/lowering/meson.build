@@ -20,7 +20,6 @@ test(
 )
 
 # Puts the run time before the project's compiler warnings and linters.
-runtime_mpi = dependency('mpi', language: 'c', required: false)
 if runtime_mpi.found()
   static_library(
     'whole-runtime',

@@ -1,7 +1,7 @@
 # A strict CUDA and NCCL on the CPU: `CUDA_HOME=<nccl_stand_in_home> spmdc run --target=nccl`.
 nccl_stand_in_home = meson.current_build_dir() / 'cuda-home'
 nccl_stand_in = []
-stand_in_compiler = find_program('mpicc', required: false)
+stand_in_compiler = find_program('mpicc', required: get_option('mpi'))
 if stand_in_compiler.found()
   nccl_stand_in += custom_target(
     'nccl-stand-in',
@@ -42,10 +42,11 @@ foreach name, tests : {
   'nccl stand-in is strict': 'StandIn',
   'nccl links against the real library': 'RealLibrary',
 }
+  is_off = tests == 'RealLibrary' and get_option('nccl').disabled()
   test(
     name,
     python,
-    args: [files('test_nccl.py'), tests, nccl_test_arguments],
+    args: is_off ? report_skip : [files('test_nccl.py'), tests, nccl_test_arguments],
     env: {'PYTHONPATH': meson.current_source_dir() / '..' / 'launch'},
     depends: nccl_stand_in,
     suite: tests in ['StandIn', 'RealLibrary'] ? ['nccl', 'runtime'] : 'nccl',

@@ -27,7 +27,7 @@ test(
 test(
   'simulator algebra',
   python,
-  args: ['-B', files('test_algebra.py'), spmdc],
+  args: get_option('openblas').disabled() ? report_skip : ['-B', files('test_algebra.py'), spmdc],
   suite: 'simulator',
   timeout: 300,
 )

@@ -6,10 +6,11 @@ foreach header : ['openmpi', 'mpich', 'shmem', 'nccl']
 endforeach
 
 foreach name, arguments : source_tests
+  is_off = not has_importer or (name.endswith('nccl') and get_option('nccl').disabled())
   test(
     name,
     python,
-    args: has_importer ? ['-B', arguments] : report_skip,
+    args: is_off ? report_skip : ['-B', arguments],
     depends: importer,
     suite: 'sources',
     timeout: 600,

@@ -17,7 +17,6 @@ test(
 )
 
 # Puts the run time before the project's compiler warnings and linters.
-starpu = dependency('starpumpi-1.3', required: false)
 if starpu.found() and runtime_mpi.found()
   static_library(
     'whole-starpu-runtime',
