@@ -46,6 +46,7 @@ const struct spmd_attr *spmd_intern_attr(struct spmd_context *context,
     attr = spmd_copy(context->arena, description, sizeof *attr);
     attr->integers = spmd_copy(context->arena, attr->integers, array_bytes(attr));
     attr->depth = depth_of(attr);
+    attr->id = set_count(&context->attributes);
     spmd_set_add(context->arena, &context->attributes, hash, attr);
     return attr;
 }

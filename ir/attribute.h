@@ -42,7 +42,9 @@ struct spmd_attr {
         const struct spmd_named_attr *entries;
         const int64_t *integers;
     };
-    uint32_t depth; /* Filled in by interning. */
+    /* Filled in by interning. */
+    uint32_t depth;
+    uint32_t id; /* Below the count of the context's attributes, for side tables. */
 };
 
 /* Copies the description and its array if the attribute is new. */

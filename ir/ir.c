@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+static_assert(OP_KIND_COUNT <= 1 << 9, "every kind must fit its bit-field, which may be signed");
+
 struct spmd_module *spmd_create_module(struct spmd_context *context)
 {
     struct spmd_arena *arena = spmd_create_arena(&context->heap);
@@ -46,6 +48,8 @@ struct spmd_op *spmd_create_op(struct spmd_module *module, enum op_kind kind,
                                uint32_t operand_count, uint32_t result_count, uint32_t region_count,
                                uint32_t successor_count)
 {
+    if (region_count > MAX_OP_REGIONS)
+        spmd_out_of_memory(&module->context->heap);
     size_t size = sizeof(struct spmd_op) + result_count * sizeof(struct spmd_value) +
                   region_count * sizeof(struct spmd_region) +
                   successor_count * sizeof(struct spmd_block *) +
@@ -55,7 +59,7 @@ struct spmd_op *spmd_create_op(struct spmd_module *module, enum op_kind kind,
     op->id = module->op_count++;
     op->operand_count = operand_count;
     op->result_count = result_count;
-    op->region_count = region_count;
+    op->region_count = region_count & MAX_OP_REGIONS;
     op->successor_count = successor_count;
     op->operands = (struct spmd_use *)(op_successors(op) + successor_count);
     for (uint32_t i = 0; i < result_count; i++)

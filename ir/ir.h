@@ -60,6 +60,10 @@ struct spmd_op_extra {
     const struct spmd_attr *location;   /* An opaque `loc(...)` other than file:line:column. */
 };
 
+enum {
+    MAX_OP_REGIONS = (1 << 21) - 1,
+};
+
 /* Results, regions and successors follow it in memory; use the accessors. */
 struct spmd_op {
     struct spmd_block *block;
@@ -72,10 +76,10 @@ struct spmd_op {
     uint32_t id;                   /* Below the module's op_count. */
     uint32_t operand_count;
     uint32_t result_count;
-    uint32_t region_count;
     uint32_t successor_count;
-    enum op_kind kind;
-    bool has_written_location; /* The location is from `loc(...)`, and is printed as one. */
+    uint32_t region_count : 21; /* At most MAX_OP_REGIONS. */
+    enum op_kind kind : 10;
+    bool has_written_location : 1; /* The location is from `loc(...)`, and is printed as one. */
 };
 
 struct spmd_module {

@@ -149,34 +149,48 @@ const struct spmd_type *spmd_intern_type(struct spmd_context *context,
     type->shape = spmd_copy(context->arena, type->shape, shape_bytes(type));
     type->members = spmd_copy(context->arena, type->members, member_bytes(type));
     type->depth = depth_of(type);
+    type->id = set_count(&context->types);
     lay_out(type);
     spmd_set_add(context->arena, &context->types, hash, type);
     return type;
 }
 
+/* A type that has no more to it than a kind and a width or handle. */
+static const struct spmd_type *simple_type(struct spmd_context *context, enum type_kind kind,
+                                           uint32_t width, enum handle_kind handle)
+{
+    size_t slot = ((size_t)kind * 9 + width / 8 + handle) % COUNT_OF(context->common_types);
+    const struct spmd_type *type = context->common_types[slot];
+    if (!type || type->kind != kind || type->width != width || type->handle != handle) {
+        struct spmd_type description = {.kind = kind, .width = width, .handle = handle};
+        type = context->common_types[slot] = spmd_intern_type(context, &description);
+    }
+    return type;
+}
+
 const struct spmd_type *spmd_integer_type(struct spmd_context *context, uint32_t width)
 {
-    return spmd_intern_type(context, &(struct spmd_type){.kind = TYPE_INTEGER, .width = width});
+    return simple_type(context, TYPE_INTEGER, width, 0);
 }
 
 const struct spmd_type *spmd_index_type(struct spmd_context *context)
 {
-    return spmd_intern_type(context, &(struct spmd_type){.kind = TYPE_INDEX, .width = 64});
+    return simple_type(context, TYPE_INDEX, 64, 0);
 }
 
 const struct spmd_type *spmd_float_type(struct spmd_context *context, uint32_t width)
 {
-    return spmd_intern_type(context, &(struct spmd_type){.kind = TYPE_FLOAT, .width = width});
+    return simple_type(context, TYPE_FLOAT, width, 0);
 }
 
 const struct spmd_type *spmd_pointer_type(struct spmd_context *context)
 {
-    return spmd_intern_type(context, &(struct spmd_type){.kind = TYPE_POINTER});
+    return simple_type(context, TYPE_POINTER, 0, 0);
 }
 
 const struct spmd_type *spmd_handle_type(struct spmd_context *context, enum handle_kind handle)
 {
-    return spmd_intern_type(context, &(struct spmd_type){.kind = TYPE_HANDLE, .handle = handle});
+    return simple_type(context, TYPE_HANDLE, 0, handle);
 }
 
 static int64_t static_product(int64_t left, int64_t right)

@@ -76,6 +76,7 @@ struct spmd_type {
     int64_t size;
     int64_t alignment;
     uint32_t depth;
+    uint32_t id; /* Below the count of the context's types, for side tables. */
 };
 
 /* Copies the description and its arrays if the type is new. */

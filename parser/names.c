@@ -229,6 +229,9 @@ void spmd_open_region(struct parser *parser)
     if (parser->scopes.count - (parser->drafts.items[0].kind == OP_MODULE) >= MAX_REGION_DEPTH)
         spmd_reject(parser, parser->token.text, "regions nest deeper than the limit of %d",
                     MAX_REGION_DEPTH);
+    if (HEIGHT(parser->regions) - current_draft(parser)->base.regions >= MAX_OP_REGIONS)
+        spmd_reject(parser, parser->token.text, "'%s' has more regions than the limit of %d",
+                    draft_name(parser), MAX_OP_REGIONS);
     open_scope(parser, draft_is_isolated(parser));
     uint32_t first = current_draft(parser)->base.parameters;
     for (size_t i = first; i < parser->parameters.count; i++)

@@ -54,7 +54,8 @@ const struct spmd_string *spmd_intern(struct spmd_context *context, const char *
     struct spmd_string *string = spmd_set_find(&context->strings, hash, string_matches, &wanted);
     if (string)
         return string;
-    string = spmd_allocate(context->arena, sizeof *string + length + 1);
+    string = spmd_allocate(context->arena, offsetof(struct spmd_string, text) + length + 1);
+    string->id = set_count(&context->strings);
     string->length = length;
     memcpy(string->text, wanted.first, length);
     spmd_set_add(context->arena, &context->strings, hash, string);
@@ -81,27 +82,6 @@ const struct spmd_source *spmd_source_of(const struct spmd_context *context,
                                          struct spmd_location location)
 {
     return location.source ? &context->sources.items[location.source - 1] : NULL;
-}
-
-const char *spmd_source_line(const struct spmd_context *context, struct spmd_location location,
-                             size_t *length)
-{
-    const struct spmd_source *source = spmd_source_of(context, location);
-    if (!source || !source->text || !location.line)
-        return NULL;
-    const char *start = source->text;
-    const char *end = start + source->length;
-    const char *stop = memchr(start, '\n', source->length);
-    for (uint32_t line = 1; line < location.line; line++) {
-        if (!stop)
-            return NULL;
-        start = stop + 1;
-        stop = memchr(start, '\n', (size_t)(end - start));
-    }
-    *length = (size_t)((stop ? stop : end) - start);
-    if (*length && start[*length - 1] == '\r')
-        --*length;
-    return start;
 }
 
 struct spmd_diagnostic *spmd_error(struct spmd_context *context, struct spmd_location location,

@@ -7,16 +7,19 @@
 #include "support/map.h"
 #include "support/vector.h"
 
+struct spmd_type;
+
 /* Interned, so equal strings have one address. The text may hold NULs, and ends with one more. */
 struct spmd_string {
     size_t length;
+    uint32_t id; /* Below the count of the context's strings, for side tables. */
     char text[];
 };
 
 struct spmd_source {
     const struct spmd_string *path;
     const char *text; /* NULL for a file known only by name, from `loc(...)`. */
-    size_t length;
+    size_t length;    /* Of a file whose text was given up, too: it can be read again. */
 };
 
 struct spmd_context {
@@ -25,6 +28,7 @@ struct spmd_context {
     struct spmd_set strings;
     struct spmd_set types;
     struct spmd_set attributes;
+    const struct spmd_type *common_types[64]; /* Spares ir/type.c the search for them. */
     VECTOR(struct spmd_source) sources;
     struct spmd_map source_by_path;
     struct spmd_diagnostics diagnostics;                  /* Why input was refused. */
@@ -69,9 +73,6 @@ uint32_t spmd_source_named(struct spmd_context *context, const struct spmd_strin
 /* NULL for an unknown location. */
 const struct spmd_source *spmd_source_of(const struct spmd_context *context,
                                          struct spmd_location location);
-/* The location's line without its line end, or NULL where the text is not at hand. */
-const char *spmd_source_line(const struct spmd_context *context, struct spmd_location location,
-                             size_t *length);
 
 /* Adds an error to the context's diagnostics. */
 struct spmd_diagnostic *spmd_error(struct spmd_context *context, struct spmd_location location,

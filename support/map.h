@@ -39,6 +39,12 @@ void *spmd_set_find(const struct spmd_set *set, uint64_t hash, set_matches *matc
 /* The item must not be in the set yet. */
 void spmd_set_add(struct spmd_arena *arena, struct spmd_set *set, uint64_t hash, const void *item);
 
+/* Items are never removed, so the count before an item is added can serve as its id. */
+static inline uint32_t set_count(const struct spmd_set *set)
+{
+    return (uint32_t)set->by_hash.count;
+}
+
 static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);

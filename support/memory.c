@@ -190,6 +190,15 @@ void spmd_release(struct spmd_arena *arena, void *block, size_t size)
     deallocate(arena->heap, chunk);
 }
 
+void spmd_lend(struct spmd_arena *arena, void *block, size_t size)
+{
+    size_t padding = (size_t)(0 - (uintptr_t)block) & (ALIGNMENT - 1);
+    if (size <= padding)
+        return;
+    arena->free = (char *)block + padding;
+    arena->room = size - padding;
+}
+
 void *spmd_copy(struct spmd_arena *arena, const void *bytes, size_t size)
 {
     void *copy = take(arena, size);

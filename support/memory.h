@@ -44,6 +44,8 @@ void *spmd_allocate_array(struct spmd_arena *arena, size_t count, size_t size);
 void *spmd_grow(struct spmd_arena *arena, void *block, size_t old_size, size_t new_size);
 /* Gives a block back early, where it is large enough for that to matter. */
 void spmd_release(struct spmd_arena *arena, void *block, size_t size);
+/* Lets the arena allocate from memory that stays someone else's, and that must outlive it. */
+void spmd_lend(struct spmd_arena *arena, void *block, size_t size);
 void *spmd_copy(struct spmd_arena *arena, const void *bytes, size_t size);
 
 #define NEW(arena, type) ((type *)spmd_allocate((arena), sizeof(type)))

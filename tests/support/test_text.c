@@ -25,20 +25,12 @@ static void equal_strings_have_one_address(void **state)
     assert_ptr_equal(spmd_intern(*state, NULL, 0), intern_string(*state, ""));
 }
 
-static void source_lines_come_without_their_ends(void **state)
+static void sources_are_found_by_path(void **state)
 {
-    static const char text[] = "one\r\n\nthree";
-    static const char *const lines[] = {"one", "", "three"};
-    uint32_t source = spmd_add_source(*state, intern_string(*state, "a"), text, sizeof text - 1);
-    size_t length = 0;
-    for (uint32_t i = 0; i < COUNT_OF(lines); i++) {
-        const char *line =
-            spmd_source_line(*state, (struct spmd_location){source, i + 1, 1}, &length);
-        assert_true(string_is(spmd_intern(*state, line, length), lines[i]));
-    }
-    assert_null(spmd_source_line(*state, (struct spmd_location){source, 4, 1}, &length));
-    assert_null(spmd_source_line(*state, (struct spmd_location){0, 0, 0}, &length));
+    uint32_t source = spmd_add_source(*state, intern_string(*state, "a"), "one", 3);
     assert_int_equal(spmd_source_named(*state, intern_string(*state, "a")), source);
+    assert_int_not_equal(spmd_source_named(*state, intern_string(*state, "b")), source);
+    assert_null(spmd_source_of(*state, (struct spmd_location){0}));
 }
 
 static void overflow_is_reported(void **state)
@@ -59,7 +51,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(text_can_grow_after_it_is_finished),
         CONTEXT_TEST(equal_strings_have_one_address),
-        CONTEXT_TEST(source_lines_come_without_their_ends),
+        CONTEXT_TEST(sources_are_found_by_path),
         cmocka_unit_test(overflow_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
