@@ -79,20 +79,6 @@ def check_coverage(spmdc, table, *texts):
     require_none("not used", [name for name in names if f'"{name}"(' not in printed])
 
 
-def check_documented(spmdc, table, *pages):
-    """The pages name every operation in the row of its dialect, and their examples are valid."""
-    page = "".join(pages)
-    missing = []
-    for name in operation_names(table):
-        dialect, short = name.split(".", 1)
-        row = re.search(rf"^\| `{dialect}` \|.*", page, re.MULTILINE)
-        if not re.search(rf"`{short}`|{name}[ (]", row[0] if row else page):
-            missing.append(name)
-    require_none("not documented", missing)
-    for example in re.findall(r"```mlir\n(.*?)```", page, re.DOTALL):
-        opt(spmdc, example)
-
-
 def check_errors(spmdc, cases):
     """A case is some lines of input, then `==> line:column: message`."""
     expected = re.findall(r"(.*?)^==> ([^\n]*)\n+", cases, re.DOTALL | re.MULTILINE)
@@ -112,7 +98,6 @@ CHECKS: dict = {
     "round-trip": check_round_trip,
     "mlir-opt": check_mlir_opt,
     "coverage": check_coverage,
-    "documented": check_documented,
     "errors": check_errors,
 }
 

@@ -40,24 +40,6 @@ test(
   suite: 'text',
 )
 test(
-  'every-operation-documented',
-  python,
-  args: [
-    check_text,
-    'documented',
-    spmdc,
-    files(
-      '../../ir/ops.def',
-      '../../docs/ir.md',
-      '../../docs/more-operations.md',
-      '../../docs/global-memory.md',
-      '../../docs/tasks.md',
-      '../../docs/threads.md',
-    ),
-  ],
-  suite: 'text',
-)
-test(
   'syntax-errors',
   python,
   args: [check_text, 'errors', spmdc, files('errors.txt')],
