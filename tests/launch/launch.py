@@ -12,6 +12,8 @@ SKIPPED = 77
 TIMED_OUT = (124, 137)
 STRICT_CC = Path(__file__).resolve().parent / "strict-cc"
 UBSAN = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all"
+# For a program that is meant to stop with a message. It compiles several times as fast.
+UNOPTIMISED = UBSAN + " -O0"
 # What the libraries' compiler wrappers read to find the C compiler.
 COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
 NATIVE_COMPILER = """#!/bin/sh
@@ -100,3 +102,13 @@ class Launcher:
         wrapper = "mpicc" if Path(source).suffix == ".c" else "mpicxx"
         native, empty = self.natively([wrapper, source, "-lm"])
         return native.run(empty, processes, arguments, seconds=seconds)
+
+
+def describe_differences(native, runs):
+    """Shows the named runs that fail, or print other lines than the native one. Empty if none."""
+    expected = sorted(native.stdout.splitlines())
+    runs = {"native": native, **runs}
+    failed = [name for name, run in runs.items()
+              if run.returncode or not expected or sorted(run.stdout.splitlines()) != expected]
+    return "".join(f"{name} ends with {run.returncode}:\n{run.stdout}{run.stderr}\n"
+                   for name, run in runs.items() if failed and name in ("native", *failed))

@@ -22,10 +22,10 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-SKIPPED = 77
-STRICT_CC = Path(__file__).resolve().parents[1] / "launch" / "strict-cc"
+sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
+from launch import COMPILER_VARIABLES, SKIPPED, STRICT_CC, UBSAN, UNOPTIMISED  # noqa: E402
+
 COMPILERS = ("gcc", "clang")
-COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
 WRAPPERS = [name for name in ("mpicc.openmpi", "mpicc.mpich") if shutil.which(name)] or ["mpicc"]
 
 
@@ -96,7 +96,7 @@ class Case:
             with tempfile.TemporaryDirectory() as cache:
                 result = run(self.spmdc, "run", "--no-verify", f"--target={target}", "-n",
                              processes, self.source, SPMD_MPICC=wrapper, STRICT_CC_CACHE=cache,
-                             STRICT_CC_FLAGS="-fsanitize=undefined -fno-sanitize-recover=all",
+                             STRICT_CC_FLAGS=UNOPTIMISED if self.says["stops"] else UBSAN,
                              **dict.fromkeys(COMPILER_VARIABLES, str(STRICT_CC)))
             if self.says["stops"]:
                 is_right = result.returncode and self.says["stops"][0] in result.stderr

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from launch import SKIPPED, TIMED_OUT, Launcher, add_options
+from launch import SKIPPED, TIMED_OUT, UBSAN, UNOPTIMISED, Launcher, add_options
 from patterns import write_crossing, write_hybrid, write_on_world, write_tangle
 
 HERE = Path(__file__).resolve().parent
@@ -20,6 +20,8 @@ OPTIONS = argparse.Namespace()
 
 
 class NcclTest(unittest.TestCase):
+    c_flags = UBSAN
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -33,7 +35,7 @@ class NcclTest(unittest.TestCase):
         return source
 
     def launch(self, program, processes=2, flags=(), **variables):
-        launcher = Launcher(OPTIONS, "nccl", self.folder)
+        launcher = Launcher(OPTIONS, "nccl", self.folder, self.c_flags)
         launcher.environment.update(variables)
         return launcher.run(self.save(program), processes, flags=("--no-verify", *flags))
 
@@ -115,6 +117,8 @@ class Target(NcclTest):
 
 
 class Errors(NcclTest):
+    c_flags = UNOPTIMISED
+
     def test_devices(self):
         self.assert_stops(self.launch(RING, STAND_IN_DEVICES="0"), "error: no GPU was found")
         self.assert_stops(self.launch(RING, 3, STAND_IN_DEVICES="2"), "this host has too few")
@@ -199,6 +203,8 @@ class StandIn(NcclTest):
 
 
 class RealLibrary(NcclTest):
+    c_flags = UNOPTIMISED
+
     def test_links_and_finds_no_gpu(self):
         """Between them, the programs have every operation."""
         programs = [RING.read_text(encoding="utf-8"), HERE / "device.mlir"]

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
-from launch import CONFIGURATIONS, SKIPPED, Launcher, add_options  # noqa: E402
+from launch import CONFIGURATIONS, SKIPPED, Launcher, add_options, describe_differences  # noqa: E402
 
 PROCESSES = 4
 
@@ -22,15 +22,12 @@ def main():
         launchers = [Launcher(options, name, folder) for name in options.targets]
         if any([launcher.report_missing() for launcher in (native, *launchers)]):
             return SKIPPED
-        runs = {"native": native.run_natively(options.source, PROCESSES),
-                **{launcher.name: launcher.run(options.source, PROCESSES, flags=["--no-verify"])
-                   for launcher in launchers}}
-    expected = sorted(runs["native"].stdout.splitlines())
-    failed = [name for name, run in runs.items()
-              if run.returncode or not expected or sorted(run.stdout.splitlines()) != expected]
-    for name in ["native", *failed] if failed else []:
-        print(f"{name} ends with {runs[name].returncode}:\n{runs[name].stdout}{runs[name].stderr}")
-    return 1 if failed else 0
+        differences = describe_differences(
+            native.run_natively(options.source, PROCESSES),
+            {launcher.name: launcher.run(options.source, PROCESSES, flags=["--no-verify"])
+             for launcher in launchers})
+    print(differences, end="")
+    return 1 if differences else 0
 
 
 if __name__ == "__main__":

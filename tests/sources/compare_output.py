@@ -7,7 +7,7 @@ from pathlib import Path
 from labels import FOLDER, read_cases
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
-from launch import SKIPPED, Launcher, add_options  # noqa: E402
+from launch import SKIPPED, Launcher, add_options, describe_differences  # noqa: E402
 
 PROCESSES = 3
 # With any time to spend, its output would depend on the clock.
@@ -16,16 +16,11 @@ ARGUMENTS = {"timeloop-ok.c": ["0"]}
 
 def compare(launchers, source):
     arguments = ARGUMENTS.get(source.name, [])
-    native = launchers[0].run_natively(source, PROCESSES, arguments, seconds=120)
-    runs = {"native": native, **{launcher.name: launcher.run(source, PROCESSES, arguments)
-                                 for launcher in launchers}}
-    expected = sorted(native.stdout.splitlines())
-    failed = [name for name, run in runs.items()
-              if run.returncode or not expected or sorted(run.stdout.splitlines()) != expected]
-    print(f"{source.name}:", f"FAILED; natively it prints\n{native.stdout}" if failed else "ok")
-    for name in failed:
-        print(f"{name} ends with {runs[name].returncode}:\n{runs[name].stdout}{runs[name].stderr}")
-    return not failed
+    differences = describe_differences(
+        launchers[0].run_natively(source, PROCESSES, arguments, seconds=120),
+        {launcher.name: launcher.run(source, PROCESSES, arguments) for launcher in launchers})
+    print(f"{source.name}:", differences or "ok")
+    return not differences
 
 
 def main():
