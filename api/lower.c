@@ -11,8 +11,8 @@ struct lowering_call {
 static spmd_status lower(spmd_module *module, void *argument)
 {
     const struct lowering_call *call = argument;
-    /* NCCL refuses remote accesses, and should name those that the user wrote. */
-    bool optimises = call->options.optimisation && strcmp(call->options.target, "nccl") != 0;
+    /* A target that refuses remote accesses should name those that the user wrote. */
+    bool optimises = call->options.optimisation && spmd_has_global_memory(call->options.target);
     if (spmd_run_chosen_passes(module, call->passes, optimises) ||
         spmd_require_state(module, MODULE_NORMAL))
         return SPMD_ERROR_INPUT;

@@ -75,13 +75,12 @@ static spmd_status run_pass(spmd_module *module, const struct spmd_pass *pass,
 spmd_status spmd_run_chosen_passes(spmd_module *module, const struct pass_options *options,
                                    bool optimises)
 {
-    static const char *const standard[] = {"vectorise", "strip-mine", "overlap"};
     spmd_status status = SPMD_OK;
     for (size_t i = 0; !status && i < options->passes.count; i++)
         status = run_pass(module, options->passes.items[i], options);
-    for (size_t i = 0; !status && optimises && !options->passes.count && i < COUNT_OF(standard);
-         i++)
-        status = run_pass(module, spmd_require_pass(module->context, standard[i]), options);
+    for (size_t i = 0; !status && optimises && !options->passes.count && spmd_pass_at(i); i++)
+        if (spmd_pass_at(i)->is_standard)
+            status = run_pass(module, spmd_pass_at(i), options);
     return status;
 }
 

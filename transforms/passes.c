@@ -18,11 +18,12 @@ static const struct spmd_pass passes[] = {
     {"execution-kind", "Mark each operation with the processes that run it",
      .run = spmd_annotate_execution_kinds},
     {"vectorise", "Turn loops of remote loads and stores into gets and puts",
-     .optimise = spmd_vectorise},
-    {"strip-mine", "Bound the buffers of vectorised loops", .optimise = spmd_strip_mine},
+     .optimise = spmd_vectorise, .is_standard = true},
+    {"strip-mine", "Bound the buffers of vectorised loops", .optimise = spmd_strip_mine,
+     .is_standard = true},
     {"unroll", "Unroll loops that access remote memory", .optimise = spmd_unroll},
     {"overlap", "Let gets and puts go on during loops that do not need them",
-     .optimise = spmd_overlap},
+     .optimise = spmd_overlap, .is_standard = true},
 };
 
 const struct spmd_pass *spmd_pass_at(size_t index)

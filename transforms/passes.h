@@ -12,6 +12,8 @@ struct spmd_pass {
     bool (*run)(struct spmd_module *module);
     /* In place of `run`, for a pass that takes the normal form and makes remarks. */
     void (*optimise)(struct optimiser *optimiser);
+    /* Whether -O2 runs it. Those passes run in the table's order. */
+    bool is_standard;
 };
 
 /* NULL past the last. */
