@@ -8,6 +8,7 @@ library_sources += files(
   'flow_loops.c',
   'flow_placement.c',
   'flow_write.c',
+  'fold.c',
   'link.c',
   'normalise.c',
   'passes.c',

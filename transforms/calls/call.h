@@ -69,7 +69,7 @@ struct call_library {
     bool (*prepare)(struct conversion *conversion);
     /* The operand for an argument, or NULL to have spmd_plain_operand() make it. */
     struct spmd_value *(*operand)(struct call *call, enum role role, struct spmd_value *argument);
-    /* The C value for a result, or NULL to have spmd_plain_result() make it. */
+    /* The C value for a result, or NULL for the plain conversion. */
     struct spmd_value *(*result)(struct call *call, enum role role, struct spmd_value *result);
 };
 
@@ -108,8 +108,6 @@ struct spmd_value *spmd_from_result(struct call *call, enum role role, struct sp
 /* Integers are resized, buffers become pointers, handles are decoded, and a flag is "not 0". */
 struct spmd_value *spmd_plain_operand(struct call *call, enum role role,
                                       struct spmd_value *argument);
-/* Handles become codes, and a flag an i32. */
-struct spmd_value *spmd_plain_result(struct call *call, struct spmd_value *result);
 /* Builds the row's operation and does what its words say. NULL for a row without an operation. */
 struct spmd_op *spmd_convert_row(struct call *call);
 /* Sets an attribute of the row's operation: a string, or a flag. */

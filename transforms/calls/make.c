@@ -3,33 +3,9 @@
 #include "ir/query.h"
 
 enum {
-    MOST_CASTS = 8, /* In a block that nothing reaches, casts can form a cycle. */
     MOST_RESULTS = 4,
     FIRST_PAGE = 4096, /* No object lies this close to address 0. */
 };
-
-static bool keeps_number(enum op_kind kind)
-{
-    return kind == OP_LLVM_INTTOPTR || kind == OP_POINTER_TO_MEMREF ||
-           kind == OP_MEMREF_TO_POINTER || kind == OP_MEMREF_CAST || kind == OP_EXTSI;
-}
-
-bool spmd_known_number(const struct spmd_value *value, int64_t *number)
-{
-    const struct spmd_op *op = defining_op(value);
-    for (int i = 0; op && keeps_number(op->kind) && i < MOST_CASTS; i++) {
-        value = op_operand(op, 0);
-        op = defining_op(value);
-    }
-    *number = 0;
-    return op && (op->kind == OP_LLVM_ZERO || spmd_constant_integer(value, number));
-}
-
-bool spmd_is_number(const struct spmd_value *value, int64_t number)
-{
-    int64_t known = 0;
-    return spmd_known_number(value, &known) && known == number;
-}
 
 struct spmd_value *spmd_misfit(struct call *call, const struct spmd_type *type)
 {
@@ -98,47 +74,12 @@ struct spmd_value *spmd_make_cast(struct call *call, struct spmd_value *value,
     return build_unary(call, from->width == 1 ? OP_EXTUI : OP_EXTSI, type, value);
 }
 
-/* The result where a constant operand decides it or leaves the other as it is; otherwise NULL. */
-static struct spmd_value *absorb(enum op_kind kind, struct spmd_value *other,
-                                 struct spmd_value *constant)
-{
-    static const struct {
-        enum op_kind kind;
-        int number;
-        bool decides;
-    } laws[] = {{OP_ANDI, 0, true}, {OP_ANDI, -1, false}, {OP_ORI, -1, true}, {OP_ORI, 0, false},
-                {OP_MULI, 0, true}, {OP_MULI, 1, false},  {OP_ADDI, 0, false}};
-    for (size_t i = 0; i < COUNT_OF(laws); i++)
-        if (laws[i].kind == kind && spmd_is_number(constant, laws[i].number))
-            return laws[i].decides ? constant : other;
-    return NULL;
-}
-
-/* The constant that a new operation on two constants gives, or else its result. */
-static struct spmd_value *fold(struct call *call, struct spmd_value *result)
-{
-    struct scalar_op scalar = spmd_decode_scalar(result->op);
-    int64_t operands[3] = {0};
-    int64_t results[2] = {0};
-    if (spmd_known_number(op_operand(result->op, 0), &operands[0]) &&
-        spmd_known_number(op_operand(result->op, 1), &operands[1]) &&
-        spmd_evaluate(&scalar, operands, results) == EVALUATED)
-        return spmd_make_number(call, result->type, results[0]);
-    return result;
-}
-
 struct spmd_value *spmd_make_binary(struct call *call, enum op_kind kind, struct spmd_value *left,
                                     struct spmd_value *right)
 {
     if (!is_plain_integer(left->type))
         return spmd_misfit(call, left->type);
-    right = spmd_make_cast(call, right, left->type);
-    struct spmd_value *result = absorb(kind, left, right);
-    if (!result)
-        result = absorb(kind, right, left);
-    if (result)
-        return result;
-    return fold(call, spmd_build_value(&call->builder, kind, left->type, OPERANDS(left, right)));
+    return spmd_put_binary(&call->builder, kind, left, spmd_make_cast(call, right, left->type));
 }
 
 struct spmd_value *spmd_make_binary_with(struct call *call, enum op_kind kind,
@@ -179,19 +120,9 @@ struct spmd_value *spmd_make_compare(struct call *call, enum integer_predicate p
     if (is_address)
         left = spmd_make_pointer(call, left);
     right = spmd_make_cast(call, right, left->type);
-    if (predicate == CMP_EQ || predicate == CMP_NE) {
-        int64_t number = 0;
-        int64_t other = 0;
-        if (spmd_known_number(left, &number) && spmd_known_number(right, &other))
-            return spmd_make_number(call, flag, (number == other) == (predicate == CMP_EQ));
-        if (left == right || (is_address && are_apart(left, right)))
-            return spmd_make_number(call, flag, (left == right) == (predicate == CMP_EQ));
-    }
-    struct spmd_value *result = spmd_build_value(
-        &call->builder, is_address ? OP_LLVM_ICMP : OP_CMPI, flag, OPERANDS(left, right));
-    spmd_set_attr(call->builder.module, result->op, "predicate",
-                  spmd_integer_attr(call->context, call_integer(call, 64), predicate));
-    return is_address ? result : fold(call, result);
+    if (is_address && (predicate == CMP_EQ || predicate == CMP_NE) && are_apart(left, right))
+        return spmd_make_number(call, flag, predicate == CMP_NE);
+    return spmd_put_comparison(&call->builder, predicate, left, right);
 }
 
 struct spmd_value *spmd_make_compare_with(struct call *call, enum integer_predicate predicate,
@@ -205,12 +136,8 @@ struct spmd_value *spmd_make_select(struct call *call, struct spmd_value *condit
 {
     if (otherwise->type->kind == TYPE_MEMREF)
         otherwise = spmd_make_pointer(call, otherwise);
-    chosen = spmd_make_cast(call, chosen, otherwise->type);
-    int64_t holds = 0;
-    if (spmd_known_number(condition, &holds) || chosen == otherwise)
-        return holds ? chosen : otherwise;
-    return spmd_build_value(&call->builder, OP_SELECT, otherwise->type,
-                            OPERANDS(condition, chosen, otherwise));
+    return spmd_put_choice(&call->builder, condition, spmd_make_cast(call, chosen, otherwise->type),
+                           otherwise);
 }
 
 struct spmd_value *spmd_make_replacement(struct call *call, struct spmd_value *tested, int64_t from,

@@ -4,8 +4,8 @@
 #ifndef SPMD_TRANSFORMS_CALLS_MAKE_H
 #define SPMD_TRANSFORMS_CALLS_MAKE_H
 
-#include "ir/evaluate.h"
 #include "transforms/calls/call.h"
+#include "transforms/fold.h"
 
 /* A list of operands and its length. */
 #define OPERANDS(...)                                                                              \
@@ -19,9 +19,6 @@ static inline const struct spmd_type *call_integer(const struct call *call, uint
 
 /* ---- make.c: values ---- */
 
-/* Whether the integer or address is a constant, also through casts. */
-bool spmd_known_number(const struct spmd_value *value, int64_t *number);
-bool spmd_is_number(const struct spmd_value *value, int64_t number);
 /* Marks the call unfit, and returns a stand-in of this type. */
 struct spmd_value *spmd_misfit(struct call *call, const struct spmd_type *type);
 /* A constant integer or address. */

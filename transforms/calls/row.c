@@ -81,7 +81,8 @@ struct spmd_value *spmd_plain_operand(struct call *call, enum role role,
     return spmd_make_cast(call, argument, type);
 }
 
-struct spmd_value *spmd_plain_result(struct call *call, struct spmd_value *result)
+/* Handles become codes, and a flag an i32. */
+static struct spmd_value *plain_result(struct call *call, struct spmd_value *result)
 {
     if (spmd_type_has_codes(result->type))
         return spmd_encode_handle(call, result);
@@ -100,7 +101,7 @@ struct spmd_value *spmd_from_result(struct call *call, enum role role, struct sp
 {
     const struct call_library *library = call->conversion->library;
     struct spmd_value *value = library->result ? library->result(call, role, result) : NULL;
-    return value ? value : spmd_plain_result(call, result);
+    return value ? value : plain_result(call, result);
 }
 
 /* ---- Attributes ---- */

@@ -28,7 +28,7 @@ static void add_steps(struct nest *nest, struct affine *sum, const struct affine
         struct spmd_value *step = spmd_put_binary(&nest->builder, OP_MULI, term->steps[i], factor);
         if (sum->steps[i])
             step = spmd_put_binary(&nest->builder, OP_ADDI, sum->steps[i], step);
-        sum->steps[i] = is_constant(step, 0) ? NULL : step;
+        sum->steps[i] = spmd_is_number(step, 0) ? NULL : step;
     }
 }
 
@@ -288,11 +288,6 @@ static const struct affine *find(struct nest *nest, struct spmd_value *value, ui
         return NULL;
     spmd_map_put(nest->optimiser->arena, &nest->forms, value->id, form);
     return form;
-}
-
-const struct affine *spmd_find_affine(struct nest *nest, struct spmd_value *value)
-{
-    return find(nest, value, 0);
 }
 
 struct spmd_value *spmd_find_invariant(struct nest *nest, struct spmd_value *value)

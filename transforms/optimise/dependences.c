@@ -92,7 +92,7 @@ static bool test_pair(struct plan *plan, struct planned_access *const *pair)
             is_safe = either(nest, is_safe, test_lockstep(nest, pair));
     }
     spmd_add_test(nest, is_safe);
-    return !is_constant(is_safe, 0) ||
+    return !spmd_is_number(is_safe, 0) ||
            obstruct(&nest->obstacle, other->access.op, "two accesses may touch the same memory");
 }
 

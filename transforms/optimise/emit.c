@@ -18,79 +18,16 @@ struct spmd_value *spmd_put_flag(struct ir_builder *builder, bool flag)
     return spmd_build_integer(builder, spmd_integer_type(context_of(builder), 1), flag);
 }
 
-/* The constant that a new operation comes to, or else its result. */
-static struct spmd_value *fold(struct ir_builder *builder, struct spmd_value *result)
-{
-    int64_t operands[3] = {0};
-    int64_t results[2] = {0};
-    for (uint32_t i = 0; i < result->op->operand_count; i++)
-        if (!spmd_constant_integer(op_operand(result->op, i), &operands[i]))
-            return result;
-    struct scalar_op scalar = spmd_decode_scalar(result->op);
-    return spmd_evaluate(&scalar, operands, results) == EVALUATED
-               ? spmd_build_integer(builder, result->type, results[0])
-               : result;
-}
-
-/* The left operand if it settles the result, the right one if the left changes nothing. */
-static struct spmd_value *simplify(enum op_kind kind, struct spmd_value *left,
-                                   struct spmd_value *right)
-{
-    bool is_product = kind == OP_MULI || kind == OP_ANDI;
-    if ((is_product && is_constant(left, 0)) || (kind == OP_ORI && is_true(left)))
-        return left;
-    if (!is_product && kind != OP_ADDI && kind != OP_ORI)
-        return NULL;
-    return is_constant(left, kind == OP_MULI ? 1 : kind == OP_ANDI ? -1 : 0) ? right : NULL;
-}
-
-struct spmd_value *spmd_put_binary(struct ir_builder *builder, enum op_kind kind,
-                                   struct spmd_value *left, struct spmd_value *right)
-{
-    if ((kind == OP_SUBI && is_constant(right, 0)) ||
-        ((kind == OP_DIVUI || kind == OP_DIVSI) && is_constant(right, 1)))
-        return left;
-    struct spmd_value *operands[] = {left, right};
-    for (size_t i = 0; i < 2; i++) {
-        struct spmd_value *simple = simplify(kind, operands[i], operands[1 - i]);
-        if (simple)
-            return simple;
-    }
-    return fold(builder, spmd_build_value(builder, kind, left->type, operands, 2));
-}
-
 struct spmd_value *spmd_put_with_number(struct ir_builder *builder, enum op_kind kind,
                                         struct spmd_value *left, int64_t right)
 {
     return spmd_put_binary(builder, kind, left, spmd_build_integer(builder, left->type, right));
 }
 
-struct spmd_value *spmd_put_comparison(struct ir_builder *builder, enum integer_predicate predicate,
-                                       struct spmd_value *left, struct spmd_value *right)
-{
-    struct spmd_context *context = context_of(builder);
-    if (left == right && (predicate == CMP_EQ || predicate == CMP_NE))
-        return spmd_put_flag(builder, predicate == CMP_EQ);
-    struct spmd_value *result = spmd_build_value(builder, OP_CMPI, spmd_integer_type(context, 1),
-                                                 (struct spmd_value *[]){left, right}, 2);
-    spmd_set_attr(builder->module, result->op, "predicate",
-                  spmd_integer_attr(context, spmd_integer_type(context, 64), predicate));
-    return fold(builder, result);
-}
-
 struct spmd_value *spmd_put_bound_test(struct ir_builder *builder, enum integer_predicate predicate,
                                        struct spmd_value *left, int64_t right)
 {
     return spmd_put_comparison(builder, predicate, left, spmd_put_number(builder, right));
-}
-
-struct spmd_value *spmd_put_choice(struct ir_builder *builder, struct spmd_value *flag,
-                                   struct spmd_value *chosen, struct spmd_value *other)
-{
-    if (is_true(flag) || is_constant(flag, 0))
-        return is_true(flag) ? chosen : other;
-    return spmd_build_value(builder, OP_SELECT, chosen->type,
-                            (struct spmd_value *[]){flag, chosen, other}, 3);
 }
 
 struct spmd_value *spmd_put_as_index(struct ir_builder *builder, struct spmd_value *value,
@@ -102,16 +39,17 @@ struct spmd_value *spmd_put_as_index(struct ir_builder *builder, struct spmd_val
     if (value->type->kind == TYPE_POINTER)
         value =
             spmd_build_value(builder, OP_LLVM_PTRTOINT, spmd_integer_type(context, 64), &value, 1);
-    return fold(builder, spmd_build_value(builder, is_signed ? OP_INDEX_CAST : OP_INDEX_CASTUI,
-                                          spmd_index_type(context), &value, 1));
+    return spmd_fold_result(builder,
+                            spmd_build_value(builder, is_signed ? OP_INDEX_CAST : OP_INDEX_CASTUI,
+                                             spmd_index_type(context), &value, 1));
 }
 
 struct spmd_value *spmd_put_narrowed(struct ir_builder *builder, struct spmd_value *number,
                                      const struct spmd_type *type)
 {
-    return type == number->type
-               ? number
-               : fold(builder, spmd_build_value(builder, OP_INDEX_CAST, type, &number, 1));
+    return type == number->type ? number
+                                : spmd_fold_result(builder, spmd_build_value(builder, OP_INDEX_CAST,
+                                                                             type, &number, 1));
 }
 
 static void set_integers(struct ir_builder *builder, struct spmd_op *op, const char *name,
@@ -126,7 +64,7 @@ struct spmd_value *spmd_put_advanced(struct ir_builder *builder, struct spmd_val
                                      struct spmd_value *distance)
 {
     struct spmd_context *context = context_of(builder);
-    if (is_constant(distance, 0))
+    if (spmd_is_number(distance, 0))
         return value;
     if (value->type->kind != TYPE_POINTER)
         return spmd_put_binary(builder, OP_ADDI, value,
@@ -248,7 +186,7 @@ struct spmd_value *spmd_put_view(struct ir_builder *builder, struct spmd_value *
     for (uint32_t i = 0; i < shape.rank; i++)
         add_folded_entry(&lists, VIEW_STRIDES, shape.strides[i]);
     struct spmd_attr layout = {ATTR_STRIDED, shape.rank, .integers = lists.entries[VIEW_STRIDES]};
-    bool is_plain = shape.rank == 1 && is_constant(shape.strides[0], 1);
+    bool is_plain = shape.rank == 1 && spmd_is_number(shape.strides[0], 1);
     return put_listed_view(builder, OP_REINTERPRET_CAST, &lists, is_plain ? NULL : &layout);
 }
 

@@ -2,34 +2,20 @@
 #ifndef SPMD_TRANSFORMS_OPTIMISE_EMIT_H
 #define SPMD_TRANSFORMS_OPTIMISE_EMIT_H
 
-#include "ir/builder.h"
-#include "ir/evaluate.h"
 #include "ir/query.h"
-
-static inline bool is_constant(const struct spmd_value *value, int64_t wanted)
-{
-    int64_t number = 0;
-    return spmd_constant_integer(value, &number) && number == wanted;
-}
+#include "transforms/fold.h"
 
 static inline bool is_true(const struct spmd_value *flag)
 {
-    return is_constant(flag, -1);
+    return spmd_is_number(flag, -1);
 }
 
 struct spmd_value *spmd_put_number(struct ir_builder *builder, int64_t number);
 struct spmd_value *spmd_put_flag(struct ir_builder *builder, bool flag);
-/* An operation of `arith` on two integers of one type. */
-struct spmd_value *spmd_put_binary(struct ir_builder *builder, enum op_kind kind,
-                                   struct spmd_value *left, struct spmd_value *right);
 struct spmd_value *spmd_put_with_number(struct ir_builder *builder, enum op_kind kind,
                                         struct spmd_value *left, int64_t right);
-struct spmd_value *spmd_put_comparison(struct ir_builder *builder, enum integer_predicate predicate,
-                                       struct spmd_value *left, struct spmd_value *right);
 struct spmd_value *spmd_put_bound_test(struct ir_builder *builder, enum integer_predicate predicate,
                                        struct spmd_value *left, int64_t right);
-struct spmd_value *spmd_put_choice(struct ir_builder *builder, struct spmd_value *flag,
-                                   struct spmd_value *chosen, struct spmd_value *other);
 /* Of an integer of up to 64 bits, or a pointer. */
 struct spmd_value *spmd_put_as_index(struct ir_builder *builder, struct spmd_value *value,
                                      bool is_signed);

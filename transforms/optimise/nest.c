@@ -30,7 +30,7 @@ static struct spmd_value *put_count(struct ir_builder *builder, const struct cou
         spmd_put_binary(builder, OP_ANDI, runs, spmd_put_bound_test(builder, CMP_SGT, stride, 0));
     stride = spmd_put_with_number(builder, OP_MAXSI, stride, 1);
     struct spmd_value *count = spmd_put_binary(builder, OP_SUBI, high, low);
-    if (loop->is_inclusive || !is_constant(stride, 1)) {
+    if (loop->is_inclusive || !spmd_is_number(stride, 1)) {
         count = spmd_put_with_number(builder, OP_SUBI, count, !loop->is_inclusive);
         count = spmd_put_binary(builder, OP_DIVUI, count, stride);
         count = spmd_put_with_number(builder, OP_ADDI, count, 1);
@@ -59,7 +59,7 @@ bool spmd_enter_loop(struct nest *nest, struct spmd_op *op)
     if (!first || !bound || (written_step && !step))
         return obstruct(&nest->obstacle, NULL, "its bound may change while it runs");
     struct spmd_value *count = put_count(&nest->builder, loop, first, bound, step);
-    if (is_constant(count, 0))
+    if (spmd_is_number(count, 0))
         return obstruct(&nest->obstacle, NULL, "it has no iterations");
     struct spmd_value *runs = spmd_put_bound_test(&nest->builder, CMP_SGT, count, 0);
     nest->counts[nest->depth - 1] = count;

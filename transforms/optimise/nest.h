@@ -49,9 +49,8 @@ void spmd_finish_nest(struct nest *nest, struct spmd_value **state, struct spmd_
 /* Erases all that was built. */
 void spmd_abandon_nest(struct nest *nest);
 
-/* NULL if the value is not affine. May add tests and fixed loads. */
-const struct affine *spmd_find_affine(struct nest *nest, struct spmd_value *value);
-/* The same for the address of an access; `first` is a pointer. */
+/* NULL if the address of the access is not affine; `first` is a pointer. May add tests and fixed
+ * loads. */
 const struct affine *spmd_find_address(struct nest *nest, const struct element_access *access);
 /* The value before the loop, or NULL if it may change. */
 struct spmd_value *spmd_find_invariant(struct nest *nest, struct spmd_value *value);

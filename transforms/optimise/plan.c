@@ -112,7 +112,7 @@ static bool plan_remote_access(struct nest *nest, struct planned_access *planned
     }
     struct spmd_value *fits = put_strides(nest, planned);
     spmd_add_test(nest, fits);
-    return !is_constant(fits, 0) ||
+    return !spmd_is_number(fits, 0) ||
            obstruct(obstacle, op, "a step is not a whole number of elements");
 }
 
@@ -164,9 +164,9 @@ static bool plan_copy(struct plan *plan)
         return false;
     memcpy(local->is_reversed, remote->is_reversed, sizeof local->is_reversed);
     struct spmd_value *fits = put_strides(nest, local);
-    if (!is_constant(fits, 0))
+    if (!spmd_is_number(fits, 0))
         fits = spmd_put_binary(&nest->builder, OP_ANDI, fits, test_written_once(nest, to));
-    if (is_constant(fits, 0))
+    if (spmd_is_number(fits, 0))
         return false;
     spmd_add_test(nest, fits);
     plan->source = from;
@@ -180,14 +180,14 @@ static bool make_plan(struct plan *plan, struct remote_loop loop)
     if (!spmd_enter_loop(nest, loop.op) || !collect_accesses(plan) ||
         (!loop.is_innermost && !enter_inner_loops(nest)))
         return false;
-    if (nest->depth == 1 && is_constant(nest->counts[0], 1))
+    if (nest->depth == 1 && spmd_is_number(nest->counts[0], 1))
         return obstruct(&nest->obstacle, NULL, "it has only one iteration");
     for (size_t i = 0; i < plan->accesses.count; i++)
         if (plan->accesses.items[i].access.is_remote &&
             !plan_remote_access(nest, &plan->accesses.items[i]))
             return false;
     return (plan_copy(plan) || nest->depth == 1) && spmd_test_dependences(plan) &&
-           (!is_constant(nest->is_safe, 0) ||
+           (!spmd_is_number(nest->is_safe, 0) ||
             obstruct(&nest->obstacle, NULL, "an index wraps around or changes its sign"));
 }
 
