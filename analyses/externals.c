@@ -1,4 +1,5 @@
 #include "analyses/externals.h"
+#include "support/symbols.h"
 
 #include <stdlib.h>
 
@@ -44,27 +45,6 @@ const struct external_table spmd_external_tables[] = {
 enum {
     LONGEST_PLAIN_NAME = 64,
 };
-
-bool spmd_matches_pattern(const char *pattern, const char *name)
-{
-    const char *after_star = NULL;
-    const char *retry = NULL;
-    while (*name) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (*pattern == *name || *pattern == '?') {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
 
 static int compare_name(const void *name, const void *row)
 {
@@ -230,15 +210,5 @@ bool spmd_is_communication_name(const struct spmd_string *name)
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (!strncmp(name->text, prefixes[i], strlen(prefixes[i])))
             return !spmd_find_external(name);
-    return false;
-}
-
-bool spmd_starts_thread(const char *name)
-{
-    static const char *const starters[] = {"pthread_create", "thrd_create", "__kmpc_fork_*",
-                                           "_ZNSt6thread15_M_start_thread*"};
-    for (size_t i = 0; i < COUNT_OF(starters); i++)
-        if (spmd_matches_pattern(starters[i], name))
-            return true;
     return false;
 }

@@ -93,16 +93,11 @@ struct external_argument {
     int64_t size; /* 0 if the row gives none. */
 };
 
-/* How the mangled names of std::string's members start. */
-#define STD_STRING "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
-#define CONST_STRING "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
-
 /* The last has no rows. */
 extern const struct external_table spmd_external_tables[];
 
 /* NULL for a function of which nothing is known. */
 const struct external *spmd_find_external(const struct spmd_string *name);
-bool spmd_matches_pattern(const char *pattern, const char *name);
 struct external_argument spmd_external_argument(const struct external *function, uint32_t index);
 /* The position of the first argument with one of the letters, or UINT32_MAX. */
 uint32_t spmd_find_lettered(const struct external *function, const char *letters);
@@ -112,8 +107,6 @@ int64_t spmd_conversion_size(const char *format, uint32_t index);
 bool spmd_external_fits(const struct external *function, uint32_t argument_count);
 /* Whether a call of the function ends the process, or jumps away. */
 bool spmd_external_never_returns(const struct spmd_string *name);
-/* Whether a call of the function may start a thread. */
-bool spmd_starts_thread(const char *name);
 /* Whether an environment variable or a file of this name is different for each process. */
 bool spmd_names_local_input(const char *name);
 /* Whether a variable of libc's starts with the same value on all processes. */

@@ -4,7 +4,7 @@
  * container. So such a member ends by storing again what is there already, in terms of n. */
 #include "importer/containers.h"
 
-#include "analyses/externals.h"
+#include "support/symbols.h"
 
 #define VECTOR_CLASS "_ZNSt6vectorI"
 

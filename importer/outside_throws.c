@@ -1,9 +1,8 @@
 /* Lets calls of C++ functions outside the program throw. Each such call goes through a function
  * that also makes a test, which exception_support.c defines. */
 #include "importer/exceptions.h"
+#include "support/symbols.h"
 
-#define STRING "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
-#define CONST_STRING "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"
 #define OF_CHAR "IcSt11char_traitsIcEE"
 #define SET_EXCEPTIONS "_ZNSt9basic_ios" OF_CHAR "10exceptionsESt12_Ios_Iostate"
 
@@ -28,14 +27,14 @@ static const struct thrower {
     unsigned string;
     unsigned position;
 } throwers[] = {
-    {STRING "2atEm", TEST_ELEMENT, 0, 1},
-    {STRING "5eraseEmm", TEST_POSITION, 0, 1},
-    {STRING "6insertEm", TEST_POSITION, 0, 1},
-    {STRING "7replaceEmm", TEST_POSITION, 0, 1},
-    {STRING "6appendERKS4_mm", TEST_POSITION, 1, 2},
-    {STRING "6assignERKS4_mm", TEST_POSITION, 1, 2},
-    {STRING "C1ERKS4_m", TEST_POSITION, 1, 2},
-    {STRING "C2ERKS4_m", TEST_POSITION, 1, 2},
+    {STD_STRING "2atEm", TEST_ELEMENT, 0, 1},
+    {STD_STRING "5eraseEmm", TEST_POSITION, 0, 1},
+    {STD_STRING "6insertEm", TEST_POSITION, 0, 1},
+    {STD_STRING "7replaceEmm", TEST_POSITION, 0, 1},
+    {STD_STRING "6appendERKS4_mm", TEST_POSITION, 1, 2},
+    {STD_STRING "6assignERKS4_mm", TEST_POSITION, 1, 2},
+    {STD_STRING "C1ERKS4_m", TEST_POSITION, 1, 2},
+    {STD_STRING "C2ERKS4_m", TEST_POSITION, 1, 2},
     {CONST_STRING "2atEm", TEST_ELEMENT, 0, 1},
     {CONST_STRING "4copyEPcmm", TEST_POSITION, 0, 3},
     {CONST_STRING "6substrEmm", TEST_POSITION, 1, 2},

@@ -1,8 +1,8 @@
 /* The order of the rewriting steps, and those that are too small for a file of their own.
  *
  * No step may merge or copy a call of the user's, which rules out most of LLVM's passes. */
-#include "analyses/externals.h"
 #include "importer/containers.h"
+#include "support/symbols.h"
 
 static void resolve_aliases(struct program *program)
 {
@@ -21,7 +21,7 @@ static void remove_dead_code(struct program *program)
 static bool starts_threads(struct program *program)
 {
     FOR_EACH_FUNCTION (function, program)
-        if (spmd_starts_thread(name_of(function)))
+        if (spmd_is_thread_starter(name_of(function)))
             return true;
     return false;
 }

@@ -5,6 +5,7 @@
 #include "analyses/externals.h"
 #include "analyses/findings.h"
 #include "lowering/remote.h"
+#include "support/symbols.h"
 
 static const struct {
     enum provider provider;
@@ -148,7 +149,7 @@ static const char *spell_reduction(const struct call *call)
 static bool starts_threads(const struct spmd_module *module)
 {
     FOR_EACH_OP (op, module_body(module))
-        if (op_is_function(op) && spmd_starts_thread(spmd_symbol_name(op)->text))
+        if (op_is_function(op) && spmd_is_thread_starter(spmd_symbol_name(op)->text))
             return true;
     return false;
 }

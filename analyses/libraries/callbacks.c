@@ -1,5 +1,6 @@
 /* Library functions that call the program back: now, later, or from threads. */
 #include "analyses/libraries/calls.h"
+#include "support/symbols.h"
 
 enum {
     MOST_HELPERS = 16,

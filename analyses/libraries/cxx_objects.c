@@ -1,6 +1,7 @@
 /* Strings and streams of the C++ library. Each is taken to keep its characters and its state in an
  * object of its own, which its first word points to; its second word stands for its length. */
 #include "analyses/libraries/calls.h"
+#include "support/symbols.h"
 
 enum {
     WORD_OF_DATA,

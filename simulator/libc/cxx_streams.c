@@ -1,5 +1,6 @@
 /* Making, opening and asking C++ streams. */
 #include "simulator/libc/cxx_streams.h"
+#include "support/symbols.h"
 
 enum {
     BASE_OFFSET_IN_TABLE = 24, /* Before the address that an object holds. */

@@ -1,6 +1,7 @@
 /* The members of std::string that the C++ library compiles itself. */
 #include "simulator/inputs.h"
 #include "simulator/libc/cxx.h"
+#include "support/symbols.h"
 
 enum {
     STRING_DATA = 0,

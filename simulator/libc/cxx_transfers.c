@@ -1,5 +1,6 @@
 /* Output to C++ streams, and input from them, in the C locale. */
 #include "simulator/libc/cxx_streams.h"
+#include "support/symbols.h"
 
 #include <inttypes.h>
 

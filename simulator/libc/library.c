@@ -3,6 +3,7 @@
 
 #include "simulator/communication.h"
 #include "support/checked.h"
+#include "support/symbols.h"
 
 struct cell spmd_argument(const struct call *call, uint32_t index)
 {
