@@ -6,14 +6,21 @@
 
 #include <stdlib.h>
 
+/* A fuzzer makes many endless loops, and cannot wait seconds for each. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define HASTE 200
+#else
+#define HASTE 1
+#endif
+
 enum {
-    STEPS_PER_RUN = 3000000,
-    STEPS_IF_PROVED = 9000000,
-    STEPS_IF_UNPROVEN = 40000000,
+    STEPS_PER_RUN = 3000000 / HASTE,
+    STEPS_IF_PROVED = 9000000 / HASTE,
+    STEPS_IF_UNPROVEN = 40000000 / HASTE,
     STEPS_PER_OP = 8, /* Added to each of those, so that a large program can run once. */
     STEPS_OF_A_SMALL_PROGRAM = 200000,
     STEPS_OF_A_BLIND_RUN = 20000,
-    STEPS_FOR_ONE_PROCESS = 1000000,
+    STEPS_FOR_ONE_PROCESS = 1000000 / HASTE,
     STEPS_PER_PROCESS = 200,
     WASTE_FOR_ALL_PLANS = 2000000, /* Steps of runs that are cut short and show nothing new. */
     MOST_WASTE = 6000000,
