@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from pages import ROOT, Page, commands_of, exceptions_for, read_exceptions, read_pages
+from pages import ROOT, Page, commands_of, exceptions_for, line_of, read_exceptions, read_pages
 
 CHECKED_LANGUAGES = ("inline", "sh", "console", "mlir", "c", "text")
 SOURCE_NAME = r"[\w*-]+\.(c|cpp|h|def|py|y|mlir|md)"
@@ -46,15 +46,17 @@ class Project:
         self.used_exceptions = set()
 
     def check_links(self, page):
-        for target in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`]+`", "", page.prose)):
+        prose = re.sub(r"`[^`]+`", lambda code: "\n" * code[0].count("\n"), page.prose)
+        for link in re.finditer(r"\]\(([^)\s]+)\)", prose):
+            target, place = link[1], page.place(line_of(link))
             file, _, anchor = target.partition("#")
             path = page.path.parent / file if file else page.path
             if "://" in target:
                 continue
             if not path.exists():
-                yield f"{page.path.name}: the link to {target} leads to no file"
+                yield f"{place}: the link to {target} leads to no file"
             elif anchor and anchor not in anchors_of(path):
-                yield f"{page.path.name}: the link to {target} leads to no heading"
+                yield f"{place}: the link to {target} leads to no heading"
 
     def lacks_file(self, page, name):
         """Capitals, as in `NAME-bug.c`, stand for anything."""
@@ -110,16 +112,19 @@ class Project:
                 if not re.search(rf"suite: [^:]*'{suite}'", self.code):
                     yield f"there is no suite '{suite}'"
 
+    def check_page(self, page):
+        yield from self.check_links(page)
+        for block in page.blocks:
+            faults = [*self.check_names(page, block), *self.check_exceptions(block)]
+            if block.language != "inline":
+                faults += self.check_block(page, block)
+            yield from (f"{page.place(block.line)}: {fault}" for fault in faults)
+
     def check(self, pages):
         for page in pages:
-            yield from self.check_links(page)
+            yield from self.check_page(page)
             if page is not pages[0] and f"](docs/{page.path.name})" not in pages[0].text:
                 yield f"README.md does not list {page.path.name}"
-            for block in page.blocks:
-                faults = [*self.check_names(page, block), *self.check_exceptions(block)]
-                if block.language != "inline":
-                    faults += self.check_block(page, block)
-                yield from (f"{page.place(block.line)}: {fault}" for fault in faults)
         for pattern in self.exceptions:
             if pattern not in self.used_exceptions:
                 yield f"not-run.txt: no page has `{pattern}`"

@@ -18,3 +18,10 @@ test(
 )
 test('references', python, args: ['-B', files('check_references.py')], suite: 'manual')
 test('operations', python, args: ['-B', files('check_operations.py'), spmdc], suite: 'manual')
+test(
+  'the checkers find faults',
+  python,
+  args: ['-B', files('test_checkers.py'), meson.project_build_root()],
+  depends: spmdc,
+  suite: 'manual',
+)

@@ -12,12 +12,12 @@ TOOLS = ("spmdc", "spmd-verify", "spmd-import")
 PROGRAMS = (*TOOLS, "apt-get", "bear", "cc", "clang", "cmake", "git", "make", "man", "meson",
             "mlir-opt", "mpicc", "mpiexec", "ninja", "oshcc", "pkg-config", "python3", "sudo")
 FENCED = re.compile(r"^( *)```(.*)\n((?:.*\n)*?)\1```$", re.MULTILINE)
-INDENTED = re.compile(r"(?<=\n\n)(?: {4}.*\n)+")
+INDENTED = re.compile(r"(?<=\n)\n(?: {4}.*\n)+")
 
 
 @dataclass
 class Block:
-    line: int
+    line: int  # Of its fence, or of the blank line before it if it is indented.
     language: str  # `inline` for code within a sentence.
     file: str
     text: str
@@ -48,11 +48,11 @@ class Page:
         return "\n" * match[0].count("\n")
 
     def take_fenced(self, match):
-        language, _, file = match[2].partition(" ")
+        language, file = (match[2] + " ").split(" ")[:2]
         return self.take(match, language, file, re.sub(f"(?m)^{match[1]}", "", match[3]))
 
     def take_indented(self, match):
-        text = re.sub(r"(?m)^ +", "", match[0])
+        text = re.sub(r"(?m)^ +", "", match[0][1:])
         return self.take(match, "console" if text.startswith("$ ") else "sh", "", text)
 
     def place(self, line):

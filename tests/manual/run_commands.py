@@ -127,6 +127,14 @@ class Session:
                 self.run(command)
 
 
+def follow_page(page, options):
+    with tempfile.TemporaryDirectory() as folder:
+        session = Session(page, Path(folder, "project"), options)
+        for block in page.blocks:
+            session.follow(block)
+    return session
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=lambda path: Path(path).resolve(), default="build")
@@ -136,10 +144,7 @@ def main():
     options.cc = options.cc or ["cc"]
     faults, skipped, count = [], [], 0
     for page in [Page(path) for path in options.pages] or read_pages():
-        with tempfile.TemporaryDirectory() as folder:
-            session = Session(page, Path(folder, "project"), options)
-            for block in page.blocks:
-                session.follow(block)
+        session = follow_page(page, options)
         faults += session.faults
         skipped += session.skipped
         count += session.count
