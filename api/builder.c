@@ -191,12 +191,12 @@ static spmd_status require_live_parts(const spmd_builder *builder)
     return SPMD_OK;
 }
 
-static bool is_at_depth_limit(const struct spmd_block *block)
+static uint32_t depth_of(const struct spmd_block *block)
 {
-    int depth = 0;
+    uint32_t depth = 0;
     for (const struct spmd_op *op = block->region->op; op; op = op_parent(op))
         depth++;
-    return depth >= MAX_REGION_DEPTH;
+    return depth;
 }
 
 /* Stops at a buffer, whose type the op table cannot know; the validity check then reports it. */
@@ -244,9 +244,10 @@ static spmd_status insert(spmd_module *module, void *argument)
                          "an earlier call that described this '%s' failed", step->name);
     if (require_live_parts(builder))
         return SPMD_ERROR_MISUSE;
-    if (builder->region_count && is_at_depth_limit(builder->place.block))
+    uint32_t limit = module->ir->context->max_region_depth;
+    if (builder->region_count && depth_of(builder->place.block) >= limit)
         return spmd_fail(module->context, SPMD_ERROR_INPUT,
-                         "regions are nested deeper than the limit of %d", MAX_REGION_DEPTH);
+                         "regions are nested deeper than the limit of %u", limit);
     enum op_kind kind = spmd_op_kind_named(step->name, strlen(step->name));
     if (kind == OP_UNKNOWN && spmd_is_of_own_dialect(step->name, strlen(step->name)))
         return spmd_fail(module->context, SPMD_ERROR_INPUT, "there is no operation '%s'",

@@ -1,6 +1,8 @@
 /* Contexts, and how a public call's failure is caught and recorded. */
 #include "api/context.h"
 
+#include "support/limits.h"
+
 static const spmd_diagnostic out_of_memory = {.severity = SPMD_SEVERITY_ERROR,
                                               .message = "out of memory"};
 
@@ -63,6 +65,14 @@ void spmd_context_set_phase_handler(spmd_context *context, spmd_phase_handler *h
         return;
     context->core->observe_phase = handler;
     context->core->observer = user;
+}
+
+void spmd_context_set_stack_size(spmd_context *context, size_t bytes)
+{
+    size_t depth = bytes / STACK_BYTES_PER_REGION;
+    if (context)
+        context->core->max_region_depth =
+            (uint32_t)(depth < MAX_REGION_DEPTH ? depth : MAX_REGION_DEPTH);
 }
 
 struct call {

@@ -87,9 +87,9 @@ static bool check_op(struct walk *walk, const struct spmd_op *op, const struct s
         if (!check_use(walk, op, op_operand(op, i), scope))
             return false;
     }
-    if (op->region_count && scope->depth >= MAX_REGION_DEPTH)
-        return spmd_refuse(validator, op, "is nested too deeply: the limit is %d regions",
-                           MAX_REGION_DEPTH);
+    uint32_t limit = validator->module->context->max_region_depth;
+    if (op->region_count && scope->depth >= limit)
+        return spmd_refuse(validator, op, "is nested too deeply: the limit is %u regions", limit);
     for (uint32_t i = 0; i < op->region_count; i++)
         check_region(walk, op_region(op, i), scope);
     return true;

@@ -39,7 +39,7 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser);
 #define YYMALLOC(size) spmd_allocate(parser->arena, (size))
 #define YYFREE(block) ((void)(block))
 /* No rule has this many symbols before a region, type or attribute within it. */
-#define YYMAXDEPTH (32 * (MAX_REGION_DEPTH + MAX_TYPE_DEPTH))
+#define YYMAXDEPTH (32 * ((long)parser->context->max_region_depth + MAX_TYPE_DEPTH))
 
 #define ADD(stack, ...) PUSH(parser->arena, parser->stack, __VA_ARGS__)
 #define ADD_OPERAND(name) ADD(operands, (struct operand){(name), NULL})

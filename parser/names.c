@@ -226,9 +226,9 @@ static bool draft_is_isolated(const struct parser *parser)
 void spmd_open_region(struct parser *parser)
 {
     /* The module's region counts once, whether or not its wrapper is written. */
-    if (parser->scopes.count - (parser->drafts.items[0].kind == OP_MODULE) >= MAX_REGION_DEPTH)
-        spmd_reject(parser, parser->token.text, "regions nest deeper than the limit of %d",
-                    MAX_REGION_DEPTH);
+    uint32_t limit = parser->context->max_region_depth;
+    if (parser->scopes.count - (parser->drafts.items[0].kind == OP_MODULE) >= limit)
+        spmd_reject(parser, parser->token.text, "regions nest deeper than the limit of %u", limit);
     if (HEIGHT(parser->regions) - current_draft(parser)->base.regions >= MAX_OP_REGIONS)
         spmd_reject(parser, parser->token.text, "'%s' has more regions than the limit of %d",
                     draft_name(parser), MAX_OP_REGIONS);

@@ -1,5 +1,7 @@
 #include "support/context.h"
 
+#include "support/limits.h"
+
 #include <stdlib.h>
 
 static void open_arena(void *argument)
@@ -17,6 +19,7 @@ struct spmd_context *spmd_create_context(heap_reallocate *reallocate, void *user
     if (!context)
         return NULL;
     *context = (struct spmd_context){.heap = {.reallocate = reallocate, .user = user}};
+    context->max_region_depth = DEFAULT_REGION_DEPTH;
     if (spmd_guard(&context->heap, open_arena, context))
         return context;
     spmd_destroy_context(context);

@@ -35,6 +35,7 @@ struct spmd_context {
     void (*observe_phase)(void *user, const char *phase); /* May be NULL. */
     void *observer;
     bool is_in_phase;
+    uint32_t max_region_depth;
 };
 
 /* Says what the library is doing, until the next phase. `name` is a constant, or NULL for nothing.

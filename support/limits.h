@@ -3,9 +3,12 @@
 #define SPMD_SUPPORT_LIMITS_H
 
 enum {
-    /* Regions within regions, also after structuring. Code may recurse once for each level, with
-     * small frames; it may never recurse along calls, blocks or chains of values. */
-    MAX_REGION_DEPTH = 2048,
+    /* Regions within regions, also after structuring, until a context is told of its stack. */
+    DEFAULT_REGION_DEPTH = 2048,
+    MAX_REGION_DEPTH = 1 << 20,
+    /* Code may recurse once for each level of regions, in frames that add up to less than this. It
+     * may never recurse along calls, blocks or chains of values. */
+    STACK_BYTES_PER_REGION = 4096,
     /* Types and attributes within each other. */
     MAX_TYPE_DEPTH = 128,
     /* Types and attributes in one, written out. Aliases could otherwise double it at each level. */

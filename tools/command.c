@@ -5,6 +5,7 @@
 #include "tools/options.h"
 #include "tools/output.h"
 #include "tools/progress.h"
+#include "tools/stack.h"
 #include "tools/timing.h"
 
 #include <signal.h>
@@ -39,8 +40,15 @@ static void follow_phase(void *user, const char *phase)
         time_phase(NULL);
 }
 
-static int start_command(const struct command *command, char **arguments)
+struct invocation {
+    const struct command *command;
+    char **arguments;
+};
+
+static int start_command(void *user, size_t stack_size)
 {
+    const struct command *command = ((const struct invocation *)user)->command;
+    char **arguments = ((const struct invocation *)user)->arguments;
     for (char **next = arguments; *next && strcmp(*next, "--") != 0; next++) {
         if (asks_for_help(*next)) {
             print_help(command, 1);
@@ -49,6 +57,7 @@ static int start_command(const struct command *command, char **arguments)
     }
     struct request request = {.context = spmd_context_create()};
     request.options = spmd_options_create(request.context);
+    spmd_context_set_stack_size(request.context, stack_size);
     spmd_context_set_phase_handler(request.context, follow_phase, NULL);
     int status = STATUS_TROUBLE;
     if (!request.options)
@@ -82,7 +91,8 @@ static int dispatch(const struct command *commands, size_t count, char **argumen
     }
     for (size_t i = 0; i < count; i++)
         if (!strcmp(name, commands[i].name))
-            return start_command(&commands[i], arguments + 1);
+            return run_on_large_stack(start_command,
+                                      &(struct invocation){&commands[i], arguments + 1});
     complain("unknown command '%s'; try '%s %s INPUT', or '%s --help'", name, tool_name,
              commands[0].name, tool_name);
     return STATUS_TROUBLE;

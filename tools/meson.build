@@ -20,6 +20,7 @@ tool_arguments = ['-D_GNU_SOURCE']
 tool_arguments += '-DOWN_CLANG="@0@"'.format(has_importer ? llvm_paths[0] / 'clang' : '')
 
 jansson = dependency('jansson', version: '>=2.8')
+threads = dependency('threads')
 
 embedded_annotations = custom_target(
   'annotations',
@@ -47,6 +48,7 @@ tool_support = static_library(
   'progress.c',
   'render.c',
   'sources.c',
+  'stack.c',
   'terminal.c',
   'timing.c',
   'toolchain.c',
@@ -54,14 +56,14 @@ tool_support = static_library(
   'words.c',
   embedded_annotations,
   c_args: tool_arguments,
-  dependencies: jansson,
+  dependencies: [jansson, threads],
   include_directories: internal_includes,
 )
 
 # The static library spares every start the dynamic loader's work.
 tool_settings = {
   'c_args': tool_arguments,
-  'dependencies': [libm, jansson],
+  'dependencies': [libm, jansson, threads],
   'include_directories': internal_includes,
   'link_with': [tool_support, libspmd.get_static_lib()],
   'install': true,

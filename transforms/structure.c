@@ -1,7 +1,6 @@
 /* Finds the regions that need structuring, and takes each through the steps of flow_graph.h. */
 #include "transforms/structure.h"
 
-#include "support/limits.h"
 #include "transforms/flow_graph.h"
 
 static bool has_branches(const struct spmd_op *op)
@@ -15,8 +14,8 @@ static bool has_branches(const struct spmd_op *op)
 static bool refuse_depth(struct spmd_module *module, const struct spmd_op *op)
 {
     spmd_error(module->context, op->location,
-               "structuring this control flow would nest regions more than %d deep",
-               MAX_REGION_DEPTH);
+               "structuring this control flow would nest regions more than %u deep",
+               module->context->max_region_depth);
     return false;
 }
 
@@ -30,7 +29,7 @@ static bool structure_graph(struct flow_graph *graph)
     if (!spmd_find_loops(graph))
         return refuse_depth(graph->module, graph->region->op);
     spmd_merge_conditions(graph);
-    if (depth + spmd_place_nodes(graph) > MAX_REGION_DEPTH)
+    if (depth + spmd_place_nodes(graph) > graph->module->context->max_region_depth)
         return refuse_depth(graph->module, graph->region->op);
     spmd_write_structured(graph);
     return true;

@@ -72,6 +72,10 @@ SPMD_API spmd_context *spmd_context_create(void);
 SPMD_API spmd_context *spmd_context_create_with_allocator(spmd_allocator *allocator, void *user);
 SPMD_API void spmd_context_destroy(spmd_context *context);
 
+/* Gives the stack size, 1 MiB or more, of the threads that use the context, before it has a module.
+ * Regions may nest one level for each 4 KiB, and deeper ones are refused. Default: 8 MiB. */
+SPMD_API void spmd_context_set_stack_size(spmd_context *context, size_t bytes);
+
 /* Is told the name of each phase of a call as it starts, such as "parsing" or a pass's name, and
  * NULL when that call ends. The names last for ever. The rules of an spmd_writer apply. */
 typedef void spmd_phase_handler(void *user, const char *phase);

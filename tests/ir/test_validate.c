@@ -49,7 +49,7 @@ static void values_out_of_reach(void **state)
 static void regions_nest_up_to_the_limit(void **state)
 {
     struct ir_builder builder = start_function(*state);
-    for (int depth = 1; depth < MAX_REGION_DEPTH; depth++)
+    for (int depth = 1; depth < DEFAULT_REGION_DEPTH; depth++)
         enter_region(&builder);
     assert_true(spmd_validate(builder.module));
     assert_non_null(strstr(printed(builder.module, false), "return"));

@@ -204,9 +204,10 @@ static void limits_are_reached_and_named(struct spmd_context *context)
 {
     const char *opening = "\"t.op\"() ({";
     const char *closing = "}) : () -> ()";
-    assert_non_null(parse(context, repeated(context, opening, "", closing, MAX_REGION_DEPTH - 1)));
+    assert_non_null(
+        parse(context, repeated(context, opening, "", closing, DEFAULT_REGION_DEPTH - 1)));
     assert_refused(context,
-                   parse(context, repeated(context, opening, "", closing, MAX_REGION_DEPTH)),
+                   parse(context, repeated(context, opening, "", closing, DEFAULT_REGION_DEPTH)),
                    "limit of 2048");
     assert_non_null(spmd_parse_attr(context, repeated(context, "[", "", "]", MAX_TYPE_DEPTH)));
     static const char *const nests[][3] = {

@@ -1,0 +1,73 @@
+/* Only a new thread can choose its stack. That is address space: unused pages cost no memory. */
+#include "tools/stack.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/resource.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum {
+    LARGE_STACK = 512 << 20,
+    ORDINARY_STACK = 8 << 20,
+    /* Under a limit on memory the stack takes one part in so many, and the heap gets the rest. */
+    SHARES = 16,
+};
+
+struct job {
+    stack_work *work;
+    void *user;
+    size_t stack_size;
+    sigset_t signal_mask;
+    int status;
+};
+
+static size_t within_limit(size_t size, int resource, rlim_t shares)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) || limit.rlim_cur / shares >= size)
+        return size;
+    return (size_t)(limit.rlim_cur / shares);
+}
+
+static void *run_job(void *argument)
+{
+    struct job *job = argument;
+    pthread_sigmask(SIG_SETMASK, &job->signal_mask, NULL);
+    job->status = job->work(job->user, job->stack_size);
+    return NULL;
+}
+
+static bool run_on_thread(struct job *job)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes))
+        return false;
+#ifdef M_ARENA_MAX
+    /* A heap of the thread's own would grow a page at a time. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &job->signal_mask);
+    pthread_t thread;
+    bool has_started = !pthread_attr_setstacksize(&attributes, job->stack_size) &&
+                       !pthread_create(&thread, &attributes, run_job, job);
+    if (has_started)
+        pthread_join(thread, NULL);
+    pthread_sigmask(SIG_SETMASK, &job->signal_mask, NULL);
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
+int run_on_large_stack(stack_work *work, void *user)
+{
+    size_t size = within_limit(within_limit(LARGE_STACK, RLIMIT_AS, SHARES), RLIMIT_DATA, SHARES);
+    struct job job = {.work = work, .user = user, .stack_size = size};
+    if (size >= ORDINARY_STACK && run_on_thread(&job))
+        return job.status;
+    return work(user, within_limit(ORDINARY_STACK, RLIMIT_STACK, 1));
+}
