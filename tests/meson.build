@@ -1,5 +1,5 @@
 # Without cmocka, the disabler drops every target and test that uses it.
-cmocka = dependency('cmocka', required: get_option('tests'), disabler: true)
+cmocka = dependency('cmocka', required: get_option('cmocka'), disabler: true)
 report_skip = ['-c', 'raise SystemExit(77)']
 if not cmocka.found()
   test('unit tests need cmocka', python, args: report_skip)
