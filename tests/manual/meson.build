@@ -25,3 +25,5 @@ test(
   depends: spmdc,
   suite: 'manual',
 )
+
+test('includes follow the architecture', python, args: files('check_includes.py'), suite: 'manual')
