@@ -1,0 +1,15 @@
+"builtin.module"() ({
+  "func.func"() <{function_type = (memref<4xf32>, i32, i32) -> (), sym_name = "old"}> ({
+  ^bb0(%m: memref<4xf32>, %tag: i32, %peer: i32):
+    %rank = "mpi.comm_rank"() : () -> i32
+    %code, %size = "mpi.comm_size"() : () -> (!mpi.retval, i32)
+    "mpi.send"(%m, %tag, %peer) : (memref<4xf32>, i32, i32) -> ()
+    %received = "mpi.recv"(%m, %tag, %peer) : (memref<4xf32>, i32, i32) -> !mpi.retval
+    %request = "mpi.isend"(%m, %tag, %peer) : (memref<4xf32>, i32, i32) -> !mpi.request
+    "mpi.allreduce"(%m, %m) <{op = 3 : i32}> : (memref<4xf32>, memref<4xf32>) -> ()
+    "mpi.barrier"() : () -> ()
+    %met = "mpi.barrier"() : () -> !mpi.retval
+    %generic = "mpi.comm_rank"() : () -> i32
+    "func.return"() : () -> ()
+  }) : () -> ()
+}) : () -> ()

@@ -1,0 +1,15 @@
+#early = loc("early.c":1:2)
+func.func @f(%a: i32 loc(#early), %b: i32 loc(unknown)) {
+  "demo.plain"() : () -> () loc("dir/a \"b\".c":3:4)
+  "demo.late"() : () -> () loc(#late)
+  "demo.unknown"() : () -> () loc(unknown)
+  "demo.name"() : () -> () loc("x"(#early))
+  "demo.call"() : () -> () loc(#call)
+  "demo.fused"() : () -> () loc(fused<"why">[#early, "b.c":7:8])
+  "demo.range"() : () -> () loc("range.c":5:6 to :9)
+  cf.br ^next(%a : i32) loc("a.c":9:1)
+^next(%c: i32 loc("a.c":10:1)):
+  return loc(#late)
+} loc(#early)
+#late = loc("late.c":20:30)
+#call = loc(callsite(#late at #early))
