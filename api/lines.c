@@ -1,12 +1,35 @@
 /* Asking for files, and indexing their lines as far as they are needed. */
 #include "api/lines.h"
 
+#include <stdio.h>
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct indexed_file {
     struct text_span text;
     VECTOR(const char *) starts;
 };
+
+static struct text_span skip_byte_order_mark(struct text_span text)
+{
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    if (text.length >= mark && !memcmp(text.start, BYTE_ORDER_MARK, mark))
+        return (struct text_span){text.start + mark, text.length - mark};
+    return text;
+}
+
+/* Gives nothing for a file that is gone, or whose length shows that it has changed. */
+static struct text_span read_again(struct spmd_arena *arena, const struct spmd_source *source)
+{
+    size_t room = source->length + sizeof BYTE_ORDER_MARK;
+    char *bytes = spmd_grow(arena, NULL, 0, room);
+    FILE *stream = fopen(source->path->text, "rb");
+    if (!stream)
+        return (struct text_span){0};
+    struct text_span text = {bytes, fread(bytes, 1, room, stream)};
+    (void)fclose(stream);
+    return skip_byte_order_mark(text).length == source->length ? text : (struct text_span){0};
+}
 
 static struct indexed_file *find_file(struct line_finder *finder, struct spmd_location location)
 {
@@ -19,15 +42,15 @@ static struct indexed_file *find_file(struct line_finder *finder, struct spmd_lo
     struct text_span *text = &file->text;
     if (source && source->text)
         *text = (struct text_span){source->text, source->length};
+    else if (is_given_up(source))
+        *text = read_again(finder->arena, source);
     else if (source && finder->read)
         text->start = finder->read(finder->user, source->path->text, &text->length);
     if (!text->start) {
         text->length = 0;
         return file;
     }
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    if (text->length >= mark && !memcmp(text->start, BYTE_ORDER_MARK, mark))
-        *text = (struct text_span){text->start + mark, text->length - mark};
+    *text = skip_byte_order_mark(*text);
     PUSH(finder->arena, file->starts, text->start);
     return file;
 }

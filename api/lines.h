@@ -25,6 +25,12 @@ struct text_span spmd_find_file_text(struct line_finder *finder, struct spmd_loc
 /* Its line, without the end. */
 struct text_span spmd_find_line_text(struct line_finder *finder, struct spmd_location location);
 
+/* Whether the library has read the file, but has not kept its text. */
+static inline bool is_given_up(const struct spmd_source *source)
+{
+    return source && !source->text && source->length;
+}
+
 /* Equal for the locations of one line. */
 static inline uint64_t line_key(struct spmd_location location)
 {

@@ -133,9 +133,11 @@ void spmd_module_destroy(spmd_module *module)
     if (!module)
         return;
     spmd_forget_analysis(module);
-    for (size_t i = 0; i < module->texts.count; i++)
-        spmd_release_source(module->context->core, module->texts.items[i]);
-    spmd_destroy_module(module->ir);
+    /* The module, with this handle, may lie in its own text, which is the first. */
+    struct spmd_module *ir = module->ir;
+    for (size_t i = module->texts.count; i-- > 0;)
+        spmd_release_source(ir->context, module->texts.items[i]);
+    spmd_destroy_module(ir);
 }
 
 static spmd_status validate(spmd_module *module, void *argument)

@@ -4,7 +4,6 @@
 
 #include "ir/query.h"
 
-#define MARKER "spmd-verify:"
 #define VERB "ignore"
 #define BLANKS " \t\r"
 
@@ -83,7 +82,7 @@ static void read_directive(struct scan *scan, const char *closer, uint32_t targe
 {
     struct silencer silencer = {.location = scan->location, .target_line = target_line};
     silencer.location.column = (uint32_t)(scan->at - scan->line_start) + 1;
-    advance(scan, strlen(MARKER));
+    advance(scan, strlen(SILENCING_MARKER));
     const char *verb = take_text(scan, BLANKS "\n", closer);
     silencer.rule = take_text(scan, BLANKS ":\n", closer);
     skip(scan, BLANKS);
@@ -103,7 +102,8 @@ static void read_directive(struct scan *scan, const char *closer, uint32_t targe
     }
     const char *message = spmd_format(
         scan->remarks->arena,
-        "this comment silences nothing, as %s; write '" MARKER " " VERB " RULE: REASON'", fault);
+        "this comment silences nothing, as %s; write '" SILENCING_MARKER " " VERB " RULE: REASON'",
+        fault);
     spmd_add_diagnostic(scan->remarks, SEVERITY_WARNING, silencer.location, message);
 }
 
@@ -114,7 +114,7 @@ static void read_comment(struct scan *scan, const char *closer)
     advance(scan, strlen("//"));
     bool starts_line = true;
     while (scan->at < scan->end && !comes_next(scan, closer)) {
-        if (starts_line && comes_next(scan, MARKER)) {
+        if (starts_line && comes_next(scan, SILENCING_MARKER)) {
             read_directive(scan, closer, target_line);
             continue;
         }
@@ -142,8 +142,9 @@ static void read_code(struct scan *scan)
 
 static bool has_marker(struct scan scan)
 {
-    for (; (scan.at = memchr(scan.at, MARKER[0], (size_t)(scan.end - scan.at))); scan.at++)
-        if (comes_next(&scan, MARKER))
+    for (; (scan.at = memchr(scan.at, SILENCING_MARKER[0], (size_t)(scan.end - scan.at)));
+         scan.at++)
+        if (comes_next(&scan, SILENCING_MARKER))
             return true;
     return false;
 }
@@ -174,7 +175,9 @@ static void read_files(struct scan *scan, struct line_finder *finder,
 {
     bool *is_read = NEW_ARRAY(scan->scratch, bool, module->context->sources.count + 1);
     FOR_EACH_NESTED_OP (op, module->op) {
-        if (!is_read[op->location.source])
+        /* Text that was given up has no marker. */
+        if (!is_read[op->location.source] &&
+            !is_given_up(spmd_source_of(module->context, op->location)))
             read_file(scan, op->location.source, spmd_find_file_text(finder, op->location));
         is_read[op->location.source] = true;
     }

@@ -5,6 +5,8 @@
 #include "analyses/findings.h"
 #include "api/lines.h"
 
+#define SILENCING_MARKER "spmd-verify:"
+
 /* Returns the reason for each finding, or NULL for one that is not silenced. Adds a warning to
  * `remarks` for each comment that is malformed or silences nothing. The reasons are in the arena of
  * the remarks. */

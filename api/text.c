@@ -1,7 +1,12 @@
 /* Modules from text, and to text. */
 #include "api/module.h"
+#include "api/silence.h"
 #include "ir/print.h"
 #include "parser/parse.h"
+
+enum {
+    LONGEST_KEPT_FILE = 4 * 1024 * 1024,
+};
 
 struct reading {
     const char *name;
@@ -29,6 +34,13 @@ static spmd_status load_text(spmd_context *context, struct reading *reading)
     return spmd_read_source(context, reading->source, reading->name, reading->stream);
 }
 
+/* A large file is read again if a message needs its lines. A verdict must not depend on that. */
+static bool may_give_up_text(const struct reading *reading, const char *text, size_t length)
+{
+    return reading->is_file && length > LONGEST_KEPT_FILE && ftell(reading->stream) > 0 &&
+           !strstr(text, SILENCING_MARKER);
+}
+
 static spmd_status parse_text(spmd_context *context, void *argument)
 {
     struct reading *reading = argument;
@@ -40,8 +52,11 @@ static spmd_status parse_text(spmd_context *context, void *argument)
         return status;
     enter_phase(context->core, "parsing");
     struct spmd_text *text = &reading->source->text;
-    const char *bytes = spmd_finish_text(text);
-    struct spmd_module *ir = spmd_parse_module(context->core, reading->name, bytes, text->length);
+    char *bytes = spmd_finish_text(text);
+    struct spmd_module *ir =
+        may_give_up_text(reading, bytes, text->length)
+            ? spmd_parse_module_in_place(context->core, reading->name, bytes, text->length)
+            : spmd_parse_module(context->core, reading->name, bytes, text->length);
     if (!ir)
         return SPMD_ERROR_INPUT;
     spmd_module *module = spmd_wrap_module(context, ir);

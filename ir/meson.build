@@ -14,6 +14,7 @@ library_sources += files(
   'print_custom.c',
   'print_mpi.c',
   'print_names.c',
+  'print_spellings.c',
   'print_symbols.c',
   'print_tasks.c',
   'properties.c',

@@ -6,6 +6,8 @@
 enum {
     PIECE_BYTES = 64 * 1024,
     INDENT = 2,
+    /* Deeper lines are indented no further, or the text would grow as the square of the depth. */
+    DEEPEST_INDENT = 32,
 };
 
 static void flush(struct printer *printer)
@@ -19,12 +21,14 @@ static void flush(struct printer *printer)
 void spmd_start_line(struct printer *printer)
 {
     struct spmd_text *out = &printer->out;
-    size_t spaces = (size_t)printer->depth * INDENT;
+    size_t spaces =
+        (size_t)(printer->depth < DEEPEST_INDENT ? printer->depth : DEEPEST_INDENT) * INDENT;
     append_char(out, '\n');
     if (out->length >= PIECE_BYTES)
         flush(printer);
-    spmd_reserve_text(out, spaces);
-    memset(out->bytes + out->length, ' ', spaces);
+    /* Setting a constant size needs no call. */
+    spmd_reserve_text(out, (size_t)DEEPEST_INDENT * INDENT);
+    memset(out->bytes + out->length, ' ', (size_t)DEEPEST_INDENT * INDENT);
     out->length += spaces;
 }
 
@@ -37,7 +41,7 @@ static void print_name(struct printer *printer, char sigil, const struct spmd_st
 void spmd_print_value(struct printer *printer, const struct spmd_value *value)
 {
     struct printed_name name = printer->value_names[value->id];
-    print_name(printer, '%', name.text);
+    print_name(printer, '%', text_of_name(printer, name));
     if (name.place) {
         put(printer, "#");
         spmd_append_integer(&printer->out, name.place - 1);
@@ -65,7 +69,7 @@ void spmd_print_operand_types(struct printer *printer, const struct spmd_op *op,
     for (uint32_t i = 0; i < count; i++) {
         if (i)
             put(printer, ", ");
-        spmd_append_type(&printer->out, op_operand(op, first + i)->type);
+        spmd_print_type(printer, op_operand(op, first + i)->type);
     }
 }
 
@@ -74,7 +78,7 @@ void spmd_print_result_types(struct printer *printer, const struct spmd_op *op, 
     for (uint32_t i = 0; i < count; i++) {
         if (i)
             put(printer, ", ");
-        spmd_append_type(&printer->out, op_result(op, i)->type);
+        spmd_print_type(printer, op_result(op, i)->type);
     }
 }
 
@@ -114,7 +118,7 @@ static void print_generic_properties(struct printer *printer, const struct spmd_
 {
     if (op->kind == OP_UNKNOWN && op->extra->properties) {
         put(printer, " <");
-        spmd_append_attr(&printer->out, op->extra->properties);
+        spmd_print_attr(printer, op->extra->properties);
         put(printer, ">");
     }
     struct property_list list = spmd_list_properties(&printer->properties, op->kind);
@@ -189,7 +193,7 @@ static void print_location(struct printer *printer, const struct spmd_op *op)
 {
     if (op->extra && op->extra->location) {
         put(printer, " ");
-        spmd_append_attr(&printer->out, op->extra->location);
+        spmd_print_attr(printer, op->extra->location);
         return;
     }
     put(printer, " loc(");
@@ -218,9 +222,9 @@ static void print_results(struct printer *printer, const struct spmd_op *op)
     for (uint32_t i = 0; i < count; i++) {
         struct printed_name name = printer->value_names[op_result(op, i)->id];
         bool is_last = i + 1 == count;
-        if (!is_last && printer->value_names[op_result(op, i + 1)->id].text == name.text)
+        if (!is_last && printer->value_names[op_result(op, i + 1)->id].number == name.number)
             continue;
-        print_name(printer, '%', name.text);
+        print_name(printer, '%', text_of_name(printer, name));
         if (name.place) {
             put(printer, ":");
             spmd_append_integer(&printer->out, name.place);
@@ -252,7 +256,7 @@ static void print_block_header(struct printer *printer, const struct spmd_block 
         put(printer, i ? ", " : "(");
         spmd_print_value(printer, block->arguments[i]);
         put(printer, ": ");
-        spmd_append_type(&printer->out, block->arguments[i]->type);
+        spmd_print_type(printer, block->arguments[i]->type);
     }
     put(printer, block->argument_count ? "):" : ":");
 }
@@ -313,6 +317,7 @@ bool spmd_print_module(const struct spmd_module *module, bool generic, text_sink
         .user = user,
         .is_generic = generic,
         .properties = {.context = module->context, .arena = arena},
+        .spellings = NEW_ARRAY(arena, struct spelling, RECENT_SPELLINGS),
         .value_names = NEW_ARRAY(arena, struct printed_name, module->value_count),
         .block_names = NEW_ARRAY(arena, const struct spmd_string *, module->block_count),
         .new_name = {.arena = arena},

@@ -133,7 +133,7 @@ void spmd_print_for(struct printer *printer, const struct spmd_op *op)
     print_results_in_parentheses(printer, op);
     if (counter->type->kind != TYPE_INDEX) {
         put(printer, "  : ");
-        spmd_append_type(&printer->out, counter->type);
+        spmd_print_type(printer, counter->type);
     }
     print_body(printer, op, " ", 0, HIDE_ARGUMENTS | HIDE_TERMINATOR);
     spmd_print_attributes(printer, op, " ");

@@ -146,7 +146,7 @@ static void print_operand_directive(struct printer *printer, const struct spmd_o
     else if (directive == TYPED_OPERANDS)
         print_typed_operands(printer, op, index);
     else if (directive == OPERAND_TYPE)
-        spmd_append_type(&printer->out, op_operand(op, index)->type);
+        spmd_print_type(printer, op_operand(op, index)->type);
     else if (directive == SIGNATURE)
         spmd_print_signature(printer, op, index);
     else
@@ -170,7 +170,7 @@ static void print_main_property(struct printer *printer, const struct spmd_op *o
     struct property_list list = spmd_list_properties(&printer->properties, op->kind);
     for (uint32_t i = 0; i < list.count; i++) {
         if (list.items[i].rule->presence == PROPERTY_REQUIRED) {
-            spmd_append_attr(&printer->out, property_in(op->attributes, &list.items[i]));
+            spmd_print_attr(printer, property_in(op->attributes, &list.items[i]));
             return;
         }
     }
@@ -262,7 +262,7 @@ static void print_format(struct printer *printer, const struct spmd_op *op)
         put(printer, ", ");
         spmd_print_value(printer, op_operand(op, i));
         put(printer, " : ");
-        spmd_append_type(&printer->out, op_operand(op, i)->type);
+        spmd_print_type(printer, op_operand(op, i)->type);
     }
     spmd_print_attributes(printer, op, " ");
 }
@@ -383,18 +383,12 @@ static bool has_default_value(const struct property *property, const struct spmd
                         (standard->kind == ATTR_INTEGER && value->integer == standard->integer));
 }
 
-void spmd_print_attributes(struct printer *printer, const struct spmd_op *op, const char *prefix)
+/* `{...}` with the attributes that the syntax does not show, or nothing if there are none. */
+static void print_remaining(struct printer *printer, const struct spmd_op *op,
+                            const struct spmd_attr *attributes)
 {
-    struct spmd_context *context = printer->module->context;
-    const struct spmd_attr *attributes = op->attributes;
-    /* The one default that MLIR spells out. */
-    bool spells_defaults = op->kind == OP_LLVM_GLOBAL;
-    if (spells_defaults && !op_attr(op, "addr_space"))
-        attributes = spmd_with_entry(context, attributes, "addr_space",
-                                     spmd_integer_attr(context, spmd_integer_type(context, 32), 0));
-    if (!attributes)
-        return;
     struct property_list list = spmd_list_properties(&printer->properties, op->kind);
+    bool spells_defaults = op->kind == OP_LLVM_GLOBAL;
     bool is_open = false;
     for (uint32_t i = 0; i < attributes->count; i++) {
         const struct spmd_named_attr *entry = &attributes->entries[i];
@@ -402,13 +396,33 @@ void spmd_print_attributes(struct printer *printer, const struct spmd_op *op, co
         if (property && ((!spells_defaults && has_default_value(property, entry->value)) ||
                          is_among(entry->name, forms[spmd_op_table[op->kind].syntax].shown)))
             continue;
-        put(printer, is_open ? ", " : prefix);
-        put(printer, is_open ? "" : "{");
+        put(printer, is_open ? ", " : "{");
         is_open = true;
         spmd_append_entry(&printer->out, entry);
     }
     if (is_open)
         put(printer, "}");
+}
+
+void spmd_print_attributes(struct printer *printer, const struct spmd_op *op, const char *prefix)
+{
+    struct spmd_context *context = printer->module->context;
+    const struct spmd_attr *attributes = op->attributes;
+    /* The one default that MLIR spells out. */
+    if (op->kind == OP_LLVM_GLOBAL && !op_attr(op, "addr_space"))
+        attributes = spmd_with_entry(context, attributes, "addr_space",
+                                     spmd_integer_attr(context, spmd_integer_type(context, 32), 0));
+    if (!attributes)
+        return;
+    size_t before_prefix = printer->out.length;
+    put(printer, prefix);
+    size_t start = printer->out.length;
+    if (!spmd_repeat_dictionary(printer, attributes, op->kind)) {
+        print_remaining(printer, op, attributes);
+        spmd_note_dictionary(printer, attributes, op->kind, start);
+    }
+    if (printer->out.length == start)
+        printer->out.length = before_prefix;
 }
 
 bool spmd_has_custom_form(const struct spmd_op *op)

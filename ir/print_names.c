@@ -7,13 +7,6 @@ enum {
     LONGEST_NUMBER = 18,
 };
 
-struct name_use {
-    const struct spmd_string *text;
-    bool is_taken;
-    uint32_t last_suffix;
-    const struct spmd_op *suffix_owner; /* Suffixes start again in each function. */
-};
-
 static bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
@@ -30,6 +23,16 @@ static bool may_stand_in_name(char character)
            is_digit(character) || (character && strchr("$._-", character));
 }
 
+static bool is_legal(const struct spmd_string *name)
+{
+    if (!name->length || is_digit(name->text[0]))
+        return is_number(name);
+    for (size_t i = 0; i < name->length; i++)
+        if (!may_stand_in_name(name->text[i]))
+            return false;
+    return true;
+}
+
 static struct spmd_text *start_name(struct printer *printer)
 {
     printer->new_name.length = 0;
@@ -43,7 +46,7 @@ static const struct spmd_string *finish_name(struct printer *printer)
 
 static const struct spmd_string *make_legal(struct printer *printer, const struct spmd_string *name)
 {
-    if (is_number(name))
+    if (is_legal(name))
         return name;
     struct spmd_text *text = start_name(printer);
     if (!name->length || is_digit(name->text[0]))
@@ -57,14 +60,10 @@ static const struct spmd_string *make_legal(struct printer *printer, const struc
 static struct name_use *use_of(struct printer *printer, struct name_table *table,
                                const struct spmd_string *name)
 {
-    struct name_use *use = spmd_map_get(&table->by_text, address_key(name));
-    if (use)
-        return use;
-    const struct spmd_string *legal = make_legal(printer, name);
-    use = legal == name ? NEW(printer->arena, struct name_use) : use_of(printer, table, legal);
-    use->text = legal;
-    spmd_map_put(printer->arena, &table->by_text, address_key(name), use);
-    return use;
+    struct name_use *use = SIDE_RECORD(printer->arena, &table->uses, struct name_use, name->id);
+    if (!use->text)
+        use->text = make_legal(printer, name);
+    return use->text == name ? use : use_of(printer, table, use->text);
 }
 
 static const struct spmd_string *take(struct printer *printer, struct name_table *table,
@@ -156,14 +155,15 @@ void spmd_name_arguments(struct printer *printer, const struct spmd_block *block
 {
     for (uint32_t i = 0; i < block->argument_count; i++) {
         const struct spmd_value *argument = block->arguments[i];
-        if (!printer->value_names[argument->id].text)
-            printer->value_names[argument->id].text = take_value_name(printer, argument->name);
+        if (!printer->value_names[argument->id].number)
+            printer->value_names[argument->id].number =
+                take_value_name(printer, argument->name)->id + 1;
     }
 }
 
 void spmd_name_results(struct printer *printer, const struct spmd_op *op, uint32_t count)
 {
-    if (!count || printer->value_names[op_result(op, 0)->id].text)
+    if (!count || printer->value_names[op_result(op, 0)->id].number)
         return;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         const struct spmd_string *hint = op_result(op, first)->name;
@@ -172,7 +172,7 @@ void spmd_name_results(struct printer *printer, const struct spmd_op *op, uint32
         const struct spmd_string *name = take_value_name(printer, hint);
         for (uint32_t i = first; i < end; i++)
             printer->value_names[op_result(op, i)->id] =
-                (struct printed_name){name, end - first > 1 ? i - first + 1 : 0};
+                (struct printed_name){name->id + 1, end - first > 1 ? i - first + 1 : 0};
     }
 }
 

@@ -37,10 +37,10 @@ static const struct spmd_attr *dictionary_at(const struct spmd_attr *list, uint3
 static void print_parameter(struct printer *printer, const struct spmd_type *type,
                             const struct spmd_attr *dictionary)
 {
-    spmd_append_type(&printer->out, type);
+    spmd_print_type(printer, type);
     if (dictionary) {
         put(printer, " ");
-        spmd_append_attr(&printer->out, dictionary);
+        spmd_print_attr(printer, dictionary);
     }
 }
 
@@ -115,7 +115,7 @@ void spmd_print_llvm_call(struct printer *printer, const struct spmd_op *op)
     put(printer, ")");
     if (variadic) {
         put(printer, " vararg(");
-        spmd_append_attr(&printer->out, variadic);
+        spmd_print_attr(printer, variadic);
         put(printer, ")");
     }
     spmd_print_attributes(printer, op, " ");
@@ -142,7 +142,7 @@ void spmd_print_global(struct printer *printer, const struct spmd_op *op)
     spmd_print_flag(printer, op, "constant", " constant");
     print_symbol_name(printer, op);
     put(printer, " : ");
-    spmd_append_attr(&printer->out, op_attr(op, "type"));
+    spmd_print_attr(printer, op_attr(op, "type"));
     if (value)
         put(printer, value->kind == ATTR_UNIT ? " = uninitialized" : " = ");
     if (value && value->kind == ATTR_DENSE)
@@ -163,13 +163,13 @@ void spmd_print_llvm_global(struct printer *printer, const struct spmd_op *op)
     print_symbol_name(printer, op);
     put(printer, "(");
     if (value)
-        spmd_append_attr(&printer->out, value);
+        spmd_print_attr(printer, value);
     put(printer, ")");
     spmd_print_attributes(printer, op, " ");
     /* A string gives the type. */
     if (value && value->kind == ATTR_STRING)
         return;
     put(printer, " : ");
-    spmd_append_attr(&printer->out, op_attr(op, "global_type"));
+    spmd_print_attr(printer, op_attr(op, "global_type"));
     print_body_if_any(printer, op, HIDE_ARGUMENTS);
 }

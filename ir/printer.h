@@ -4,14 +4,34 @@
 
 #include "ir/print.h"
 #include "ir/properties.h"
+#include "support/side_table.h"
+
+enum {
+    RECENT_SPELLINGS = 256,
+};
 
 struct printed_name {
-    const struct spmd_string *text;
-    uint32_t place; /* 1 for `%name#0`, and so on; 0 for a name that is not shared. */
+    uint32_t number; /* The id of its string, plus 1; 0 for a value that has no name yet. */
+    uint32_t place;  /* 1 for `%name#0`, and so on; 0 for a name that is not shared. */
+};
+
+struct name_use {
+    const struct spmd_string *text;     /* NULL until it is first wanted. */
+    const struct spmd_op *suffix_owner; /* Suffixes start again in each function. */
+    uint32_t last_suffix;
+    bool is_taken;
+};
+
+/* How a type, an attribute or the attributes of an operation were printed, if briefly. */
+struct spelling {
+    const void *subject;
+    uint32_t variant; /* What else the text depends on. */
+    uint32_t length;
+    char text[48];
 };
 
 struct name_table {
-    struct spmd_map by_text;
+    struct side_table uses;          /* By the id of the string. */
     VECTOR(struct name_use *) taken; /* Innermost last. */
 };
 
@@ -25,6 +45,7 @@ struct printer {
     bool is_stopped;
     uint32_t depth;
     struct property_cache properties;
+    struct spelling *spellings; /* RECENT_SPELLINGS of them. */
 
     struct printed_name *value_names;       /* By id. */
     const struct spmd_string **block_names; /* By id. */
@@ -47,6 +68,17 @@ static inline void put(struct printer *printer, const char *text)
     append_string(&printer->out, text);
 }
 
+/* print_spellings.c: most types and attributes come again and again, and are then copied. */
+
+void spmd_print_type(struct printer *printer, const struct spmd_type *type);
+void spmd_print_attr(struct printer *printer, const struct spmd_attr *attr);
+/* Prints a dictionary as last time for this variant, which is not 0, or else returns false. */
+bool spmd_repeat_dictionary(struct printer *printer, const struct spmd_attr *dictionary,
+                            uint32_t variant);
+/* Notes the output from `start` on for the next time. */
+void spmd_note_dictionary(struct printer *printer, const struct spmd_attr *dictionary,
+                          uint32_t variant, size_t start);
+
 /* print_attribute.c */
 
 void spmd_append_quoted(struct spmd_text *text, const struct spmd_string *string);
@@ -61,6 +93,13 @@ void spmd_append_dense_as(struct spmd_text *text, const struct spmd_attr *attr,
                           const char *container);
 
 /* print_names.c */
+
+static inline const struct spmd_string *text_of_name(struct printer *printer,
+                                                     struct printed_name name)
+{
+    return SIDE_RECORD(printer->arena, &printer->values.uses, struct name_use, name.number - 1)
+        ->text;
+}
 
 /* Starts the numbering of unnamed values afresh for an operation, where no value is in scope. */
 void spmd_restart_numbers(struct printer *printer, const struct spmd_op *op);

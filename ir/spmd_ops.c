@@ -12,7 +12,8 @@ static const char *const operator_names[] = {
 static uint32_t omitted_position(const struct spmd_op *op)
 {
     const char *roles = spmd_op_table[op->kind].operand_roles;
-    const char *count = roles ? strchr(roles, ROLE_COUNT) : NULL;
+    const char *count =
+        roles && op->operand_count < strlen(roles) ? strchr(roles, ROLE_COUNT) : NULL;
     if (!count || strchr(roles, ROLE_RECV_COUNT))
         return UINT32_MAX;
     /* Without both, even an operation with a stream is shorter than one with both and no stream. */

@@ -126,20 +126,19 @@ static bool inspect(struct inspection *inspection, const struct spmd_type *type,
                     const struct spmd_attr *attr)
 {
     struct validator *validator = inspection->validator;
-    uint64_t key = type ? address_key(type) : address_key(attr);
-    const uint64_t *known = spmd_map_get(&validator->well_formed, key);
-    if (known) {
-        inspection->parts += *known;
-        return true;
+    uint32_t *parts =
+        type ? SIDE_RECORD(validator->arena, &validator->type_parts, uint32_t, type->id)
+             : SIDE_RECORD(validator->arena, &validator->attr_parts, uint32_t, attr->id);
+    if (!*parts) {
+        struct inspection inner = {validator, inspection->op, 1};
+        if (!(type ? inspect_type_parts(&inner, type) : inspect_attr_parts(&inner, attr)))
+            return false;
+        if (inner.parts > MAX_TYPE_PARTS)
+            return refuse_excess(inspection, "a type or attribute with too many parts",
+                                 MAX_TYPE_PARTS);
+        *parts = (uint32_t)inner.parts;
     }
-    struct inspection inner = {validator, inspection->op, 1};
-    if (!(type ? inspect_type_parts(&inner, type) : inspect_attr_parts(&inner, attr)))
-        return false;
-    if (inner.parts > MAX_TYPE_PARTS)
-        return refuse_excess(inspection, "a type or attribute with too many parts", MAX_TYPE_PARTS);
-    spmd_map_put(validator->arena, &validator->well_formed, key,
-                 spmd_copy(validator->arena, &inner.parts, sizeof inner.parts));
-    inspection->parts += inner.parts;
+    inspection->parts += *parts;
     return true;
 }
 

@@ -218,27 +218,27 @@ static bool check_mode(struct validator *validator, const struct spmd_op *op)
     return true;
 }
 
-static bool differs_only_in_case(const struct spmd_string *name, const char *wanted, size_t length)
+static bool differs_only_in_case(const struct spmd_string *name, const struct spmd_string *wanted)
 {
     const int lower_case = 'a' - 'A';
-    for (size_t i = 0; name->length == length && i < length; i++)
-        if ((name->text[i] | lower_case) != (wanted[i] | lower_case))
+    if (name == wanted || name->length != wanted->length)
+        return false;
+    for (size_t i = 0; i < name->length; i++)
+        if ((name->text[i] | lower_case) != (wanted->text[i] | lower_case))
             return false;
-    return name->length == length && memcmp(name->text, wanted, length) != 0;
+    return true;
 }
 
 /* Any attribute may be attached, but `isblocking = false` would silently leave a call blocking. */
 static bool check_spelling(struct validator *validator, const struct spmd_op *op)
 {
+    struct property_list list = spmd_list_properties(&validator->properties, op->kind);
     for (uint32_t i = 0; op->attributes && i < op->attributes->count; i++) {
         const struct spmd_string *name = op->attributes->entries[i].name;
-        for (const char *word = spmd_op_table[op->kind].properties; *word;) {
-            size_t length = strcspn(word, " ");
-            if (differs_only_in_case(name, word, length))
-                return spmd_refuse(validator, op, "has no attribute '%s'; did you mean '%.*s'?",
-                                   name->text, (int)length, word);
-            word += length + (word[length] != 0);
-        }
+        for (uint32_t j = 0; j < list.count; j++)
+            if (differs_only_in_case(name, list.items[j].name))
+                return spmd_refuse(validator, op, "has no attribute '%s'; did you mean '%s'?",
+                                   name->text, list.items[j].name->text);
     }
     return true;
 }

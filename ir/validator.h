@@ -12,6 +12,7 @@
 #include "ir/properties.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
+#include "support/side_table.h"
 
 struct validator {
     struct spmd_module *module;
@@ -20,7 +21,9 @@ struct validator {
     uint32_t errors;
     struct spmd_diagnostic *last_error;
     struct property_cache properties;
-    struct spmd_map well_formed;  /* From a type or attribute to the number of its parts. */
+    /* By id, the number of parts of each type and attribute that was found well formed. */
+    struct side_table type_parts;
+    struct side_table attr_parts;
     struct spmd_map inner_tables; /* From a nested operation to the map of the symbols in it. */
     const struct spmd_type *role_types[128];
 };

@@ -66,11 +66,9 @@ void spmd_add_symbol_name(struct parser *parser, struct token symbol)
 
 void spmd_add_symbol_use(struct parser *parser, struct token symbol)
 {
-    enum op_kind kind = current_draft(parser)->kind;
-    /* An operation that takes an address has the symbol as its only property. */
-    const char *name =
-        spmd_op_table[kind].traits & CALLS ? "callee" : spmd_op_table[kind].properties;
-    spmd_add_attribute(parser, name,
+    struct draft *draft = current_draft(parser);
+    draft->symbol_use = symbol.text;
+    spmd_add_attribute(parser, spmd_symbol_property(draft->kind),
                        spmd_symbol_attr(parser->context, spmd_read_name(parser, symbol)));
 }
 
@@ -234,7 +232,6 @@ void spmd_complete_index_switch(struct parser *parser, uint32_t cases)
 
 void spmd_complete_constant(struct parser *parser, const struct spmd_attr *value)
 {
-
     if (!value->type || value->kind == ATTR_TYPE || value->kind == ATTR_DENSE_ARRAY)
         reject_draft(parser, "needs a number and its type");
     spmd_add_attribute(parser, "value", value);

@@ -12,22 +12,23 @@ enum {
 
 struct spmd_location spmd_locate(struct parser *parser, const char *at)
 {
-    if (at < parser->located) {
-        parser->located = parser->line_start = parser->text;
-        parser->line = 1;
-    }
+    /* Of the text that is used up, only the start of the module is still referred to. */
+    if (at < parser->intact.at && parser->drafts.count)
+        return parser->drafts.items[0].location;
+    struct text_place place = at < parser->located.at ? parser->intact : parser->located;
     for (;;) {
-        const char *newline = memchr(parser->located, '\n', (size_t)(at - parser->located));
+        const char *newline = memchr(place.at, '\n', (size_t)(at - place.at));
         if (!newline)
             break;
-        parser->located = parser->line_start = newline + 1;
-        parser->line++;
+        place.at = place.line_start = newline + 1;
+        place.line++;
     }
-    parser->located = at;
+    place.at = at;
+    parser->located = place;
     if (!parser->source)
         return (struct spmd_location){0};
-    return (struct spmd_location){parser->source, parser->line,
-                                  (uint32_t)(at - parser->line_start) + 1};
+    return (struct spmd_location){parser->source, place.line,
+                                  (uint32_t)(at - place.line_start) + 1};
 }
 
 _Noreturn void spmd_reject(struct parser *parser, const char *at, const char *format, ...)
@@ -41,11 +42,12 @@ _Noreturn void spmd_reject(struct parser *parser, const char *at, const char *fo
     longjmp(parser->failure, 1);
 }
 
-_Noreturn void spmd_reject_redefinition(struct parser *parser, struct token name, const char *first)
+_Noreturn void spmd_reject_redefinition(struct parser *parser, struct token name,
+                                        struct spmd_location first)
 {
     struct spmd_diagnostic *error = spmd_error(parser->context, spmd_locate(parser, name.text),
                                                "'%.*s' is defined twice", SHOWN(name));
-    spmd_add_note(error, spmd_locate(parser, first), "the first definition is here");
+    spmd_add_note(error, first, "the first definition is here");
     longjmp(parser->failure, 1);
 }
 

@@ -10,7 +10,7 @@ struct spmd_location spmd_locate(struct parser *parser, const char *at);
 _Noreturn void spmd_reject(struct parser *parser, const char *at, const char *format, ...)
     PRINTF_LIKE(3, 4);
 _Noreturn void spmd_reject_redefinition(struct parser *parser, struct token name,
-                                        const char *first);
+                                        struct spmd_location first);
 _Noreturn void spmd_reject_invalid_token(struct parser *parser, const struct lexer *lexer,
                                          struct token token);
 _Noreturn void spmd_reject_nesting(struct parser *parser, const char *at);

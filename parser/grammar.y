@@ -32,6 +32,7 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser);
 #include "parser/names.h"
 #include "parser/opaque.h"
 #include "parser/operations.h"
+#include "parser/precedents.h"
 #include "parser/task_forms.h"
 #include "parser/types.h"
 #include "support/limits.h"
@@ -102,10 +103,11 @@ static void spmd_yyerror(struct parser *parser, const char *message)
     OP_LLVM_COMPARE  OP_LLVM_EXTRACT  OP_LLVM_INSERT  OP_PRINT  OP_MPI  OP_MPI_CHECK
     OP_REMOTE_LOAD  OP_REMOTE_STORE  OP_REGIONS  OP_ATOMIC_REGION  OP_EVENT
     OP_TASK_CREATE  OP_TASK_REDUCTION  OP_TASK_SUBMIT  OP_TASK_TILE
+%token REPEATED_OPERATION
 
 %type <token> location word flag address_name
 %type <type>
-    type simple_type function_type llvm_type member type_annotation callee_type
+    type simple_type compound_type function_type llvm_type member type_annotation callee_type
 %type <attr>
     attribute constant symbol_reference dictionary parameter_attributes
 %type <span>
@@ -142,9 +144,9 @@ operation
     | result_names '=' form location            { spmd_finish_operation(parser, $4); }
     ;
 
+/* Each dialect's section adds to these. A nonterminal for each would cost a step. */
 form
-    : generic_form | spmd_form | func_form | cf_form | scf_form | arith_form | memref_form
-    | llvm_form | mpi_form | par_form | task_form
+    : REPEATED_OPERATION                        { spmd_follow_precedent(parser); }
     | WORD                                      { spmd_reject_operation(parser, $1.text, $1); }
     ;
 
@@ -154,11 +156,11 @@ bare_terminator
     | condition_head
     ;
 
-result_names: result_name | result_names ',' result_name;
-
-result_name
+result_names
     : VALUE                                     { spmd_add_result_name(parser, $1, NO_TOKEN); }
     | VALUE ':' INTEGER                         { spmd_add_result_name(parser, $1, $3); }
+    | result_names ',' VALUE                    { spmd_add_result_name(parser, $3, NO_TOKEN); }
+    | result_names ',' VALUE ':' INTEGER        { spmd_add_result_name(parser, $3, $5); }
     ;
 
 location
@@ -246,7 +248,7 @@ flag
 
 /* ---- The generic form ---- */
 
-generic_form
+form
     : generic_name '(' optional_operands ')' generic_successors generic_properties generic_regions
       attributes ':' type                       { spmd_apply_function_type(parser, $3, $10); }
     ;
@@ -263,7 +265,7 @@ generic_properties
 
 /* ---- spmd and printf ---- */
 
-spmd_form
+form
     : OP_SPMD begin '(' optional_operands ')' attributes
         { spmd_complete_short_form(parser, $4, NO_ITEMS(types)); }
     | OP_SPMD begin '(' optional_operands ')' attributes ':' types
@@ -280,7 +282,7 @@ printed_values
 
 /* ---- mpi ---- */
 
-mpi_form
+form
     : OP_MPI begin mpi_arguments attributes mpi_types mpi_results
         { spmd_complete_mpi_form(parser, $5, $6); }
     | OP_MPI_CHECK begin operand '=' error_class attributes ':' types
@@ -323,7 +325,7 @@ error_class
 
 /* ---- builtin and func ---- */
 
-func_form
+form
     : OP_MODULE begin keyword_attributes region
     | OP_MODULE begin symbol_name keyword_attributes region
     | OP_CONVERSION_CAST begin TO types attributes { spmd_add_results(parser, $4); }
@@ -376,7 +378,7 @@ parameter_attributes
 
 /* ---- cf ---- */
 
-cf_form
+form
     : OP_BRANCH begin destination attributes
     | OP_COND_BRANCH begin operand segment branch_weights ',' destination segment ','
       destination segment attributes
@@ -401,7 +403,7 @@ switch_cases
 
 /* ---- scf ---- */
 
-scf_form
+form
     : OP_IF begin operand arrow_types region else_region attributes
         { spmd_type_first_operand(parser, parser->flag_type); spmd_add_results(parser, $4); }
     | OP_FOR begin modifiers induction_variable '=' operand TO operand STEP operand loop_types
@@ -464,7 +466,7 @@ initial_values: segment | INIT operand_group;
 
 /* ---- par ---- */
 
-par_form
+form
     : OP_REGIONS begin regions attributes
     | OP_ATOMIC_REGION begin STRING arrow_types region attributes
         { spmd_add_string(parser, "lock", $3); spmd_add_results(parser, $4); }
@@ -473,7 +475,7 @@ par_form
 
 /* ---- task ---- */
 
-task_form
+form
     : OP_TASK_CREATE begin operand_group mapping operand_group attributes ':' types
         { spmd_add_results(parser, $8); }
     | OP_TASK_REDUCTION begin operand INIT SYMBOL WORD SYMBOL attributes
@@ -501,7 +503,7 @@ task_rank: %empty | ON operand;
 
 /* ---- arith and math ---- */
 
-arith_form
+form
     : OP_CONSTANT begin attributes constant     { spmd_complete_constant(parser, $4); }
     | OP_PLAIN begin attributes operands modifiers attributes ':' types
     | OP_COMPARE begin predicate ',' operands modifiers attributes ':' written_type
@@ -516,7 +518,7 @@ predicate
 
 /* ---- memref ---- */
 
-memref_form
+form
     : OP_ALLOC begin operand_group layout_symbols segment attributes ':' written_type
     | OP_LOAD begin operand indices attributes ':' written_type
     | OP_STORE begin operand ',' operand indices attributes ':' written_type
@@ -562,7 +564,7 @@ global_value
 
 /* ---- llvm ---- */
 
-llvm_form
+form
     : OP_NULLARY begin attributes
     | OP_TYPED_NULLARY begin attributes ':' written_type
     | OP_LLVM_CONSTANT begin '(' attribute ')' attributes ':' written_type
@@ -619,11 +621,12 @@ access_modifiers
 
 /* ---- Types ---- */
 
-type: simple_type | function_type;
+/* TYPE is in both, so that the commonest types take one step. */
+type: TYPE | compound_type | function_type;
+simple_type: TYPE | compound_type;
 
-simple_type
-    : TYPE
-    | TYPE_ALIAS                                { $$ = spmd_find_alias(parser, $1)->type; }
+compound_type
+    : TYPE_ALIAS                                { $$ = spmd_find_alias(parser, $1)->type; }
     | OPAQUE_TYPE                               { $$ = spmd_read_opaque_type(parser, $1); }
     | MEMREF type '>'
         { $$ = spmd_read_memref(parser, $1, $2, NULL, NULL); }

@@ -19,6 +19,7 @@ library_sources += files(
   'opaque.c',
   'operations.c',
   'parse.c',
+  'precedents.c',
   'task_forms.c',
   'tokens.c',
   'types.c',

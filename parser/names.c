@@ -11,13 +11,13 @@
 /* The token without its `#1`, whose number goes to `index`. */
 static struct token split_index(struct token name, int64_t *index)
 {
+    const char *digits = token_end(name);
+    while (digits[-1] >= '0' && digits[-1] <= '9')
+        digits--;
     *index = 0;
-    for (uint32_t i = 1; i < name.length; i++) {
-        if (name.text[i] == '#') {
-            const char *digits = name.text + i + 1;
-            spmd_read_digits(&digits, index);
-            name.length = i;
-        }
+    if (digits[-1] == '#') {
+        name.length = (uint32_t)(digits - name.text) - 1;
+        spmd_read_digits(&digits, index);
     }
     return name;
 }
@@ -46,12 +46,19 @@ static struct spmd_value *bound_value(struct parser *parser, const struct bindin
     return binding->first + index;
 }
 
-struct spmd_value *spmd_find_value(struct parser *parser, struct token name)
+static struct spmd_value *find_value(struct parser *parser, struct token name)
 {
     int64_t index = 0;
     const struct word *word = word_of(parser, split_index(name, &index));
     return is_visible(parser, word) ? bound_value(parser, binding_of(parser, word), name, index)
                                     : NULL;
+}
+
+struct spmd_value *spmd_find_value(struct parser *parser, struct token name)
+{
+    /* What the operation means now depends on more than its text. */
+    current_draft(parser)->may_be_precedent = false;
+    return find_value(parser, name);
 }
 
 static void connect(struct parser *parser, struct spmd_op *op, uint32_t index,
@@ -67,7 +74,7 @@ static void connect(struct parser *parser, struct spmd_op *op, uint32_t index,
 void spmd_resolve_operand(struct parser *parser, struct spmd_op *op, uint32_t index,
                           struct operand operand)
 {
-    struct spmd_value *value = spmd_find_value(parser, operand.name);
+    struct spmd_value *value = find_value(parser, operand.name);
     if (value) {
         connect(parser, op, index, operand, value);
         return;
@@ -83,8 +90,7 @@ static void resolve_forward_uses(struct parser *parser, struct word *word)
 {
     while (word->forward_use > LAST(parser->scopes).first_forward_use) {
         struct forward_use *use = &parser->forward_uses.items[word->forward_use - 1];
-        connect(parser, use->op, use->index, use->operand,
-                spmd_find_value(parser, use->operand.name));
+        connect(parser, use->op, use->index, use->operand, find_value(parser, use->operand.name));
         use->op = NULL;
         word->forward_use = use->earlier;
     }
@@ -93,11 +99,12 @@ static void resolve_forward_uses(struct parser *parser, struct word *word)
 void spmd_define_values(struct parser *parser, struct token name, struct spmd_value *first,
                         uint32_t count)
 {
-    if (memchr(name.text, '#', name.length))
+    int64_t index = 0;
+    if (split_index(name, &index).length != name.length)
         spmd_reject(parser, name.text, "a definition cannot have a '#' in its name");
     struct word *word = word_of(parser, name);
     if (is_visible(parser, word))
-        spmd_reject_redefinition(parser, name, binding_of(parser, word)->at);
+        spmd_reject_redefinition(parser, name, spmd_locate(parser, binding_of(parser, word)->at));
     for (uint32_t i = 0; i < count; i++)
         first[i].name = word->string;
     PUSH(parser->arena, parser->bindings,
@@ -142,7 +149,7 @@ void spmd_define_label(struct parser *parser, struct token name)
 {
     struct label *label = label_named(parser, name);
     if (label->is_defined)
-        spmd_reject_redefinition(parser, name, label->at);
+        spmd_reject_redefinition(parser, name, spmd_locate(parser, label->at));
     const struct spmd_block *entry = LAST(parser->scopes).block;
     if (entry && !entry->name && !entry->first)
         spmd_reject(parser, name.text,

@@ -8,7 +8,7 @@
 struct alias {
     const struct spmd_attr *value;
     struct token expansion;
-    const char *at;
+    struct spmd_location location;
 };
 
 static int closer_of(int opener)
@@ -137,9 +137,9 @@ void spmd_define_alias(struct parser *parser, struct token name, struct token eq
 {
     struct alias *alias = alias_named(parser, name);
     if (alias)
-        spmd_reject_redefinition(parser, name, alias->at);
+        spmd_reject_redefinition(parser, name, alias->location);
     alias = NEW(parser->arena, struct alias);
-    *alias = (struct alias){.value = value, .at = name.text};
+    *alias = (struct alias){.value = value, .location = spmd_locate(parser, name.text)};
     if (value->kind == ATTR_OPAQUE && !value->type) {
         alias->expansion = (struct token){value->text->text, (uint32_t)value->text->length, 0};
     } else {

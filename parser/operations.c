@@ -9,8 +9,13 @@
 #include "parser/locations.h"
 #include "parser/modifiers.h"
 #include "parser/names.h"
+#include "parser/precedents.h"
 #include "parser/tokens.h"
 #include "parser/words.h"
+
+enum {
+    LEAST_TEXT_USED_UP = 64 * 1024,
+};
 
 void spmd_add_result_name(struct parser *parser, struct token name, struct token count)
 {
@@ -30,11 +35,13 @@ void spmd_begin_operation(struct parser *parser, struct token name)
     draft->kind = (enum op_kind)name.kind;
     draft->at = name.text;
     draft->location = spmd_locate(parser, name.text);
+    draft->symbol_use = NULL;
     draft->name = NULL;
     draft->properties = NULL;
     draft->names = SPAN_FROM(parser->names, outer.first + outer.count);
     draft->segment_count = 0;
-    draft->is_generic = draft->is_variadic = false;
+    draft->is_generic = draft->is_variadic = draft->is_complete = false;
+    draft->may_be_precedent = spmd_is_repeated(parser, name.text);
     draft->base = (struct marks){.operands = HEIGHT(parser->operands),
                                  .types = HEIGHT(parser->types),
                                  .results = HEIGHT(parser->results),
@@ -59,6 +66,12 @@ void spmd_begin_generic_operation(struct parser *parser, struct token name)
     spmd_begin_operation(parser, name);
     current_draft(parser)->is_generic = true;
     current_draft(parser)->name = kind == OP_UNKNOWN ? text : NULL;
+}
+
+/* An operation that takes an address has the symbol as its only property. */
+const char *spmd_symbol_property(enum op_kind kind)
+{
+    return spmd_op_table[kind].traits & CALLS ? "callee" : spmd_op_table[kind].properties;
 }
 
 void spmd_set_properties(struct parser *parser, struct span entries)
@@ -182,7 +195,6 @@ static void normalise_attributes(struct parser *parser, const struct draft *draf
 static const struct spmd_attr *take_attributes(struct parser *parser, const struct draft *draft)
 {
     if (draft->segment_count) {
-
         spmd_add_attribute(parser, "operandSegmentSizes",
                            spmd_dense_array_attr(parser->context, parser->i32_type, draft->segments,
                                                  draft->segment_count));
@@ -216,7 +228,7 @@ static struct spmd_op *create_operation(struct parser *parser, const struct draf
         HEIGHT(parser->results) - base->results, HEIGHT(parser->regions) - base->regions,
         HEIGHT(parser->successors) - base->successors);
     op->location = draft->location;
-    op->attributes = take_attributes(parser, draft);
+    op->attributes = draft->attributes;
     if (draft->kind == OP_UNKNOWN)
         *spmd_ensure_extra(parser->module, op) =
             (struct spmd_op_extra){.name = draft->name, .properties = draft->properties};
@@ -234,12 +246,40 @@ static struct spmd_op *create_operation(struct parser *parser, const struct draf
     return op;
 }
 
+/* Between the symbols of a module, nothing usually refers to the text before. */
+static bool is_earlier_text_needed(const struct parser *parser)
+{
+    return parser->drafts.count > 1 ||
+           (parser->drafts.count && current_draft(parser)->kind != OP_MODULE) ||
+           parser->names.count || parser->operands.count || parser->bindings.count ||
+           parser->forward_uses.count || parser->labels.count || parser->late_locations.count;
+}
+
+/* Builds the operations to come in the text of those that are done, so that a large module and its
+ * whole text are never in memory together. */
+static void use_up_text(struct parser *parser)
+{
+    size_t size = (size_t)(parser->located.at - parser->intact.at);
+    if (size < LEAST_TEXT_USED_UP || is_earlier_text_needed(parser))
+        return;
+    parser->context->sources.items[parser->source - 1].text = NULL;
+    spmd_lend(parser->module->arena, (char *)parser->intact.at, size);
+    parser->intact = parser->located;
+}
+
 void spmd_finish_operation(struct parser *parser, struct token location)
 {
-    const struct draft *draft = current_draft(parser);
-    if (!draft->is_generic)
-        spmd_apply_form(parser);
+    struct draft *draft = current_draft(parser);
+    if (!draft->is_complete) {
+        if (!draft->is_generic)
+            spmd_apply_form(parser);
+        draft->attributes = take_attributes(parser, draft);
+    }
     struct spmd_op *op = create_operation(parser, draft);
+    if (draft->may_be_precedent) {
+        /* The token after the operation, or its location, is the last that was scanned. */
+        spmd_keep_precedent(parser, op, token_end(parser->previous));
+    }
     spmd_insert_op(spmd_current_block(parser), NULL, op);
     name_results(parser, draft, op);
     spmd_attach_location(parser, op, location);
@@ -254,4 +294,6 @@ void spmd_finish_operation(struct parser *parser, struct token location)
     parser->regions.count = draft->base.regions;
     parser->blocks.count = draft->base.blocks;
     parser->drafts.count--;
+    if (parser->may_use_up_text)
+        use_up_text(parser);
 }

@@ -12,6 +12,8 @@ void spmd_begin_generic_operation(struct parser *parser, struct token name);
 /* The location is empty if none is written. */
 void spmd_finish_operation(struct parser *parser, struct token location);
 
+/* The attribute that holds the symbol which an operation's custom form refers to. */
+const char *spmd_symbol_property(enum op_kind kind);
 void spmd_set_properties(struct parser *parser, struct span entries);
 void spmd_add_attribute(struct parser *parser, const char *name, const struct spmd_attr *value);
 void spmd_add_string(struct parser *parser, const char *name, struct token text);

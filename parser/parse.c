@@ -5,6 +5,7 @@
 #include "parser/grammar.h"
 #include "parser/locations.h"
 #include "parser/names.h"
+#include "parser/precedents.h"
 #include "support/limits.h"
 
 /* How files begin that people may take for IR text. */
@@ -28,13 +29,14 @@ static struct parser *create_parser(struct spmd_context *context, const char *te
     parser->context = context;
     parser->arena = parser->buffer.arena = arena;
     parser->lexer = (struct lexer){.cursor = text, .end = text + length};
-    parser->text = parser->located = parser->line_start = parser->token.text = text;
-    parser->line = 1;
+    parser->token.text = text;
+    parser->located = parser->intact = (struct text_place){text, text, 1};
     parser->goal = goal;
     parser->index_type = spmd_index_type(context);
     parser->i32_type = spmd_integer_type(context, 32);
     parser->i64_type = spmd_integer_type(context, 64);
     parser->flag_type = spmd_integer_type(context, 1);
+    spmd_create_precedents(parser);
     /* Empty lists point into these stacks too, so none of them may be NULL. */
     RESERVE(arena, parser->names, 1);
     RESERVE(arena, parser->types, 1);
@@ -86,7 +88,7 @@ static void unwrap_module(struct spmd_module *module)
 
 static void read_module(struct parser *parser)
 {
-    parser->module->op->location = spmd_locate(parser, parser->text);
+    parser->module->op->location = spmd_locate(parser, parser->intact.at);
     spmd_open_file_scope(parser);
     spmd_yyparse(parser);
     spmd_close_file_scope(parser);
@@ -94,8 +96,8 @@ static void read_module(struct parser *parser)
     unwrap_module(parser->module);
 }
 
-struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *path,
-                                      const char *text, size_t length)
+static struct spmd_module *parse_module(struct spmd_context *context, const char *path,
+                                        const char *text, size_t length, bool may_use_up_text)
 {
     if (!strncmp(text, byte_order_mark, strlen(byte_order_mark))) {
         text += strlen(byte_order_mark);
@@ -112,6 +114,7 @@ struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *
     struct parser *parser = create_parser(context, text, length, T_GOAL_MODULE);
     parser->module = module;
     parser->source = source;
+    parser->may_use_up_text = may_use_up_text;
     bool is_read = attempt(parser, read_module);
     spmd_destroy_arena(parser->arena);
     if (is_read)
@@ -120,10 +123,22 @@ struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *
     return NULL;
 }
 
+struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *path,
+                                      const char *text, size_t length)
+{
+    return parse_module(context, path, text, length, false);
+}
+
+struct spmd_module *spmd_parse_module_in_place(struct spmd_context *context, const char *path,
+                                               char *text, size_t length)
+{
+    return parse_module(context, path, text, length, true);
+}
+
 static void read_fragment(struct parser *parser)
 {
-    if (parser->lexer.end - parser->text > MAX_SOURCE_BYTES)
-        spmd_reject(parser, parser->text, "the text is longer than the limit of %d bytes",
+    if (parser->lexer.end - parser->intact.at > MAX_SOURCE_BYTES)
+        spmd_reject(parser, parser->intact.at, "the text is longer than the limit of %d bytes",
                     MAX_SOURCE_BYTES);
     spmd_yyparse(parser);
 }

@@ -9,6 +9,10 @@
  * context for showing lines in messages, and the module itself does not point into it. */
 struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *path,
                                       const char *text, size_t length);
+/* The same, but text that has been read may be overwritten with operations, so it must outlive the
+ * module. If that happens, the source is left with its length and no text. */
+struct spmd_module *spmd_parse_module_in_place(struct spmd_context *context, const char *path,
+                                               char *text, size_t length);
 
 /* One type or attribute, from a NUL-terminated text that need not outlive the call. */
 const struct spmd_type *spmd_parse_type(struct spmd_context *context, const char *text);

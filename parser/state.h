@@ -8,9 +8,11 @@
 
 #include "ir/ir.h"
 #include "lexer/lexer.h"
+#include "support/side_table.h"
 
 #include <setjmp.h>
 
+struct precedents;
 struct word;
 
 /* A part of one of the stacks. */
@@ -52,22 +54,26 @@ struct marks {
 
 enum {
     MAX_SEGMENTS = 4,
-    RECENT_WORDS = 1024,
+    RECENT_WORDS = 512,
 };
 
 /* An operation whose text is being read. */
 struct draft {
     enum op_kind kind;
     const char *at;
+    const char *symbol_use; /* The symbol that its custom form refers to, or NULL. */
     struct spmd_location location;
     const struct spmd_string *name;     /* Of an OP_UNKNOWN. */
     const struct spmd_attr *properties; /* Likewise. */
+    const struct spmd_attr *attributes; /* Once it is complete. */
     struct span names;
     struct marks base;
     int64_t segments[MAX_SEGMENTS];
     uint32_t segment_count;
     bool is_generic;
     bool is_variadic;
+    bool is_complete; /* It has the types and attributes of its generic form. */
+    bool may_be_precedent;
 };
 
 /* What the name of a value means, until its region ends. */
@@ -119,6 +125,12 @@ struct late_location {
     struct token text;
 };
 
+struct text_place {
+    const char *at;
+    const char *line_start;
+    uint32_t line;
+};
+
 struct parser {
     struct spmd_context *context;
     struct spmd_arena *arena;
@@ -126,18 +138,17 @@ struct parser {
     jmp_buf failure;
 
     struct lexer lexer;
-    const char *text;
     struct token token; /* The last that was scanned. */
     struct token previous;
-    int goal;        /* The grammar's token that is to come first, or 0. */
-    bool key_is_due; /* The next word is a dictionary's key, even if it is a keyword. */
-    struct spmd_map words;
+    int goal;                /* The grammar's token that is to come first, or 0. */
+    bool key_is_due;         /* The next word is a dictionary's key, even if it is a keyword. */
+    struct side_table words; /* By the id of their string. */
     struct recent_word recent_words[RECENT_WORDS];
+    struct precedents *precedents;
 
-    /* The last place that was located. */
-    const char *located;
-    const char *line_start;
-    uint32_t line;
+    struct text_place located; /* The last that was. */
+    struct text_place intact;  /* The text before it has become memory of the module. */
+    bool may_use_up_text;
     uint32_t source;
 
     VECTOR(struct draft) drafts;

@@ -5,6 +5,7 @@
 #include "parser/forms.h"
 #include "parser/grammar.h"
 #include "parser/opaque.h"
+#include "parser/precedents.h"
 #include "parser/types.h"
 #include "parser/words.h"
 
@@ -115,6 +116,29 @@ enum op_kind spmd_operation_named(struct parser *parser, const struct spmd_strin
     return string_is(name, spmd_op_table[kind].name) ? kind : OP_UNKNOWN;
 }
 
+/* A keyword may also go on with another operation. */
+static bool always_names_operation(const struct meaning *meaning)
+{
+    return meaning->op != OP_UNKNOWN && meaning->token != T_WORD &&
+           meaning->token == spmd_form_token(meaning->op);
+}
+
+bool spmd_ends_operation(struct parser *parser, const char *at)
+{
+    while (*at == ' ' || *at == '\n')
+        at++;
+    if (*at == '%' || *at == '"' || *at == '}')
+        return true;
+    struct lexer ahead = {.cursor = at, .end = parser->lexer.end};
+    struct token next = spmd_scan_token(&ahead);
+    if (next.kind != TOKEN_WORD)
+        return next.kind == TOKEN_VALUE || next.kind == TOKEN_STRING || next.kind == TOKEN_LABEL ||
+               next.kind == '}';
+    /* A word that has not been met yet has no meaning, and finding one may end in an error. */
+    const struct meaning *meaning = &spmd_find_word(parser, next.text, next.length)->meaning;
+    return meaning->token == T_LOCATION || always_names_operation(meaning);
+}
+
 /* Makes the bracketed text that comes next a part of the current token. */
 static void take_body(struct parser *parser, char bracket)
 {
@@ -144,6 +168,8 @@ static int classify_word(struct parser *parser, SPMD_YYSTYPE *value)
         value->type = meaning->type;
         return token;
     }
+    if (always_names_operation(meaning) && spmd_find_precedent(parser))
+        return T_REPEATED_OPERATION;
     if (token == T_WORD && parser->token.kind == TOKEN_BANG_NAME)
         token = classify_marked_name(parser, T_OPAQUE_TYPE, T_TYPE_ALIAS);
     if (meaning->body)
@@ -171,6 +197,8 @@ int spmd_yylex(SPMD_YYSTYPE *value, struct parser *parser)
         return kind;
     if (key_is_due && (kind == TOKEN_WORD || kind == TOKEN_STRING))
         return T_KEY;
+    if (kind == TOKEN_STRING && *parser->lexer.cursor == '(' && spmd_find_precedent(parser))
+        return T_REPEATED_OPERATION;
     if (plain_tokens[kind])
         return plain_tokens[kind];
     if (kind == TOKEN_INVALID)

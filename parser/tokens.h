@@ -6,5 +6,8 @@
 
 /* The operation with exactly this name, or OP_UNKNOWN. The answer is remembered. */
 enum op_kind spmd_operation_named(struct parser *parser, const struct spmd_string *name);
+/* Whether what comes next at `at` is a location, or else cannot be a part of the operation before.
+ */
+bool spmd_ends_operation(struct parser *parser, const char *at);
 
 #endif

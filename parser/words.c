@@ -29,12 +29,8 @@ struct word *spmd_find_word(struct parser *parser, const char *text, size_t leng
         (length <= 16 || !memcmp(recent->word->string->text, text, length)))
         return recent->word;
     const struct spmd_string *string = spmd_intern(parser->context, text, length);
-    wanted.word = spmd_map_get(&parser->words, address_key(string));
-    if (!wanted.word) {
-        wanted.word = NEW(parser->arena, struct word);
-        wanted.word->string = string;
-        spmd_map_put(parser->arena, &parser->words, address_key(string), wanted.word);
-    }
+    wanted.word = SIDE_RECORD(parser->arena, &parser->words, struct word, string->id);
+    wanted.word->string = string;
     *recent = wanted;
     return wanted.word;
 }

@@ -18,11 +18,18 @@ struct chunk {
     struct chunk *next;
 };
 
+/* The start of lent memory that is not in use yet. */
+struct loan {
+    struct loan *next;
+    size_t size;
+};
+
 struct spmd_arena {
     struct spmd_heap *heap;
     struct spmd_arena *older;
     struct spmd_arena *newer;
     struct chunk chunks; /* The head of a ring. */
+    struct loan *loans;
     char *free;
     size_t room;
     size_t chunk_size;
@@ -142,17 +149,28 @@ static void *resize_chunk(struct spmd_arena *arena, struct chunk *old, size_t si
     return chunk + 1;
 }
 
+/* Makes room for any block that is not LARGE. */
+static void refill(struct spmd_arena *arena)
+{
+    if (arena->loans) {
+        arena->free = (char *)arena->loans;
+        arena->room = arena->loans->size;
+        arena->loans = arena->loans->next;
+        return;
+    }
+    arena->free = resize_chunk(arena, NULL, arena->chunk_size);
+    arena->room = arena->chunk_size;
+    if (arena->chunk_size < LARGEST_CHUNK)
+        arena->chunk_size *= 2;
+}
+
 static void *take(struct spmd_arena *arena, size_t size)
 {
     if (size >= LARGE)
         return resize_chunk(arena, NULL, size);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (size > arena->room || !arena->free) {
-        arena->free = resize_chunk(arena, NULL, arena->chunk_size);
-        arena->room = arena->chunk_size;
-        if (arena->chunk_size < LARGEST_CHUNK)
-            arena->chunk_size *= 2;
-    }
+    if (size > arena->room || !arena->free)
+        refill(arena);
     void *block = arena->free;
     arena->free += size;
     arena->room -= size;
@@ -193,10 +211,11 @@ void spmd_release(struct spmd_arena *arena, void *block, size_t size)
 void spmd_lend(struct spmd_arena *arena, void *block, size_t size)
 {
     size_t padding = (size_t)(0 - (uintptr_t)block) & (ALIGNMENT - 1);
-    if (size <= padding)
+    if (size < padding + LARGE)
         return;
-    arena->free = (char *)block + padding;
-    arena->room = size - padding;
+    struct loan *loan = (struct loan *)((char *)block + padding);
+    *loan = (struct loan){arena->loans, size - padding};
+    arena->loans = loan;
 }
 
 void *spmd_copy(struct spmd_arena *arena, const void *bytes, size_t size)

@@ -3,6 +3,7 @@ library_sources += files(
   'diagnostic.c',
   'map.c',
   'memory.c',
+  'side_table.c',
   'symbols.c',
   'text.c',
   'vector.c',
