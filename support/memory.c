@@ -5,11 +5,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A block of LARGE bytes or more has a chunk to itself, so that it can be resized and released. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+/* ASan knows only chunks, so it is told of the blocks in them, and each is followed by a gap. */
+#if defined(__SANITIZE_ADDRESS__) || defined(HAS_ADDRESS_SANITIZER)
+#include <sanitizer/asan_interface.h>
+#define GAP 32
+#define POISON(block, size) __asan_poison_memory_region((block), (size))
+#define UNPOISON(block, size) __asan_unpoison_memory_region((block), (size))
+#else
+#define GAP 0
+#define POISON(block, size) ((void)0)
+#define UNPOISON(block, size) ((void)0)
+#endif
+
+/* A block of this many bytes or more has a chunk to itself, so that it can be resized and released.
+ * A test sets it to 1, so that the allocator sees every request. */
+#ifndef SPMD_LARGE_BLOCK
+#define SPMD_LARGE_BLOCK 4096
+#endif
+
 enum {
     ALIGNMENT = 8,
-    LARGE = 4096,
-    FIRST_CHUNK = 2 * LARGE,
+    LARGE = SPMD_LARGE_BLOCK,
+    FIRST_CHUNK = 2 * LARGE + GAP,
     LARGEST_CHUNK = 1 << 20,
 };
 
@@ -160,6 +183,8 @@ static void refill(struct spmd_arena *arena)
     }
     arena->free = resize_chunk(arena, NULL, arena->chunk_size);
     arena->room = arena->chunk_size;
+    if (!arena->heap->reallocate) /* Another allocator might hand it out again as it is. */
+        POISON(arena->free, arena->room);
     if (arena->chunk_size < LARGEST_CHUNK)
         arena->chunk_size *= 2;
 }
@@ -168,12 +193,13 @@ static void *take(struct spmd_arena *arena, size_t size)
 {
     if (size >= LARGE)
         return resize_chunk(arena, NULL, size);
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (size > arena->room || !arena->free)
+    size_t stride = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (stride > arena->room || !arena->free)
         refill(arena);
     void *block = arena->free;
-    arena->free += size;
-    arena->room -= size;
+    UNPOISON(block, size);
+    arena->free += stride;
+    arena->room -= stride;
     return block;
 }
 
@@ -195,13 +221,20 @@ void *spmd_grow(struct spmd_arena *arena, void *block, size_t old_size, size_t n
     if (old_size >= LARGE)
         return resize_chunk(arena, (struct chunk *)block - 1, new_size);
     void *grown = take(arena, new_size);
-    return old_size ? memcpy(grown, block, old_size) : grown;
+    if (old_size) {
+        memcpy(grown, block, old_size);
+        spmd_release(arena, block, old_size);
+    }
+    return grown;
 }
 
 void spmd_release(struct spmd_arena *arena, void *block, size_t size)
 {
-    if (size < LARGE)
+    if (size < LARGE) {
+        if (!arena->heap->reallocate)
+            POISON(block, size);
         return;
+    }
     struct chunk *chunk = (struct chunk *)block - 1;
     chunk->previous->next = chunk->next;
     chunk->next->previous = chunk->previous;
@@ -211,7 +244,7 @@ void spmd_release(struct spmd_arena *arena, void *block, size_t size)
 void spmd_lend(struct spmd_arena *arena, void *block, size_t size)
 {
     size_t padding = (size_t)(0 - (uintptr_t)block) & (ALIGNMENT - 1);
-    if (size < padding + LARGE)
+    if (size < padding + sizeof(struct loan) + FIRST_CHUNK)
         return;
     struct loan *loan = (struct loan *)((char *)block + padding);
     *loan = (struct loan){arena->loans, size - padding};
