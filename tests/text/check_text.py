@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 SKIP = 77
@@ -93,12 +94,55 @@ def check_errors(spmdc, cases):
         sys.exit("\n".join(failures))
 
 
+def require_alike_when_commented(spmdc, text):
+    """A line with a comment at its end is never copied from an earlier one."""
+    commented = text.replace("\n", " // alone\n")
+    require_equal("repeated lines", opt(spmdc, commented), opt(spmdc, text))
+
+
+def check_repeats(spmdc, text):
+    require_alike_when_commented(spmdc, text)
+    for form in FORMS:
+        printed = opt(spmdc, text, form)
+        copies = [re.sub(r"(?<=%)(?=\w)", prefix, printed) for prefix in ("a", "b", "c", "dd")]
+        require_alike_when_commented(spmdc, "".join(f"module {{\n{it}}}\n" for it in copies))
+
+
+def check_large_file(spmdc):
+    """The text of a large file is not kept, yet it reads and is quoted like one that is."""
+    padding = "// " + "-" * 1000
+    body = "".join(
+        f"func.func @f{i}(%a: i32) {{\n  {padding}\n  %b = arith.addi %a, %a : i32\n  return\n}}\n"
+        for i in range(4500)
+    )
+    texts = [
+        (0, body),
+        (0, "\ufeffmodule @all {\r\n" + body + "} loc(#end)\n#end = loc(unknown)\n"),
+        (0, '%v = "a.b"() : () -> i1\n' + body + '"a.c"(%v) : (i1) -> ()\n'),
+        (0, '"a.c"(%v) : (i1) -> () loc(#it)\n' + body + '%v = "a.b"() : () -> i1\n#it = loc("a")'),
+        (2, "\ufeff" + body + "func.func private @f1()\n"),
+        (2, "#twice = 1\n" + body + "#twice = 2\n"),
+        (2, "\n module attributes {a, a} {\n" + body + "}\n"),
+        (2, body + "func.func @g() {\n  cf.br ^nowhere\n}\n"),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "large.mlir")
+        for status, text in texts:
+            path.write_bytes(text.encode())
+            named, piped = run([spmdc, "opt", path], ""), run([spmdc, "opt", "-"], text)
+            require_equal("the status", str(status), str(named.returncode))
+            require_equal("the output", piped.stdout, named.stdout)
+            require_equal("the errors", piped.stderr, named.stderr.replace(str(path), "<stdin>"))
+
+
 CHECKS: dict = {
     "print": check_print,
     "round-trip": check_round_trip,
     "mlir-opt": check_mlir_opt,
     "coverage": check_coverage,
     "errors": check_errors,
+    "repeats": check_repeats,
+    "large-file": check_large_file,
 }
 
 if __name__ == "__main__":

@@ -33,6 +33,17 @@ foreach name : ['generic', 'locations', 'standard']
   )
 endforeach
 
+foreach name : ['generic', 'locations', 'par', 'repeats', 'short_form', 'spmd', 'standard', 'task']
+  test(
+    'repeats-' + name,
+    python,
+    args: [check_text, 'repeats', spmdc, files(name + '.mlir')],
+    suite: 'text',
+  )
+endforeach
+
+test('large-file', python, args: [check_text, 'large-file', spmdc], suite: 'text', timeout: 120)
+
 test(
   'every-operation',
   python,
