@@ -1,4 +1,5 @@
 library_sources += files(
+  'ancestors.c',
   'attribute.c',
   'builder.c',
   'dominance.c',
