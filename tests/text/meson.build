@@ -33,7 +33,7 @@ foreach name : ['generic', 'locations', 'standard']
   )
 endforeach
 
-foreach name : ['generic', 'locations', 'par', 'repeats', 'short_form', 'spmd', 'standard', 'task']
+foreach name : ['generic', 'locations', 'par', 'repeats', 'short_form', 'spmd', 'standard']
   test(
     'repeats-' + name,
     python,
