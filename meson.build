@@ -74,6 +74,7 @@ internal_dependency = declare_dependency(
 
 subdir('importer')
 subdir('tools')
+subdir('packaging')
 
 if get_option('tests') and not meson.is_subproject()
   subdir('examples')
