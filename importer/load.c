@@ -38,6 +38,8 @@ static LLVMModuleRef read_module(const struct loader *loader)
     char *message = NULL;
     if (LLVMCreateMemoryBufferWithContentsOfFile(loader->path, &buffer, &message))
         fail("cannot read %s: %s", loader->path, message);
+    if (!LLVMGetBufferSize(buffer))
+        fail("%s is empty", loader->path);
     if (LLVMParseIRInContext(loader->program->context, buffer, &module, &message))
         fail("%s is not bitcode or assembly that LLVM %d reads; make it with clang-%d -g -O0 -c "
              "-emit-llvm (%.*s)",

@@ -2,8 +2,10 @@
 #include "importer/writer.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char usage[] =
@@ -65,6 +67,32 @@ static bool read_arguments(struct request *request, int count, char **arguments)
     return true;
 }
 
+static bool write_and_close(FILE *file, const struct spmd_text *text)
+{
+    return file && fwrite(text->bytes, 1, text->length, file) == text->length && fclose(file) == 0;
+}
+
+/* A plain file is replaced only by a complete one. Links and devices are written as they are. */
+static bool write_file(struct spmd_arena *arena, const char *path, const struct spmd_text *text)
+{
+    struct stat status;
+    bool is_there = lstat(path, &status) == 0;
+    if (is_there && (!S_ISREG(status.st_mode) || access(path, W_OK) != 0))
+        return write_and_close(fopen(path, "w"), text);
+    const char *temporary = spmd_format(arena, "%s.%ld.part", path, (long)getpid());
+    FILE *file = fopen(temporary, "wx");
+    if (!file)
+        return false;
+    if (is_there)
+        (void)fchmod(fileno(file), status.st_mode & 0777);
+    if (write_and_close(file, text) && rename(temporary, path) == 0)
+        return true;
+    int error = errno;
+    unlink(temporary);
+    errno = error;
+    return false;
+}
+
 static void import(void *argument)
 {
     struct request *request = argument;
@@ -73,8 +101,8 @@ static void import(void *argument)
     prepare_program(&program);
     struct spmd_text text = write_program(&program);
     bool is_file = request->output && strcmp(request->output, "-") != 0;
-    FILE *file = is_file ? fopen(request->output, "w") : stdout;
-    if (!file || fwrite(text.bytes, 1, text.length, file) != text.length || fclose(file) != 0)
+    if (is_file ? !write_file(program.arena, request->output, &text)
+                : !write_and_close(stdout, &text))
         fail("cannot write %s: %s", is_file ? request->output : "the output", strerror(errno));
     /* Taking a large module apart costs a tenth of the whole run. */
     _Exit(EXIT_SUCCESS);
@@ -82,8 +110,13 @@ static void import(void *argument)
 
 int main(int count, char **arguments)
 {
+    /* A closed pipe and a file size limit then show as failed writes, which get a message. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     struct request request = {0};
     if (read_arguments(&request, count, arguments) && !spmd_guard(&request.heap, import, &request))
         fail("out of memory");
+    if (fflush(stdout) != 0)
+        fail("cannot write the output: %s", strerror(errno));
     return EXIT_SUCCESS;
 }

@@ -109,7 +109,8 @@ static inline int spmd_starpu_remove(const char *path, const struct stat *status
  * home. Without accelerators that is not worth keeping. */
 static inline void spmd_starpu_launch(struct starpu_conf *configuration)
 {
-    const char *parent = getenv("TMPDIR");
+    /* `spmdc run` names a folder that it removes even if the job is killed. */
+    const char *parent = getenv("SPMD_TMPDIR") ? getenv("SPMD_TMPDIR") : getenv("TMPDIR");
     char folder[4096];
     snprintf(folder, sizeof folder, "%s/spmd-starpu-XXXXXX", parent && *parent ? parent : "/tmp");
     bool is_temporary =

@@ -5,6 +5,7 @@
 #include "tools/output.h"
 #include "tools/process.h"
 #include "tools/progress.h"
+#include "tools/relay.h"
 #include "tools/render.h"
 #include "tools/simulate.h"
 #include "tools/timing.h"
@@ -93,39 +94,44 @@ static void add_compile_flags(struct string_list *command, const struct request 
     }
 }
 
-static bool call_compiler(const struct build *build, const char *source)
+/* Returns false after complaining. */
+static bool write_compile_command(const struct build *build, const char *source,
+                                  struct string_list *command)
 {
     const struct request *request = build->request;
-    struct string_list command = {0};
-    add_string(&command, "%s", build->compiler);
-    add_string(&command, "-std=c11");
-    add_string(&command, "-O%d", request->is_unoptimised ? 0 : 2);
+    add_string(command, "%s", build->compiler);
+    add_string(command, "-std=c11");
+    add_string(command, "-O%d", request->is_unoptimised ? 0 : 2);
     if (build->uses_openmp)
-        add_string(&command, "-fopenmp");
-    add_compile_flags(&command, request);
-    add_string(&command, "%s", source);
-    add_string(&command, "-o");
-    add_string(&command, "%s", build->executable);
-    add_strings(&command, &request->link_flags);
-    add_library_flags(&build->toolchain, &command);
-    int status = -1;
-    if ((!build->uses_starpu || add_starpu_flags(&command, build->workspace)) &&
-        add_module_libraries(&command, build->module)) {
-        add_string(&command, "-lm");
-        /* The compiler's own temporary files then go with the workspace. */
-        struct string_list settings = {0};
-        add_string(&settings, "TMPDIR=%s", build->workspace);
-        show_progress("compiling");
-        status = run_process(&command, &settings);
-        stop_progress();
-        free_strings(&settings);
-    }
-    free_strings(&command);
-    if (status > 0) {
-        complain("'%s' failed with status %d", build->compiler, status);
+        add_string(command, "-fopenmp");
+    add_compile_flags(command, request);
+    add_string(command, "%s", source);
+    add_string(command, "-o");
+    add_string(command, "%s", build->executable);
+    add_strings(command, &request->link_flags);
+    add_library_flags(&build->toolchain, command);
+    if ((build->uses_starpu && !add_starpu_flags(command, build->workspace)) ||
+        !add_module_libraries(command, build->module))
+        return false;
+    add_string(command, "-lm");
+    return true;
+}
+
+static bool call_compiler(const struct build *build, const char *source)
+{
+    struct job job = {.log = format_text("%s.log", source)};
+    show_progress("compiling");
+    bool has_run = write_compile_command(build, source, &job.command) &&
+                   run_compilers(&job, 1, build->workspace) && !complain_if_full(&job);
+    stop_progress();
+    if (has_run)
+        print_log(&job);
+    if (has_run && job.status) {
+        complain("'%s' failed with status %d", build->compiler, job.status);
         advise_on_libraries(&build->toolchain);
     }
-    return status == 0;
+    free_job(&job);
+    return has_run && !job.status;
 }
 
 /* The first line of generated C says how to build it. */
@@ -217,7 +223,7 @@ static int launch(const struct build *build)
         launch_settings(build->launcher, request->processes, build->uses_openmp, build->uses_starpu,
                         build->workspace);
     time_phase("running");
-    int status = run_process(&command, &settings);
+    int status = run_relayed(&command, &settings);
     free_strings(&settings);
     free_strings(&command);
     return status < 0 ? STATUS_TROUBLE : status;

@@ -158,6 +158,8 @@ static bool have_succeeded(const struct job *jobs, size_t count)
     for (const struct job *job = jobs; job < jobs + count; job++) {
         if (!job->status || ++failures > MOST_FAILURES_SHOWN)
             continue;
+        if (complain_if_full(job))
+            break;
         print_log(job);
         complain("%s cannot compile '%s'; %s", base_name(job->command.items[0]),
                  job->command.items[job->command.count - 1], advice_for(job));
@@ -175,10 +177,8 @@ static bool run_clang(struct compilation *compilation, const struct unit_list *u
     for (size_t i = 0; i < units->count; i++)
         if (units->items[i].language != LANGUAGE_LLVM)
             jobs[count++] = make_job(compilation, &units->items[i], files->items[i]);
-    struct string_list settings = {0};
-    add_string(&settings, "TMPDIR=%s", compilation->workspace);
-    bool is_done = run_jobs(jobs, count, &settings) && have_succeeded(jobs, count);
-    free_strings(&settings);
+    bool is_done =
+        run_compilers(jobs, count, compilation->workspace) && have_succeeded(jobs, count);
     for (size_t i = 0; i < count; i++)
         free_job(&jobs[i]);
     free(jobs);

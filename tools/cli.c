@@ -111,7 +111,8 @@ bool is_listed(const struct string_list *list, const char *text)
     return false;
 }
 
-char *list_names(const struct string_list *list)
+/* The first few, with commas, and how many more there are. To be freed. */
+static char *list_names(const struct string_list *list)
 {
     char *text = format_text("%s", list->count ? list->items[0] : "");
     for (size_t i = 1; i < list->count && i <= MOST_NAMES_SHOWN; i++) {
@@ -121,6 +122,14 @@ char *list_names(const struct string_list *list)
         text = longer;
     }
     return text;
+}
+
+void warn_of_files(const struct string_list *files, const char *message)
+{
+    char *names = list_names(files);
+    if (files->count)
+        warn_user("%s: %s", message, names);
+    free(names);
 }
 
 void free_strings(struct string_list *list)

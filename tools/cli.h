@@ -43,8 +43,8 @@ struct string_list {
 void add_string(struct string_list *list, const char *format, ...) FORMAT_LIKE(2, 3);
 void add_strings(struct string_list *list, const struct string_list *more);
 bool is_listed(const struct string_list *list, const char *text);
-/* The first few, with commas, and how many more there are. To be freed. */
-char *list_names(const struct string_list *list);
+/* Warns with their names after the message, if there are any. */
+void warn_of_files(const struct string_list *files, const char *message);
 void free_strings(struct string_list *list);
 
 #endif

@@ -11,11 +11,6 @@
 #include <signal.h>
 #include <string.h>
 
-static bool asks_for_help(const char *argument)
-{
-    return !strcmp(argument, "--help") || !strcmp(argument, "-h");
-}
-
 static void print_help(const struct command *commands, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -49,11 +44,9 @@ static int start_command(void *user, size_t stack_size)
 {
     const struct command *command = ((const struct invocation *)user)->command;
     char **arguments = ((const struct invocation *)user)->arguments;
-    for (char **next = arguments; *next && strcmp(*next, "--") != 0; next++) {
-        if (asks_for_help(*next)) {
-            print_help(command, 1);
-            return STATUS_CLEAN;
-        }
+    if (asks_for_help(command, arguments)) {
+        print_help(command, 1);
+        return STATUS_CLEAN;
     }
     struct request request = {.context = spmd_context_create()};
     request.options = spmd_options_create(request.context);
@@ -81,7 +74,7 @@ static int start_command(void *user, size_t stack_size)
 static int dispatch(const struct command *commands, size_t count, char **arguments)
 {
     const char *name = arguments[0];
-    if (asks_for_help(name)) {
+    if (is_help_option(name)) {
         print_help(commands, count);
         return STATUS_CLEAN;
     }

@@ -232,14 +232,6 @@ static bool take_entry(struct database *database, const json_t *entries, size_t 
     return is_taken;
 }
 
-static void warn_of_files(const struct string_list *files, const char *message)
-{
-    char *names = list_names(files);
-    if (files->count)
-        warn_user("%s: %s", message, names);
-    free(names);
-}
-
 static bool review_choice(const struct database *database)
 {
     const struct request *request = database->request;

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define IMPORTER "spmd-import"
@@ -60,6 +61,50 @@ static bool are_readable(const struct request *request, const struct unit_list *
     return true;
 }
 
+static bool is_empty_file(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode) && !status.st_size;
+}
+
+/* Clang would print its bytes as source lines. A pipe is not looked at, since that would use it up.
+ */
+static bool is_binary_file(const char *path)
+{
+    struct stat status;
+    FILE *stream = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!stream)
+        return false;
+    char start[BUFSIZ];
+    size_t length = fread(start, 1, sizeof start, stream);
+    fclose(stream);
+    return memchr(start, '\0', length) != NULL;
+}
+
+/* Projects do have an empty source file among others, but empty LLVM IR is a failed compilation.
+ * Either alone would be reported as verified. */
+static bool have_content(const struct unit_list *units)
+{
+    struct string_list empty = {0};
+    bool is_usable = true;
+    for (const struct unit *unit = units->items; is_usable && unit < units->items + units->count;
+         unit++) {
+        bool is_source = unit->language != LANGUAGE_LLVM;
+        if (is_empty_file(unit->path)) {
+            add_string(&empty, "%s", unit->path);
+            if (!is_source || empty.count == units->count)
+                is_usable = complain("'%s' is empty", unit->path);
+        } else if (is_source && is_binary_file(unit->path)) {
+            is_usable = complain("'%s' is binary or UTF-16, not source text: it has a NUL byte",
+                                 unit->path);
+        }
+    }
+    if (is_usable)
+        warn_of_files(&empty, "empty, with nothing to check");
+    free_strings(&empty);
+    return is_usable;
+}
+
 static spmd_module *parse_imported(const struct request *request, const char *path)
 {
     FILE *stream = fopen(path, "rb");
@@ -97,7 +142,7 @@ static spmd_module *run_importer(const struct request *request, const char *impo
     add_string(&job.command, "--");
     add_strings(&job.command, files);
     show_progress("importing");
-    bool has_run = run_jobs(&job, 1, &(struct string_list){0});
+    bool has_run = run_jobs(&job, 1, &(struct string_list){0}) && !complain_if_full(&job);
     if (has_run)
         print_log(&job);
     if (has_run && job.status)
@@ -110,7 +155,9 @@ static spmd_module *run_importer(const struct request *request, const char *impo
 
 spmd_module *import_units(const struct request *request, const struct unit_list *units)
 {
-    char *importer = are_readable(request, units) ? find_importer(units->items[0].path) : NULL;
+    if (!are_readable(request, units) || !have_content(units))
+        return NULL;
+    char *importer = find_importer(units->items[0].path);
     char *workspace = importer ? create_workspace() : NULL;
     spmd_module *module = NULL;
     struct string_list files = {0};

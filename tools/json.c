@@ -52,7 +52,9 @@ json_t *read_json(const char *path, const char *advice)
     json_error_t error;
     json_t *root = json_loadb(text + mark, length - mark, 0, &error);
     free(text);
-    if (!root)
+    if (!root && !length)
+        complain("'%s' is empty; %s", path, advice);
+    else if (!root)
         complain("%s:%d:%d: this is not JSON in UTF-8: %s", path, error.line, error.column,
                  error.text);
     return root;

@@ -73,6 +73,7 @@ spmdc = executable(
   'spmdc',
   'spmdc.c',
   'build.c',
+  'relay.c',
   'simulate.c',
   kwargs: tool_settings,
 )

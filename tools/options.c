@@ -2,6 +2,7 @@
  * change the meaning of a script. */
 #include "tools/options.h"
 
+#include "tools/paths.h"
 #include "tools/render.h"
 
 #include <stdlib.h>
@@ -210,11 +211,30 @@ static const struct option_row *find_option(const struct command *command, const
     return NULL;
 }
 
+bool is_help_option(const char *argument)
+{
+    return !strcmp(argument, "--help") || !strcmp(argument, "-h");
+}
+
+bool asks_for_help(const struct command *command, char **arguments)
+{
+    for (char **next = arguments; *next && strcmp(*next, "--") != 0; next++) {
+        if (is_help_option(*next))
+            return true;
+        const struct option_row *option = find_option(command, *next);
+        next += option && option->value && !strcmp(*next, option->name) && next[1];
+    }
+    return false;
+}
+
 /* Reads the option at `*next`, and leaves that at its last argument. */
 static bool read_option(const struct command *command, char ***next, struct request *request)
 {
     const char *argument = **next;
     const struct option_row *option = find_option(command, argument);
+    if (!option && exists(argument))
+        return complain("'%s' has no option '%s'; for the file, write './%s'", command->name,
+                        argument, argument);
     if (!option)
         return complain("'%s' has no option '%s'; try '%s %s --help'", command->name, argument,
                         tool_name, command->name);
@@ -248,7 +268,11 @@ bool read_options(const struct command *command, char **arguments, struct reques
             return false;
     }
     request->trailing = *next ? next + 1 : next;
-    if (*request->trailing && !(command->id & (COMMAND_CHECK | COMMAND_RUN | COMMAND_GRAPH)))
+    const char *first = *request->trailing;
+    if (first && exists(first) && !request->inputs.count && !request->database)
+        return complain("inputs go before --; write '%s%s' there", *first == '-' ? "./" : "",
+                        first);
+    if (first && !(command->id & (COMMAND_CHECK | COMMAND_RUN | COMMAND_GRAPH)))
         return complain("'%s' takes no arguments after --", command->name);
     if (request->excluded.count && !request->database)
         return complain("--exclude needs -p");

@@ -99,7 +99,7 @@ bool write_output(void *user, const char *bytes, size_t length)
     return !output->error;
 }
 
-static bool complain_of_writing(const char *path, int error)
+bool complain_of_writing(const char *path, int error)
 {
     if (is_standard_output(path))
         return complain("cannot write to standard output: %s", strerror(error));

@@ -22,6 +22,8 @@ bool write_output(void *user, const char *bytes, size_t length);
  * and complains if writing failed. */
 bool close_output(struct output *output, bool is_complete);
 
+/* For a path as above and an errno value. Returns false. */
+bool complain_of_writing(const char *path, int error);
 /* Returns false after complaining, if anything written to standard output was lost. */
 bool flush_standard_output(void);
 

@@ -11,10 +11,13 @@
 #include <ftw.h>
 #include <sched.h>
 #include <spawn.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -29,6 +32,7 @@ enum {
     POLL_MILLISECONDS = 20,
     OPEN_DIRECTORIES = 16,
     SIGNAL_STATUS = 128,
+    LITTLE_SPACE = 1 << 16,
 };
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): not on every system. */
@@ -193,8 +197,12 @@ static int spawn(struct job *job, const struct string_list *settings,
     return error;
 }
 
-static int redirect(posix_spawn_file_actions_t *actions, const char *log)
+static int redirect(posix_spawn_file_actions_t *actions, const struct job *job)
 {
+    const char *log = job->log;
+    if (!log)
+        return job->output ? posix_spawn_file_actions_adddup2(actions, job->output, STDOUT_FILENO)
+                           : 0;
     int error = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (!error)
         error = posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, log,
@@ -207,7 +215,7 @@ static bool start_job(struct job *job, const struct string_list *settings)
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (!error) {
-        error = job->log ? redirect(&actions, job->log) : 0;
+        error = redirect(&actions, job);
         if (!error)
             error = spawn(job, settings, &actions);
         posix_spawn_file_actions_destroy(&actions);
@@ -251,19 +259,34 @@ bool run_jobs(struct job *jobs, size_t count, const struct string_list *settings
         else
             break;
     }
-    for (size_t i = 0; i < started; i++)
+    bool is_cut_short = is_interrupted();
+    for (size_t i = 0; i < started; i++) {
         if (jobs[i].child)
             stop_child(jobs[i].child);
-    if (is_interrupted())
+        is_cut_short |= jobs[i].status > SIGNAL_STATUS;
+    }
+    if (is_cut_short)
         kill_orphans(&inherited);
     free_strings(&inherited);
     return can_start && !is_interrupted();
 }
 
-int run_process(const struct string_list *command, const struct string_list *settings)
+bool run_compilers(struct job *jobs, size_t count, const char *workspace)
 {
-    struct job job = {.command = *command};
-    return run_jobs(&job, 1, settings) ? job.status : -1;
+    struct string_list settings = {0};
+    add_string(&settings, "TMPDIR=%s", workspace);
+    bool have_run = run_jobs(jobs, count, &settings);
+    free_strings(&settings);
+    return have_run;
+}
+
+bool finish_job(struct job *job)
+{
+    while (collect_jobs(job, 1) && !is_interrupted())
+        wait_for_event();
+    if (job->child)
+        stop_child(job->child);
+    return !is_interrupted();
 }
 
 char *ask_command(const struct string_list *command, const char *workspace)
@@ -311,6 +334,36 @@ bool has_logged(const struct job *job, const char *text)
     bool is_there = log && strstr(log, text);
     free(log);
     return is_there;
+}
+
+/* A compiler takes a full disk for a crash of its own, and may have had no room to say even that.
+ */
+static int find_shortage(const struct job *job, const char *folder)
+{
+    struct rlimit limit;
+    struct stat log;
+    if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
+        !stat(job->log, &log) &&
+        ((rlim_t)log.st_size >= limit.rlim_cur || job->status == SIGNAL_STATUS + SIGXFSZ ||
+         has_logged(job, strsignal(SIGXFSZ)) || has_logged(job, strerror(EFBIG))))
+        return EFBIG;
+    struct statvfs disk;
+    bool is_nearly_full = !statvfs(folder, &disk) && disk.f_blocks &&
+                          (uintmax_t)disk.f_bavail * disk.f_frsize < LITTLE_SPACE;
+    return is_nearly_full || has_logged(job, ": No space left on device\n") ? ENOSPC : 0;
+}
+
+bool complain_if_full(const struct job *job)
+{
+    char *folder = sibling_path(job->log, "..");
+    char *real = realpath(folder, NULL);
+    int error = job->status && real ? find_shortage(job, real) : 0;
+    if (error)
+        complain("%s cannot write its temporary files in '%s': %s",
+                 base_name(job->command.items[0]), real, strerror(error));
+    free(real);
+    free(folder);
+    return error != 0;
 }
 
 void free_job(struct job *job)

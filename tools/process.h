@@ -16,20 +16,24 @@ char *create_workspace(void);
 /* Removes it with all that it holds, and frees the path. */
 void remove_workspace(char *path);
 
-/* Runs a program, given by its path and arguments, without a shell. `settings` are NAME=VALUE, and
- * go before the tool's own environment. Interrupts must be held; one ends the child and all that it
- * started. Returns the status as a shell gives it, or -1 if interrupted or after complaining. */
-int run_process(const struct string_list *command, const struct string_list *settings);
-
 struct job {
-    struct string_list command;
-    char *log; /* The file that takes all its output, or NULL to share the tool's streams. */
-    int status;
+    struct string_list command; /* A program's path and its arguments. No shell reads them. */
+    char *log;   /* The file that takes all its output, or NULL to share the tool's streams. */
+    int output;  /* Without a log: a descriptor that takes its standard output, or 0. */
+    int status;  /* As a shell gives it. */
     pid_t child; /* While it runs. */
 };
 
-/* The same for many, with as many at once as there are cores. Returns whether all have a status. */
+/* Runs as many at once as there are cores. `settings` are NAME=VALUE, and go before the tool's own
+ * environment. Interrupts must be held; one ends the children and all that they started. Returns
+ * whether all have a status; if not, it was interrupted or has complained. */
 bool run_jobs(struct job *jobs, size_t count, const struct string_list *settings);
+/* The same, with the jobs' own temporary files in the workspace. */
+bool run_compilers(struct job *jobs, size_t count, const char *workspace);
+/* The same for a child that runs already. */
+bool finish_job(struct job *job);
+/* Whether a job with a log has failed for lack of space, which is then said in one line. */
+bool complain_if_full(const struct job *job);
 /* Copies what a job has printed to standard error. */
 void print_log(const struct job *job);
 bool has_logged(const struct job *job, const char *text);

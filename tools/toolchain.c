@@ -71,6 +71,7 @@ static const struct launch_setting settings[] = {
     {"orterun", WHEN_ONE_HOST, "OMPI_MCA_oob_tcp_if_include", "lo", "OMPI_MCA_oob_tcp_if_exclude"},
     {"mpiexec.hydra", WHEN_ONE_HOST, "HYDRA_IFACE", "lo", NULL},
 #endif
+    {NULL, WHEN_ONE_HOST_WITH_TASKS, "SPMD_TMPDIR", NULL, NULL},
     {NULL, WHEN_ONE_HOST, "UCX_TLS", "sm,self", NULL},
     /* With this component, Open MPI 4's OpenSHMEM crashes in shmem_finalize. */
     {"orterun", ALWAYS, "OMPI_MCA_memory", "^patcher", NULL},

@@ -1,5 +1,7 @@
 """What the tests of the tools share. Each takes the paths of spmdc and spmd-verify."""
 import os
+import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -62,7 +64,7 @@ class ToolTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name).resolve()
-        self.temporary = self.folder / "tmp"
+        self.temporary = self.folder / "tmp é"
         self.temporary.mkdir()
         own = ("OMPI_", "PRTE_", "HYDRA_", "UCX_", "SPMD_", "SLURM_", "NO_COLOR")
         self.environment = {name: value for name, value in os.environ.items()
@@ -107,6 +109,37 @@ class ToolTest(unittest.TestCase):
         self.assertFalse(output)
         self.assertEqual(len(errors.splitlines()), 1, errors)
         self.assertIn(cause, errors)
+
+    def assert_lost_output_is_told(self, *command):
+        with open("/dev/full", "w") as full:
+            self.assert_refused("No space left", *command, stdout=full)
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.assert_refused("Broken pipe", *command, stdout=writer)
+        os.close(writer)
+
+    def read_started(self, _):
+        """The process ids that a stand-in writes to the named pipe `started`."""
+        with open(self.folder / "started") as pipe:
+            return [int(word) for word in pipe.readline().split()]
+
+    def assert_interrupted(self, sent, command, wait_for_start):
+        """Sends the signal once that function has returned the ids of some descendants."""
+        with self.start(*command, stderr=subprocess.DEVNULL,
+                        preexec_fn=lambda: signal.signal(sent, signal.SIG_DFL)) as process:
+            try:
+                descendants = wait_for_start(process)
+            finally:
+                process.send_signal(sent)
+            self.assertEqual(process.wait(60), -sent)
+        self.assertTrue(descendants)
+        self.assertEqual([each for each in descendants if is_running(each)], [])
+        self.assert_tidy()
+
+
+def limit_files(size):
+    """For `preexec_fn`: stands in for a disk that fills up."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def is_running(process_id):

@@ -1,5 +1,6 @@
 tool_tests = {
   'usage': [files('test_usage.py'), []],
+  'bad input': [files('test_bad_input.py'), ['Text']],
   'check': [files('test_check.py'), []],
   'sarif': [files('test_sarif.py'), []],
   'explain': [files('test_explain.py'), []],
@@ -11,6 +12,8 @@ tool_tests = {
   'children': [files('test_children.py'), []],
   'launch with the default MPI': [files('test_launch.py'), ['DefaultMpi']],
   'launch with MPICH': [files('test_launch.py'), ['Mpich']],
+  'launch with SHMEM': [files('test_launch.py'), ['Shmem']],
+  'launch with StarPU': [files('test_launch.py'), ['Starpu']],
 }
 
 foreach name, parts : tool_tests
@@ -27,6 +30,7 @@ endforeach
 importing_tests = {
   'sources': [files('test_sources.py'), ['Sources', 'Mpi'], ['tools']],
   'CUDA source': [files('test_sources.py'), ['Cuda'], ['tools', 'gpu']],
+  'bad sources': [files('test_bad_input.py'), ['Sources'], ['tools']],
   'coverage': [files('test_coverage.py'), [], ['tools']],
   'database': [files('test_database.py'), [], ['tools']],
 }

@@ -1,9 +1,10 @@
 """What spmdc asks of the compiler and the launcher, seen by stand-ins for both."""
 import json
+import os
 import signal
 import sys
 
-from harness import CORRECT, SPMDC, ToolTest, is_running, main
+from harness import CORRECT, SPMDC, ToolTest, is_running, limit_files, main
 
 RECORD = """import json, os, sys
 with open(os.path.basename(sys.argv[0]) + ".json", "w") as log:
@@ -17,7 +18,7 @@ signal.signal(signal.SIGTERM, signal.{})
 open(os.path.join(os.path.dirname(sys.argv[-1 if "-n" in sys.argv else 3]), "left"), "w")
 if not os.fork():
     os.setsid()
-    print(os.getppid(), os.getpid(), flush=True)
+    print(os.getppid(), os.getpid(), file=open("started", "w"), flush=True)
 time.sleep(100)
 """
 RUN = SPMDC, "run", "--target=mpi", "-n", "1000"
@@ -83,17 +84,34 @@ class Children(ToolTest):
         self.assert_refused("'absent', which SPMD_MPICC names", *RUN, "correct.mlir")
 
     def test_an_interrupt_leaves_nothing(self):
+        os.mkfifo(self.folder / "started")
         for name, reaction, sent in [("mpiexec", "SIG_IGN", signal.SIGTERM),
                                      ("mpiexec", "SIG_DFL", signal.SIGHUP),
                                      ("mpicc", "SIG_DFL", signal.SIGINT)]:
             self.program(name, HANG.format(reaction))
-            with self.start(*RUN, "correct.mlir", preexec_fn=lambda: signal.signal(
-                    sent, signal.SIG_DFL)) as process:
-                descendants = [int(word) for word in process.stdout.readline().split()]
-                process.send_signal(sent)
-                self.assertEqual(process.wait(), -sent)
-            self.assertEqual([is_running(each) for each in descendants], [False, False])
-            self.assert_tidy()
+            self.assert_interrupted(sent, (*RUN, "correct.mlir"), self.read_started)
+
+    def test_a_killed_launcher_leaves_nothing(self):
+        self.program("mpiexec", "import os, time\nchild = os.fork()\n"
+                     "if child: print(child, flush=True); os.kill(os.getpid(), 9)\n"
+                     "time.sleep(100)")
+        output, _ = self.call(*RUN, "correct.mlir", status=128 + 9)
+        self.assertFalse(is_running(int(output)))
+
+    def test_a_launcher_that_ignores_lost_output(self):
+        self.program("mpiexec", "import os\ntry: os.write(1, b'result')\nexcept OSError: pass")
+        self.assert_lost_output_is_told(*RUN, "correct.mlir")
+
+    def test_a_reader_that_stalls_does_not_hold_up_an_interrupt(self):
+        self.program("mpiexec", "import os\nprint(os.getpid())\nwhile True: print('x' * 9999)")
+        self.assert_interrupted(signal.SIGTERM, (*RUN, "correct.mlir"),
+                                lambda process: [int(process.stdout.readline())])
+
+    def test_a_compiler_without_room(self):
+        self.program("mpicc", "import signal, sys\nsignal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n"
+                     "open(sys.argv[sys.argv.index('-o') + 1], 'wb').write(bytes(2 << 20))")
+        self.assert_refused(f"mpicc cannot write its temporary files in '{self.temporary}': File "
+                            "too large", *RUN, "correct.mlir", preexec_fn=limit_files(1 << 20))
 
 
 main()

@@ -1,8 +1,11 @@
-"""spmdc run with real MPI libraries, and nothing set in the environment."""
+"""spmdc run with real libraries, and nothing set in the environment."""
 import shutil
+import signal
 import subprocess
+import time
+from pathlib import Path
 
-from harness import CORRECT, SPMDC, ToolTest, is_running, main
+from harness import CORRECT, SPMDC, ToolTest, main
 
 WAIT_FOR_EVER = """func.func private @getpid() -> i32
 func.func private @sleep(i32) -> i32
@@ -20,18 +23,35 @@ func.func @main() {
 }
 """
 
+PRINT_FOR_EVER = """func.func @main() {
+  cf.br ^again
+^again:
+  printf.print_format "more\\n"
+  cf.br ^again
+}
+"""
 
-class Launches:
+
+class Library(ToolTest):
+    compiler, variable, target = "mpicc", "SPMD_MPICC", "mpi"
+
     def setUp(self):
         super().setUp()
         if not shutil.which(self.compiler):
             self.skipTest(f"{self.compiler} is not installed")
-        self.environment["SPMD_MPICC"] = self.compiler
+        self.environment[self.variable] = self.compiler
 
-    @staticmethod
-    def command(processes, name):
-        return "timeout", "-k", "10", "150", SPMDC, "run", "--target=mpi", f"-n{processes}", name
+    def command(self, processes, name):
+        return ("timeout", "-k", "10", "150", SPMDC, "run", f"--target={self.target}", "-O0",
+                f"-n{processes}", name)
 
+    def interrupt_two_ranks(self, sent):
+        self.write("wait.mlir", WAIT_FOR_EVER)
+        self.assert_interrupted(sent, self.command(2, "wait.mlir"), lambda process: [
+            int(process.stdout.readline()) for _ in range(2)])
+
+
+class DefaultMpi(Library):
     def test_one_job_of_many_processes(self):
         output, _ = self.call(*self.command(5, "correct.mlir"))
         self.assertEqual(sorted(output.splitlines()), [f"{rank} of 5" for rank in range(5)])
@@ -40,22 +60,45 @@ class Launches:
         self.write("seven.mlir", CORRECT.replace("constant 0", "constant 7"))
         self.call(*self.command(2, "seven.mlir"), status=7)
 
-    def test_termination(self):
-        self.write("wait.mlir", WAIT_FOR_EVER)
-        with self.start(*self.command(2, "wait.mlir"), stderr=subprocess.DEVNULL) as process:
-            ranks = [int(process.stdout.readline()) for _ in range(2)]
-            process.terminate()
-            self.assertNotEqual(process.wait(), 0)
-        self.assertEqual([is_running(rank) for rank in ranks], [False, False])
+    def test_interrupt(self):
+        self.interrupt_two_ranks(signal.SIGTERM)
+
+    def test_a_job_ends_with_the_reader_of_its_output(self):
+        self.write("chatter.mlir", PRINT_FOR_EVER)
+        with self.start(*self.command(1, "chatter.mlir")) as process:
+            process.stdout.readline()
+            process.stdout.close()
+            self.assertIn("spmdc: error: cannot write to standard output: Broken pipe",
+                          process.stderr.read())
+            self.assertEqual(process.wait(), 2)
         self.assert_tidy()
 
 
-class DefaultMpi(Launches, ToolTest):
-    compiler = "mpicc"
-
-
-class Mpich(Launches, ToolTest):
+class Mpich(DefaultMpi):
     compiler = "mpicc.mpich"
+
+
+class Shmem(Library):
+    compiler, variable, target = "oshcc", "SPMD_OSHCC", "shmem"
+
+    def test_interrupt(self):
+        self.interrupt_two_ranks(signal.SIGINT)
+
+
+class Starpu(Library):
+    target = "starpu"
+
+    def wait_for_folder(self, process):
+        while process.poll() is None and not any(self.temporary.glob("**/spmd-starpu-*")):
+            time.sleep(0.005)
+        return [process.pid]
+
+    def test_interrupt_while_starpu_measures_the_machine(self):
+        if subprocess.call(["pkg-config", "--exists", "starpumpi-1.3"]):
+            self.skipTest("StarPU is not installed")
+        tasks = Path(__file__).resolve().parents[2] / "examples/summa.mlir"
+        command = *self.command(1, tasks), "--no-verify", "--", "4096", "64", "A", "1"
+        self.assert_interrupted(signal.SIGINT, command, self.wait_for_folder)
 
 
 main()

@@ -75,7 +75,7 @@ class Sarif(ToolTest):
         odd = self.write("a:b é#%\udcff.mlir", UNPROVEN)
         self.assertEqual(self.physical(".//" + odd.name)["artifactLocation"],
                          {"uri": "a%3Ab%20%C3%A9%23%25%FF.mlir", "uriBaseId": "SRCROOT"})
-        for name in odd, "tmp/../" + odd.name:
+        for name in odd, f"{self.temporary.name}/../{odd.name}":
             self.assertEqual(self.physical(name)["artifactLocation"], {"uri": odd.as_uri()})
         self.assertEqual(self.run_of(odd)["originalUriBaseIds"],
                          {"SRCROOT": {"uri": self.folder.as_uri() + "/"}})

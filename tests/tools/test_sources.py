@@ -108,7 +108,7 @@ class Sources(ToolTest):
     def test_an_interrupt_ends_the_compilers_and_leaves_nothing(self):
         self.environment["SPMD_CLANG"] = self.script("clang", "echo $$ >>ids; exec sleep 100")
         ids = self.write("ids", "")
-        names = [self.write(f"{i}.c", "") for i in range(2)]
+        names = [self.write(f"{i}.c", "int x;") for i in range(2)]
         with self.start(VERIFY, "check", *names) as process:
             while len(ids.read_text().split()) < min(2, len(os.sched_getaffinity(0))):
                 self.assertIsNone(process.poll())

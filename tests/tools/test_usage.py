@@ -1,10 +1,8 @@
-"""Help, wrong usage, and input or output that cannot be used."""
-import os
+"""Help, wrong usage, and how output files are written."""
 import re
-import resource
 from pathlib import Path
 
-from harness import SPMDC, VERIFY, ToolTest, main
+from harness import SPMDC, VERIFY, ToolTest, limit_files, main
 
 
 class Usage(ToolTest):
@@ -56,35 +54,17 @@ class Usage(ToolTest):
             self.assert_refused("'parsec'; use --target=mpi",
                                 SPMDC, "compile", "--target", target, "correct.mlir")
 
-    def test_unusable_input(self):
-        self.write("empty.mlir", "")
-        self.write("binary.mlir", "\x7fELF\0\0")
-        for cause, name in [("No such file", "ab\nsent.mlir"), ("Is a directory", "tmp"),
-                            ("is empty", "empty.mlir"), ("is binary", "binary.mlir")]:
-            self.assert_refused(cause, VERIFY, "check", "--format=json", name)
-
-    def test_full_disk_and_closed_pipe(self):
-        for command in [(SPMDC, "opt"), (SPMDC, "compile"), (VERIFY, "check"),
-                        (VERIFY, "check", "--format=json"), (VERIFY, "check", "--format=sarif")]:
-            with open("/dev/full", "w") as full:
-                self.assert_refused("No space left", *command, "correct.mlir", stdout=full)
-            reader, writer = os.pipe()
-            os.close(reader)
-            self.assert_refused("Broken pipe", *command, "correct.mlir", stdout=writer)
-            os.close(writer)
-
 
 class Output(ToolTest):
     def test_failure_keeps_the_old_file(self):
         old = self.write("out.c", "old")
         self.write("bad.mlir", 'func.func @main() {\n  "my.op"() : () -> ()\n  return\n}\n')
         self.assertIn("my.op", self.call(SPMDC, "compile", "bad.mlir", "-o", old, status=2)[1])
-        self.assert_refused(
-            "too large", SPMDC, "compile", "correct.mlir", "-o", old,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assert_refused("too large", SPMDC, "compile", "correct.mlir", "-o", old,
+                            preexec_fn=limit_files(100))
         self.assertEqual(old.read_text(), "old")
         self.assert_refused("No such file", SPMDC, "opt", "correct.mlir", "-o", "absent/out")
-        self.assert_refused("Is a directory", SPMDC, "opt", "correct.mlir", "-o", "tmp")
+        self.assert_refused("Is a directory", SPMDC, "opt", "correct.mlir", "-o", self.temporary)
 
     def test_success_keeps_link_and_mode(self):
         real = self.write("real.c", "old")
