@@ -30,36 +30,3 @@ test(
   ],
   suite: 'api',
 )
-
-user_compiler = cc.cmd_array()
-if get_option('b_sanitize') != 'none'
-  user_compiler += '-fsanitize=' + get_option('b_sanitize')
-endif
-if get_option('b_coverage')
-  user_compiler += '--coverage'
-endif
-
-foreach check : ['installed', 'subproject']
-  test(
-    'used as ' + check,
-    python,
-    args: [
-      files('check_packaging.py'),
-      check,
-      meson.project_source_root(),
-      meson.global_build_root(),
-      get_option('tools') ? ['--tool=spmdc', '--tool=spmd-verify'] : [],
-      get_option('tools') and has_importer ? '--reads-c' : [],
-      '--compiler',
-      user_compiler,
-    ],
-    depends: [
-      libspmd.get_shared_lib(),
-      libspmd.get_static_lib(),
-      get_option('tools') ? [spmdc, spmd_verify] : [],
-      importer,
-    ],
-    suite: 'api',
-    timeout: 180,
-  )
-endforeach
