@@ -235,13 +235,12 @@ static void close_arm(struct prover *prover, struct item *choice, struct trace *
 static struct group *deciding_group(struct prover *prover, const struct item *loop,
                                     struct group *group)
 {
-    for (struct group *outer = group; outer; outer = outer->parent) {
-        const struct expr *picked = outer->picked;
-        if (picked && picked->kind == EXPR_CARRIED && picked->data == loop->cycle &&
-            picked->operands[1]->kind == EXPR_COMM &&
-            spmd_is_within(spmd_comm_of(&prover->flow->comms, picked->operands[1])->group, outer))
-            return outer;
-    }
+    struct group *outer = spmd_group_at(group, 1); /* A picked one lies right in the world. */
+    const struct expr *picked = outer->picked;
+    if (picked && picked->kind == EXPR_CARRIED && picked->data == loop->cycle &&
+        picked->operands[1]->kind == EXPR_COMM &&
+        spmd_is_within(spmd_comm_of(&prover->flow->comms, picked->operands[1])->group, outer))
+        return outer;
     return spmd_group_outside(group, loop->cycle);
 }
 

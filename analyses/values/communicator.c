@@ -41,6 +41,11 @@ static struct group *subgroup(struct comm_table *table, struct group *parent, ui
 {
     struct group *group = NEW(table->pool->arena, struct group);
     *group = (struct group){.parent = parent, .depth = parent->depth + 1, .id = id};
+    /* Two leaps of one length make a longer one, as in a skew binary number. */
+    const struct group *next = parent->leap;
+    bool joins =
+        next && next->leap && parent->depth - next->depth == next->depth - next->leap->depth;
+    group->leap = joins ? next->leap : parent;
     return group;
 }
 
@@ -120,22 +125,26 @@ struct expr *spmd_size_of(struct expr_pool *pool, const struct group *group)
         (struct expr_parts){.kind = EXPR_SIZE, .width = 32, .data = group, .newest = group->id});
 }
 
+struct group *spmd_group_at(const struct group *group, uint32_t depth)
+{
+    while (group->depth > depth)
+        group = group->leap->depth >= depth ? group->leap : group->parent;
+    return (struct group *)group;
+}
+
 bool spmd_is_within(const struct group *inner, const struct group *outer)
 {
-    if (!outer->parent)
-        return true;
-    while (inner->depth > outer->depth)
-        inner = inner->parent;
-    return inner == outer;
+    return !outer->parent || spmd_group_at(inner, outer->depth) == outer;
 }
 
 struct group *spmd_common_group(struct group *first, struct group *second)
 {
+    first = spmd_group_at(first, second->depth);
+    second = spmd_group_at(second, first->depth);
     while (first != second) {
-        if (first->depth > second->depth)
-            first = first->parent;
-        else
-            second = second->parent;
+        bool may_leap = first->leap != second->leap;
+        first = may_leap ? first->leap : first->parent;
+        second = may_leap ? second->leap : second->parent;
     }
     return first;
 }
@@ -143,7 +152,7 @@ struct group *spmd_common_group(struct group *first, struct group *second)
 struct group *spmd_group_outside(struct group *group, const struct cycle *cycle)
 {
     while (group->parent && group->id >= cycle->first_id)
-        group = group->parent;
+        group = group->leap->id >= cycle->first_id ? group->leap : group->parent;
     return group;
 }
 
@@ -167,11 +176,8 @@ const struct group_set *spmd_add_group(struct spmd_arena *arena, const struct gr
         return set;
     uint32_t count = group_count(set);
     /* A full set takes the world instead, which can only make a proof harder. */
-    if (spmd_is_full(set) && group->parent) {
-        while (group->parent)
-            group = group->parent;
-        return spmd_add_group(arena, set, group);
-    }
+    if (spmd_is_full(set) && group->parent)
+        return spmd_add_group(arena, set, spmd_group_at(group, 0));
     struct group_set *larger =
         spmd_allocate(arena, sizeof *larger + (count + 1) * sizeof(struct group *));
     larger->count = count + 1;

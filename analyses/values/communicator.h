@@ -10,6 +10,7 @@
 
 struct group {
     struct group *parent; /* NULL for the world. */
+    struct group *leap;   /* Some group around it, so that any other is few steps away. */
     uint32_t depth;
     uint32_t id; /* That of its name, so it also tells when the group was made. */
     /* What members agree on, and what is negative on a process that is none. May be NULL. */
@@ -59,6 +60,8 @@ const struct comm *spmd_comm_of(struct comm_table *table, struct expr *value);
 struct expr *spmd_rank_in(struct expr_pool *pool, const struct group *group);
 struct expr *spmd_size_of(struct expr_pool *pool, const struct group *group);
 
+/* The group around this one at a depth, or itself if it lies no deeper. */
+struct group *spmd_group_at(const struct group *group, uint32_t depth);
 bool spmd_is_within(const struct group *inner, const struct group *outer);
 struct group *spmd_common_group(struct group *first, struct group *second);
 /* The smallest group around this one that was made before the cycle. */

@@ -3,6 +3,7 @@ library_sources += files(
   'algebra.c',
   'blocks.c',
   'broadcast.c',
+  'colours.c',
   'communicator.c',
   'condition.c',
   'contents.c',

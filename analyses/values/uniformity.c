@@ -1,7 +1,5 @@
 #include "analyses/values/uniformity.h"
 
-#include "analyses/values/range.h"
-
 enum answer {
     UNASKED,
     ON_STACK,
@@ -13,14 +11,13 @@ enum answer {
 struct verdict {
     struct expr *expr;
     struct group *group;
-    struct verdict *cause;
+    union {
+        struct verdict *cause; /* Of a multi-value. */
+        struct group *basis;   /* Else the largest group around that is known to agree on it. */
+    };
     uint32_t next_operand;
     uint8_t answer;
     bool leans_on_stack;
-};
-
-enum {
-    COLOUR_DEPTH = 8,
 };
 
 static struct verdict *verdict_for(struct uniformity *uniformity, struct expr *expr,
@@ -42,64 +39,72 @@ static struct verdict *verdict_for(struct uniformity *uniformity, struct expr *e
     return verdict;
 }
 
-/* Whether processes that agree on `colour` also agree on `expr`. */
-static bool determines(const struct expr *colour, const struct expr *expr, unsigned depth)
+/* The group or one around it, if that agrees on the value whatever its operands are; or NULL. */
+static struct group *basis_at_sight(struct uniformity *uniformity, const struct expr *expr,
+                                    struct group *group)
 {
-    if (colour == expr)
-        return true;
-    if (!depth--)
-        return false;
-    if (colour->kind == EXPR_SELECT) {
-        const struct expr *then = colour->operands[1];
-        const struct expr *otherwise = colour->operands[2];
-        /* Members have no negative colour, so they all took the other arm. */
-        if (colour->operands[0] != expr && (then->high < 0 || otherwise->high < 0))
-            return determines(then->high < 0 ? otherwise : then, expr, depth);
-        return colour->operands[0] == expr &&
-               (then->high < otherwise->low || otherwise->high < then->low);
-    }
-    for (uint32_t i = 0; expr_is_function(colour, FUNCTION_TUPLE) && i < colour->count; i++)
-        if (colour->operands[i] == expr)
-            return true;
-    bool adds = expr_is_scalar(colour, OP_ADDI) && expr_is_integer(colour->operands[1]);
-    bool keeps = spmd_is_integer_cast(colour) && spmd_is_exact(colour);
-    return (adds || keeps) && determines(colour->operands[0], expr, depth);
-}
-
-/* The answer where it does not depend on the operands. */
-static enum answer answer_at_sight(const struct expr *expr, const struct group *group)
-{
-    for (const struct group *outer = group; outer; outer = outer->parent)
-        if (outer->colour && determines(outer->colour, expr, COLOUR_DEPTH))
-            return SINGLE;
-    if (expr->kind == EXPR_SEED || expr->kind == EXPR_RANK || expr->is_misaligned)
-        return MULTIPLE;
-    if (expr->kind == EXPR_SIZE || expr->kind == EXPR_SHARED)
-        return spmd_is_within(group, expr->data) ? SINGLE : MULTIPLE;
-    return expr->kind == EXPR_HISTORY || !expr->count ? SINGLE : UNASKED;
+    bool is_shared = expr->kind == EXPR_SIZE || expr->kind == EXPR_SHARED;
+    bool is_source = expr->kind == EXPR_SEED || expr->kind == EXPR_RANK || is_shared;
+    if ((!is_source && (expr->kind == EXPR_HISTORY || !expr->count)) ||
+        (uniformity->trusted && spmd_map_get(uniformity->trusted, expr->id)))
+        return spmd_group_at(group, 0);
+    if (is_shared && !expr->is_misaligned && spmd_is_within(group, expr->data))
+        return (struct group *)expr->data;
+    if (!group->parent)
+        return NULL;
+    const struct verdict *everywhere =
+        expr->id < uniformity->over_world.count ? uniformity->over_world.items[expr->id] : NULL;
+    if (everywhere && everywhere->answer == SINGLE)
+        return everywhere->group;
+    struct group *known = spmd_map_get(&uniformity->bases, expr->id);
+    return known && spmd_is_within(group, known)
+               ? known
+               : spmd_find_colouring(uniformity->arena, &uniformity->colours, expr, group);
 }
 
 static void visit(struct uniformity *uniformity, struct verdict *verdict)
 {
-    bool is_trusted = uniformity->trusted && spmd_map_get(uniformity->trusted, verdict->expr->id);
-    verdict->answer =
-        (uint8_t)(is_trusted ? SINGLE : answer_at_sight(verdict->expr, verdict->group));
+    enum expr_kind kind = verdict->expr->kind;
+    verdict->basis = basis_at_sight(uniformity, verdict->expr, verdict->group);
+    if (verdict->basis)
+        verdict->answer = SINGLE;
+    else if (kind == EXPR_SEED || kind == EXPR_RANK || kind == EXPR_SIZE || kind == EXPR_SHARED)
+        verdict->answer = MULTIPLE;
     uniformity->visits++;
     if (uniformity->trusted && verdict->answer == MULTIPLE)
         PUSH(uniformity->arena, uniformity->multi_values, verdict);
     if (verdict->answer != UNASKED)
         return;
     verdict->answer = ON_STACK;
+    verdict->basis = spmd_group_at(verdict->group, 0);
     verdict->next_operand = 0;
     verdict->leans_on_stack = false;
     PUSH(uniformity->arena, uniformity->stack, verdict);
 }
 
+static void accept(struct uniformity *uniformity, struct verdict *verdict)
+{
+    verdict->answer = SINGLE;
+    if (verdict->group->parent)
+        spmd_map_put(uniformity->arena, &uniformity->bases, verdict->expr->id, verdict->basis);
+}
+
+/* Both are around the verdict's group, so the deeper lies in the other. */
+static void narrow_basis(struct verdict *verdict, struct group *basis)
+{
+    if (basis->depth > verdict->basis->depth)
+        verdict->basis = basis;
+}
+
 /* Ends a search: `cause` is the multi-value that it found, or NULL. */
 static void settle(struct uniformity *uniformity, struct verdict *cause)
 {
-    while (uniformity->pending.count)
-        POP(uniformity->pending)->answer = cause ? UNASKED : SINGLE;
+    while (uniformity->pending.count) {
+        struct verdict *verdict = POP(uniformity->pending);
+        verdict->answer = UNASKED;
+        if (!cause)
+            accept(uniformity, verdict);
+    }
     while (uniformity->stack.count) {
         struct verdict *verdict = POP(uniformity->stack);
         verdict->answer = MULTIPLE;
@@ -122,12 +127,17 @@ void spmd_forget_multi_values(struct uniformity *uniformity)
 static void finish_top(struct uniformity *uniformity)
 {
     struct verdict *top = POP(uniformity->stack);
-    top->answer = top->leans_on_stack ? PENDING : SINGLE;
-    if (!top->leans_on_stack)
+    if (top->leans_on_stack) {
+        top->answer = PENDING;
+        top->basis = top->group;
+        PUSH(uniformity->arena, uniformity->pending, top);
+    } else {
+        accept(uniformity, top);
+    }
+    if (!uniformity->stack.count)
         return;
-    PUSH(uniformity->arena, uniformity->pending, top);
-    if (uniformity->stack.count)
-        LAST(uniformity->stack)->leans_on_stack = true;
+    LAST(uniformity->stack)->leans_on_stack |= top->leans_on_stack;
+    narrow_basis(LAST(uniformity->stack), top->basis);
 }
 
 static bool search(struct uniformity *uniformity, struct expr *expr, struct group *group)
@@ -152,7 +162,9 @@ static bool search(struct uniformity *uniformity, struct expr *expr, struct grou
             top->leans_on_stack = true;
         else if (operand->answer == UNASKED)
             visit(uniformity, operand);
-        if (operand->answer == MULTIPLE)
+        if (operand->answer == SINGLE)
+            narrow_basis(top, operand->basis);
+        else if (operand->answer == MULTIPLE)
             settle(uniformity, operand);
     }
     settle(uniformity, NULL);
@@ -162,15 +174,14 @@ static bool search(struct uniformity *uniformity, struct expr *expr, struct grou
 bool spmd_is_single(struct uniformity *uniformity, struct expr *expr, struct group *group)
 {
     /* Asking about the world first lets all groups share the answers for most values. */
-    struct group *world = group;
-    while (world->parent)
-        world = world->parent;
+    struct group *world = spmd_group_at(group, 0);
     return search(uniformity, expr, world) || (group != world && search(uniformity, expr, group));
 }
 
 bool spmd_follow_dependence(struct uniformity *uniformity, struct dependence *step)
 {
-    const struct verdict *cause = verdict_for(uniformity, step->expr, step->group)->cause;
+    const struct verdict *verdict = verdict_for(uniformity, step->expr, step->group);
+    const struct verdict *cause = verdict->answer == MULTIPLE ? verdict->cause : NULL;
     if (cause)
         *step = (struct dependence){cause->expr, cause->group};
     return cause != NULL;

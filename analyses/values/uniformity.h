@@ -6,7 +6,7 @@
 #ifndef SPMD_ANALYSES_VALUES_UNIFORMITY_H
 #define SPMD_ANALYSES_VALUES_UNIFORMITY_H
 
-#include "analyses/values/communicator.h"
+#include "analyses/values/colours.h"
 
 struct verdict;
 
@@ -16,6 +16,9 @@ struct uniformity {
     const struct spmd_map *trusted;      /* Expressions to take as single, by id. May be NULL. */
     VECTOR(struct verdict *) over_world; /* By expression. */
     struct spmd_map over_others;
+    /* By expression: a group in which all groups agree on it, as far as they have been asked. */
+    struct spmd_map bases;
+    struct colour_index colours;
     VECTOR(struct verdict *) stack;
     VECTOR(struct verdict *) pending;
     VECTOR(struct verdict *) multi_values; /* Kept only with `trusted`. */
