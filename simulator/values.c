@@ -4,9 +4,23 @@
 static uint8_t mark_of_place(struct place place, int64_t size)
 {
     uint8_t mark = place.mark;
+    if (place.bytes && size == sizeof(uint64_t) &&
+        !memcmp(place.marks, place.marks + 1, sizeof(uint64_t) - 1))
+        size = 1;
     for (int64_t i = 0; place.bytes && i < size; i++)
         mark = place.marks[i] > mark ? place.marks[i] : mark;
     return mark;
+}
+
+/* A copy of a constant size is one instruction, and any other a call. */
+static void copy_scalar(void *to, const void *from, int64_t size)
+{
+    if (size == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else if (size == sizeof(uint32_t))
+        memcpy(to, from, sizeof(uint32_t));
+    else
+        memcpy(to, from, (size_t)size);
 }
 
 static int64_t scalar_size(const struct spmd_type *type)
@@ -69,7 +83,7 @@ void spmd_decode_value(struct process *process, struct place place, const struct
     int64_t size = scalar_size(type);
     struct cell scalar = make_cell(0, mark_of_place(place, size));
     if (place.bytes)
-        memcpy(&scalar.bits, place.bytes, (size_t)size);
+        copy_scalar(&scalar.bits, place.bytes, size);
     /* Compilers load small structures whole, with their padding; a plain run must not blame that.
      */
     if (scalar.mark == MARK_UNINITIALISED && place.bytes && size && !is_searching(process) &&
@@ -107,8 +121,10 @@ void spmd_encode_value(struct place place, const struct spmd_type *type, const s
         float narrow = (float)real_of_bits(bits);
         memcpy(&bits, &narrow, sizeof narrow);
     }
-    memcpy(place.bytes, &bits, (size_t)scalar_size(type));
-    memset(place.marks, value->mark, (size_t)scalar_size(type));
+    uint8_t marks[sizeof bits];
+    memset(marks, value->mark, sizeof marks);
+    copy_scalar(place.bytes, &bits, scalar_size(type));
+    copy_scalar(place.marks, marks, scalar_size(type));
 }
 
 void spmd_load_value(struct process *process, struct cell address, const struct spmd_type *type,

@@ -62,7 +62,8 @@ static unsigned add_atom(struct formulas *formulas, const struct linear *first, 
 {
     struct linear row = {.terms = {gap}, .is_equality = is_equality};
     formulas->work++;
-    if (!spmd_add_multiple(&row, first, 1) || !spmd_add_multiple(&row, second, -1))
+    if (!spmd_add_terms(&row, first, 1, formulas->variables) ||
+        !spmd_add_terms(&row, second, -1, formulas->variables))
         return ALWAYS;
     uint32_t variables = 0;
     for (unsigned i = 1; i <= formulas->variables; i++)
@@ -206,6 +207,8 @@ static bool explore(struct search *search, struct commitment state, unsigned for
 
 bool spmd_may_hold(struct formulas *formulas, unsigned formula)
 {
-    struct search search = {.formulas = formulas};
+    struct search search; /* Its stacks are large, and need no zeroing. */
+    search.formulas = formulas;
+    search.checks = 0;
     return explore(&search, (struct commitment){0}, formula);
 }

@@ -8,12 +8,14 @@
 
 #include <string.h>
 
-static bool add_terms(int64_t *sum, const int64_t *addend, int64_t factor, unsigned variables)
+bool spmd_add_terms(struct linear *sum, const struct linear *addend, int64_t factor,
+                    unsigned variables)
 {
     for (unsigned i = 0; i <= variables; i++) {
         int64_t term = 0;
-        if (addend[i] && (!checked_multiply(addend[i], factor, &term) ||
-                          !checked_add(sum[i], term, &sum[i]) || sum[i] == INT64_MIN))
+        if (addend->terms[i] &&
+            (!checked_multiply(addend->terms[i], factor, &term) ||
+             !checked_add(sum->terms[i], term, &sum->terms[i]) || sum->terms[i] == INT64_MIN))
             return false;
     }
     return true;
@@ -21,7 +23,7 @@ static bool add_terms(int64_t *sum, const int64_t *addend, int64_t factor, unsig
 
 bool spmd_add_multiple(struct linear *sum, const struct linear *addend, int64_t factor)
 {
-    return add_terms(sum->terms, addend->terms, factor, MOST_VARIABLES);
+    return spmd_add_terms(sum, addend, factor, MOST_VARIABLES);
 }
 
 enum row_state {
@@ -36,13 +38,15 @@ static enum row_state tighten(struct linear *row, unsigned variables)
     int64_t divisor = 0;
     for (unsigned i = 1; i <= variables && divisor != 1; i++)
         if (row->terms[i])
-            divisor = spmd_gcd(divisor, row->terms[i]);
+            divisor = magnitude(row->terms[i]) == 1 ? 1 : spmd_gcd(divisor, row->terms[i]);
     int64_t constant = row->terms[0];
     if (!divisor)
         return (row->is_equality ? constant == 0 : constant <= 0) ? ROW_TRUE : ROW_FALSE;
+    if (divisor == 1)
+        return ROW_OPEN;
     if (row->is_equality && constant % divisor)
         return ROW_FALSE;
-    for (unsigned i = 1; i <= variables && divisor > 1; i++)
+    for (unsigned i = 1; i <= variables; i++)
         row->terms[i] /= divisor;
     row->terms[0] = constant / divisor + (constant % divisor > 0);
     return ROW_OPEN;
@@ -96,8 +100,8 @@ static bool combine(const struct linear_system *system, struct linear *result,
     struct linear sum = {.is_equality = row->is_equality};
     int64_t own = row->terms[variable];
     int64_t other = pivot->terms[variable];
-    bool fits = add_terms(sum.terms, row->terms, other < 0 ? -other : other, system->variables) &&
-                add_terms(sum.terms, pivot->terms, other < 0 ? own : -own, system->variables);
+    bool fits = spmd_add_terms(&sum, row, other < 0 ? -other : other, system->variables) &&
+                spmd_add_terms(&sum, pivot, other < 0 ? own : -own, system->variables);
     *result = sum;
     return fits;
 }

@@ -25,6 +25,9 @@ struct linear_system {
 
 /* Adds a multiple of `addend`. Returns false on overflow. */
 bool spmd_add_multiple(struct linear *sum, const struct linear *addend, int64_t factor);
+/* The same, where the addend has only that many variables. */
+bool spmd_add_terms(struct linear *sum, const struct linear *addend, int64_t factor,
+                    unsigned variables);
 /* Returns false only if there is no solution. Uses up the system. */
 bool spmd_may_have_solution(struct linear_system *system);
 

@@ -4,6 +4,7 @@
 
 enum {
     MOST_LEAVES = 32,
+    MOST_LISTED_USERS = 3,
 };
 
 void spmd_open_pool(struct expr_pool *pool, struct spmd_arena *arena, struct spmd_context *context)
@@ -95,24 +96,50 @@ static bool has_parts(const void *item, const void *wanted)
     return expr->targets == parts->targets;
 }
 
-struct expr *spmd_intern_expr(struct expr_pool *pool, struct expr_parts parts)
+static struct expr *make_interned(struct expr_pool *pool, const struct expr_parts *parts)
 {
-    uint64_t hash = (uint64_t)parts.kind << 32 | parts.tag << 8 | parts.width;
+    struct expr *expr = spmd_fresh_expr(pool, *parts);
+    expr->newest = parts->newest;
+    for (uint32_t i = 0; i < parts->count; i++)
+        if (parts->operands[i]->newest > expr->newest)
+            expr->newest = parts->operands[i]->newest;
+    return expr;
+}
+
+static struct expr *intern_in(struct expr_pool *pool, struct spmd_set *set,
+                              const struct expr_parts *parts)
+{
+    uint64_t hash = (uint64_t)parts->kind << 32 | parts->tag << 8 | parts->width;
     hash =
-        hash_word(hash_word(hash_word(0, hash), (uint64_t)parts.number), address_key(parts.data));
-    hash += parts.targets ? parts.targets->id : 0;
-    for (uint32_t i = 0; i < parts.count; i++)
-        hash = hash_word(hash, parts.operands[i]->id);
-    struct expr *expr = spmd_set_find(&pool->interned, hash, has_parts, &parts);
+        hash_word(hash_word(hash_word(0, hash), (uint64_t)parts->number), address_key(parts->data));
+    hash += parts->targets ? parts->targets->id : 0;
+    for (uint32_t i = 0; i < parts->count; i++)
+        hash = hash_word(hash, parts->operands[i]->id);
+    struct expr *expr = spmd_set_find(set, hash, has_parts, parts);
     if (!expr) {
-        expr = spmd_fresh_expr(pool, parts);
-        expr->newest = parts.newest;
-        for (uint32_t i = 0; i < parts.count; i++)
-            if (parts.operands[i]->newest > expr->newest)
-                expr->newest = parts.operands[i]->newest;
-        spmd_set_add(pool->arena, &pool->interned, hash, expr);
+        expr = make_interned(pool, parts);
+        spmd_set_add(pool->arena, set, hash, expr);
     }
     return expr;
+}
+
+/* The newest operand is likely to be in the cache, and a table of all expressions is not. */
+struct expr *spmd_intern_expr(struct expr_pool *pool, struct expr_parts parts)
+{
+    if (!parts.count)
+        return intern_in(pool, &pool->interned_leaves, &parts);
+    struct expr *newest = parts.operands[0];
+    for (uint32_t i = 1; i < parts.count; i++)
+        if (parts.operands[i]->id > newest->id)
+            newest = parts.operands[i];
+    struct expr **link = &newest->users;
+    for (unsigned i = 0; i < MOST_LISTED_USERS; i++, link = &(*link)->next_user) {
+        if (!*link)
+            return *link = make_interned(pool, &parts);
+        if (has_parts(*link, &parts))
+            return *link;
+    }
+    return intern_in(pool, &pool->interned, &parts);
 }
 
 uint32_t spmd_new_mark(struct expr_pool *pool)

@@ -115,6 +115,9 @@ struct expr {
     uint64_t excluded;
     const struct targets *targets;   /* Where it may point. */
     const struct spmd_value *origin; /* The first value that it stood for. */
+    /* The first few interned ones whose newest operand it is, linked through the second. */
+    struct expr *users;
+    struct expr *next_user;
     struct expr *operands[];
 };
 
@@ -144,7 +147,8 @@ struct spare_list {
 struct expr_pool {
     struct spmd_arena *arena;
     struct spmd_context *context;
-    struct spmd_set interned;
+    struct spmd_set interned_leaves;
+    struct spmd_set interned; /* Those that are not among the users of an operand. */
     uint32_t count;
     uint32_t marks;
     struct expr *undefined;
