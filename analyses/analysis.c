@@ -16,6 +16,7 @@ struct study {
 struct spmd_analysis {
     struct spmd_arena *arena;
     const struct spmd_module *module;
+    const struct call_graph *graph;
     const struct spmd_op *entry;
     struct check_options options;
     /* Each is made when first needed. Recording every value costs time that a check can spare. */
@@ -28,7 +29,7 @@ static struct study *study_of(struct spmd_analysis *analysis, bool records)
 {
     struct study *study = records ? &analysis->recorded : &analysis->plain;
     if (!study->proof) {
-        study->flow = spmd_follow_program(analysis->arena, analysis->module, analysis->entry,
+        study->flow = spmd_follow_program(analysis->arena, analysis->graph, analysis->entry,
                                           &analysis->options, records);
         study->proof =
             spmd_prove(analysis->arena, analysis->module, study->flow, &analysis->options);
@@ -51,10 +52,16 @@ struct spmd_analysis *spmd_analyse(struct spmd_arena *arena, const struct spmd_m
     struct spmd_analysis *analysis = NEW(arena, struct spmd_analysis);
     *analysis = (struct spmd_analysis){
         .arena = arena, .module = module, .entry = entry, .options = *options};
+    analysis->graph = spmd_build_call_graph(arena, module);
     analysis->options.entry = NULL;
     analysis->options.process_counts =
         spmd_copy(arena, options->process_counts, options->process_count_count * sizeof(uint32_t));
     return analysis;
+}
+
+const struct call_graph *spmd_call_graph_of(const struct spmd_analysis *analysis)
+{
+    return analysis->graph;
 }
 
 static bool may_differ(struct study *study, struct expr *expr)

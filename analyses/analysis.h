@@ -2,6 +2,7 @@
 #ifndef SPMD_ANALYSES_ANALYSIS_H
 #define SPMD_ANALYSES_ANALYSIS_H
 
+#include "analyses/call_graph.h"
 #include "analyses/execution_kind.h"
 #include "analyses/findings.h"
 
@@ -13,6 +14,8 @@ struct spmd_analysis;
  * if the entry that was asked for is not defined. */
 struct spmd_analysis *spmd_analyse(struct spmd_arena *arena, const struct spmd_module *module,
                                    const struct check_options *options);
+
+const struct call_graph *spmd_call_graph_of(const struct spmd_analysis *analysis);
 
 /* Whether the value may differ between the processes that compute it, in any call. True also in a
  * function that the entry does not reach, where nothing is known. */

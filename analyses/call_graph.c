@@ -1,8 +1,8 @@
 #include "analyses/call_graph.h"
 
 #include "analyses/externals.h"
+#include "analyses/findings.h"
 #include "ir/query.h"
-#include "ir/spmd_ops.h"
 #include "ir/tasks.h"
 #include "ir/threads.h"
 
@@ -140,12 +140,31 @@ struct function_list {
     VECTOR(struct function_node *) nodes;
 };
 
+static void survey_op(struct spmd_arena *arena, struct call_graph *graph,
+                      struct function_node *function, const struct spmd_op *op)
+{
+    if (op->kind == OP_INIT)
+        graph->models_with_init |= 1U << spmd_model_of(op);
+    /* The names of operations have a dot. */
+    if (op_is_spmd(op) && !graph->is_from_c && op_attr(op, SOURCE_NAME))
+        graph->is_from_c = !strchr(spmd_display_name(op), '.');
+    if (function)
+        function->threading |= spmd_own_threading(op);
+    unsigned effects = op_has_trait(op, CALLS) ? 0 : spmd_effects_of(graph, op);
+    if (effects || op_has_trait(op, CALLS | TASK) || op->kind == OP_FUNC_CONSTANT ||
+        op->kind == OP_LLVM_ADDRESSOF)
+        PUSH(arena, graph->notable,
+             (struct notable_op){op, function, NULL, (uint16_t)op->kind, (uint8_t)effects});
+}
+
 static struct function_list list_taken(struct spmd_arena *arena, const struct call_graph *graph)
 {
     struct function_list taken = {0};
     bool *is_listed = NEW_ARRAY(arena, bool, graph->functions.count);
-    FOR_EACH_NESTED_OP (op, graph->module->op) {
-        struct function_node *node = op_has_trait(op, PURE) ? named_function(graph, op) : NULL;
+    for (size_t i = 0; i < graph->notable.count; i++) {
+        const struct notable_op *notable = &graph->notable.items[i];
+        struct function_node *node =
+            notable_has_trait(notable, PURE) ? named_function(graph, notable->op) : NULL;
         if (node && !is_listed[node->index])
             PUSH(arena, taken.nodes, node);
         if (node)
@@ -154,39 +173,39 @@ static struct function_list list_taken(struct spmd_arena *arena, const struct ca
     return taken;
 }
 
-static void add_pointer_calls(struct spmd_arena *arena, struct call_graph *graph,
-                              const struct function_list *taken)
+static void add_pointer_call(struct spmd_arena *arena, struct call_graph *graph,
+                             const struct function_list *taken, const struct spmd_op *call)
 {
-    FOR_EACH_NESTED_OP (op, graph->module->op) {
-        if (!op_has_trait(op, CALLS) || named_function(graph, op) ||
-            spmd_map_get(&graph->by_shape, shape_of(op)))
-            continue;
-        struct function_node *node = NEW(arena, struct function_node);
-        node->index = (uint32_t)(graph->functions.count + graph->pointer_calls.count);
-        for (size_t i = 0; i < taken->nodes.count; i++)
-            if (spmd_call_fits(op, taken->nodes.items[i]->op))
-                PUSH(arena, node->callees, taken->nodes.items[i]);
-        PUSH(arena, graph->pointer_calls, node);
-        spmd_map_put(arena, &graph->by_shape, shape_of(op), node);
-    }
+    struct function_node *node = NEW(arena, struct function_node);
+    node->index = (uint32_t)(graph->functions.count + graph->pointer_calls.count);
+    for (size_t i = 0; i < taken->nodes.count; i++)
+        if (spmd_call_fits(call, taken->nodes.items[i]->op))
+            PUSH(arena, node->callees, taken->nodes.items[i]);
+    PUSH(arena, graph->pointer_calls, node);
+    spmd_map_put(arena, &graph->by_shape, shape_of(call), node);
 }
 
-static void add_edges(struct spmd_arena *arena, struct call_graph *graph, const struct spmd_op *top)
+static void add_edges(struct spmd_arena *arena, struct call_graph *graph,
+                      const struct function_list *taken, struct notable_op *notable)
 {
-    struct function_node *caller = spmd_function_node(graph, top);
-    FOR_EACH_NESTED_OP (op, top) {
-        struct function_node *callee = (struct function_node *)spmd_callee_of(graph, op);
-        if (caller)
-            caller->threading |= spmd_own_threading(op);
-        if (caller && callee)
-            PUSH(arena, caller->callees, callee);
-        else if (caller)
-            caller->effects |= spmd_effects_of(graph, op);
-        struct task_functions named = spmd_task_functions(graph->module, op);
-        for (uint32_t i = 0; caller && i < named.count; i++) {
-            PUSH(arena, caller->callees, spmd_function_node(graph, named.items[i]));
-            LAST(caller->callees)->serves_tasks = true;
-        }
+    const struct spmd_op *op = notable->op;
+    struct function_node *caller = notable->function;
+    if (notable_has_trait(notable, CALLS)) {
+        if (!spmd_callee_of(graph, op) && !named_function(graph, op))
+            add_pointer_call(arena, graph, taken, op);
+        notable->callee = (struct function_node *)spmd_callee_of(graph, op);
+    }
+    if (!caller)
+        return;
+    if (notable->callee)
+        PUSH(arena, caller->callees, notable->callee);
+    caller->effects |= notable->effects;
+    if (!notable_has_trait(notable, TASK))
+        return;
+    struct task_functions named = spmd_task_functions(graph->module, op);
+    for (uint32_t i = 0; i < named.count; i++) {
+        PUSH(arena, caller->callees, spmd_function_node(graph, named.items[i]));
+        LAST(caller->callees)->serves_tasks = true;
     }
 }
 
@@ -265,24 +284,34 @@ static void search_from(struct component_search *search, struct function_node *r
     }
 }
 
-struct call_graph *spmd_build_call_graph(struct spmd_arena *arena, const struct spmd_module *module)
+static void survey_module(struct spmd_arena *arena, struct call_graph *graph)
 {
-    struct call_graph *graph = NEW(arena, struct call_graph);
-    graph->module = module;
-    FOR_EACH_OP (op, module_body(module)) {
-        if (!op_is_function(op))
+    FOR_EACH_OP (op, module_body(graph->module)) {
+        if (!op_is_function(op)) {
+            for (const struct spmd_op *inner = op; inner; inner = spmd_next_nested_op(op, inner))
+                survey_op(arena, graph, NULL, inner);
             continue;
+        }
         struct function_node *node = NEW(arena, struct function_node);
         node->op = op;
         node->index = (uint32_t)graph->functions.count;
         node->effects = op_body(op, 0) ? 0 : effects_of_declaration(op);
         PUSH(arena, graph->functions, node);
         spmd_map_put(arena, &graph->by_op, op->id, node);
+        FOR_EACH_NESTED_OP (inner, op)
+            survey_op(arena, graph, node, inner);
     }
+}
+
+struct call_graph *spmd_build_call_graph(struct spmd_arena *arena, const struct spmd_module *module)
+{
+    struct call_graph *graph = NEW(arena, struct call_graph);
+    graph->module = module;
+    spmd_find_model_rules(module, graph->rules);
+    survey_module(arena, graph);
     struct function_list taken = list_taken(arena, graph);
-    add_pointer_calls(arena, graph, &taken);
-    FOR_EACH_OP (op, module_body(module))
-        add_edges(arena, graph, op);
+    for (size_t i = 0; i < graph->notable.count; i++)
+        add_edges(arena, graph, &taken, &graph->notable.items[i]);
     struct component_search search = {
         .arena = arena,
         .visits =
@@ -293,5 +322,8 @@ struct call_graph *spmd_build_call_graph(struct spmd_arena *arena, const struct 
         search_from(&search, graph->pointer_calls.items[i]);
     for (size_t i = 0; i < taken.nodes.count; i++)
         graph->effects_of_taken |= taken.nodes.items[i]->effects;
+    for (size_t i = 0; i < graph->notable.count; i++)
+        if (graph->notable.items[i].callee)
+            graph->notable.items[i].effects = (uint8_t)graph->notable.items[i].callee->effects;
     return graph;
 }

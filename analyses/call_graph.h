@@ -3,7 +3,8 @@
 #ifndef SPMD_ANALYSES_CALL_GRAPH_H
 #define SPMD_ANALYSES_CALL_GRAPH_H
 
-#include "ir/ir.h"
+#include "ir/spmd_ops.h"
+#include "support/limits.h"
 
 /* What a function may do, itself or through those that it calls. */
 enum function_effect {
@@ -32,6 +33,15 @@ struct function_node {
     VECTOR(struct function_node *) callees;
 };
 
+/* An operation that calls, communicates, or takes the address of a function. */
+struct notable_op {
+    const struct spmd_op *op;
+    struct function_node *function; /* Around it, or NULL. */
+    struct function_node *callee;
+    uint16_t kind;   /* The operation's, at hand. */
+    uint8_t effects; /* As spmd_effects_of() has them. */
+};
+
 struct call_graph {
     const struct spmd_module *module;
     struct spmd_map by_op;
@@ -41,7 +51,17 @@ struct call_graph {
     VECTOR(struct function_node *) pointer_calls;
     struct spmd_map by_shape;
     unsigned effects_of_taken; /* Of all functions whose address is taken. */
+    /* The rest spares others a walk through the module. */
+    VECTOR(struct notable_op) notable; /* In the module's order. */
+    enum model_rules rules[MAX_MODELS];
+    uint32_t models_with_init; /* One bit for each. */
+    bool is_from_c;            /* Its communication was calls of a library. */
 };
+
+static inline bool notable_has_trait(const struct notable_op *notable, unsigned traits)
+{
+    return (spmd_op_table[notable->kind].traits & traits) != 0;
+}
 
 struct call_graph *spmd_build_call_graph(struct spmd_arena *arena,
                                          const struct spmd_module *module);

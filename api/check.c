@@ -28,13 +28,14 @@ static bool resolve_entry(const struct spmd_module *module, const char **entry)
 }
 
 /* For what was left out on the way from the source to the IR. */
-static void add_assumptions(const struct spmd_module *module, struct check_result *result)
+static void add_assumptions(const struct call_graph *graph, struct check_result *result)
 {
-    if (op_attr(module->op, "spmd.ignores_openmp"))
+    if (op_attr(graph->module->op, "spmd.ignores_openmp"))
         PUSH(result->findings.arena, result->assumptions,
              "one thread runs each process: OpenMP's directives are ignored");
-    FOR_EACH_NESTED_OP (op, module->op) {
-        if (op->kind == OP_BARRIER && strstr(spmd_display_name(op), "eighbor_")) {
+    for (size_t i = 0; graph->is_from_c && i < graph->notable.count; i++) {
+        const struct notable_op *notable = &graph->notable.items[i];
+        if (notable->kind == OP_BARRIER && strstr(spmd_display_name(notable->op), "eighbor_")) {
             PUSH(result->findings.arena, result->assumptions,
                  "the counts and types of neighbourhood collectives match");
             return;
@@ -52,7 +53,7 @@ static bool verify(spmd_module *module, const struct check_options *options,
     if (analysis) {
         enter_phase(module->ir->context, "proving");
         spmd_prove_collectives(analysis, result);
-        add_assumptions(module->ir, result);
+        add_assumptions(spmd_call_graph_of(analysis), result);
         enter_phase(module->ir->context, "simulating");
         struct spmd_diagnostics doubts = {.arena = scratch};
         for (size_t i = 0; i < result->findings.list.count; i++)

@@ -216,7 +216,7 @@ const char *spmd_describe_datatype(struct machine *machine, const struct datatyp
 {
     if (datatype->name)
         return datatype->name;
-    if (machine->program->is_from_c && name_in_c(datatype->type))
+    if (machine->program->graph->is_from_c && name_in_c(datatype->type))
         return name_in_c(datatype->type);
     struct spmd_text text = {.arena = machine->arena};
     spmd_append_type(&text, datatype->type);

@@ -230,13 +230,8 @@ static void report_access(struct process *process, const struct request *owner, 
 void spmd_check_ownership(struct process *process, const struct object *object, int64_t address,
                           int64_t size, bool writes)
 {
-    for (size_t i = 0; i < process->active.count; i++) {
-        const struct request *owner = process->active.items[i];
-        if ((owner->recv.owned == object && spmd_buffer_covers(&owner->recv, address, size)) ||
-            (writes && owner->send.owned == object &&
-             spmd_buffer_covers(&owner->send, address, size))) {
-            report_access(process, owner, writes);
-            return;
-        }
-    }
+    const struct request *owner =
+        spmd_find_owner(process, (struct touch){object, address, size, writes});
+    if (owner)
+        report_access(process, owner, writes);
 }

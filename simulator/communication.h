@@ -13,6 +13,7 @@ struct meeting {
 };
 
 struct comm {
+    size_t number; /* In the order of making. */
     uint32_t size;
     uint32_t model;
     uint32_t *members; /* Their ranks in the world. */
@@ -52,6 +53,13 @@ struct span {
 
 #define MOST_BUFFER_BYTES (INT64_C(1) << 37)
 
+/* The place of a buffer among those that active requests own. */
+struct claim_link {
+    const struct request *owner; /* NULL if it has none. */
+    struct buffer *previous;
+    struct buffer *next;
+};
+
 /* `count` values of a datatype for each of `parts` processes, in the elements of a memref or
  * behind a pointer. */
 struct buffer {
@@ -69,6 +77,7 @@ struct buffer {
     uint32_t rank;
     bool is_faulty; /* Reads give doubtful bytes, and writes are dropped. */
     struct object *owned;
+    struct claim_link claim;
 };
 
 /* What a buffer holds for one process. */
@@ -124,6 +133,9 @@ struct request {
     size_t position; /* In the process's active requests, or SIZE_MAX. */
     size_t trace_length;
     struct request *next;
+    struct request *previous;
+    struct request *next_alike;
+    struct request *last_alike; /* Kept only in the first. */
     struct buffer send;
     struct buffer recv;
     struct parcel parcel;
@@ -149,6 +161,27 @@ struct request {
     bool was_awaited;
     bool was_forced; /* A standard send that had to be buffered. */
 };
+
+/* claims.c */
+struct touch {
+    const struct object *object;
+    int64_t address;
+    int64_t size;
+    bool writes;
+};
+
+void spmd_list_as_active(struct request *request);
+/* Takes a complete request off the active ones. The program may still wait for it. */
+void spmd_deactivate_request(struct request *request);
+/* An active request that forbids the touch, or NULL. */
+const struct request *spmd_find_owner(const struct process *process, struct touch touch);
+
+/* queues.c */
+void spmd_enqueue(struct request_queue *queue, struct request *request);
+void spmd_dequeue(struct request_queue *queue, struct request *request);
+/* Goes in order through a part of the queue that holds all which may match the request. */
+struct request *spmd_next_partner(const struct request_queue *queue, const struct request *request,
+                                  const struct request *after);
 
 /* arguments.c. Those that return bool or a pointer give false or NULL if the process stopped. */
 struct cell *spmd_find_role(const struct process *process, const struct step *step, enum role role);
@@ -287,8 +320,6 @@ void spmd_take_back_request(struct request *request);
 /* NULL for a null request, and for one that is at fault. */
 struct request *spmd_find_request(struct process *process, struct cell handle);
 void spmd_set_status(struct cell *value, struct status status);
-/* Takes a complete request off the active ones. The program may still wait for it. */
-void spmd_deactivate_request(struct request *request);
 /* A test fails only when nothing else can happen. Returns false if the process must wait. */
 bool spmd_may_fail(struct process *process, bool is_released);
 /* Whether a test that could succeed fails in this run. */
@@ -335,7 +366,7 @@ bool spmd_calls_match(const struct machine *machine, const struct step *left,
 
 static inline enum model_rules rules_of(const struct machine *machine, const struct step *step)
 {
-    return machine->program->rules[step->model];
+    return machine->program->graph->rules[step->model];
 }
 
 static inline struct group group_of(const struct comm *comm)

@@ -5,6 +5,7 @@
 struct comm *spmd_create_comm(struct machine *machine, uint32_t model, uint32_t size)
 {
     struct comm *comm = NEW(machine->arena, struct comm);
+    comm->number = machine->comms.count;
     comm->size = size;
     comm->model = model;
     comm->members = NEW_ARRAY(machine->arena, uint32_t, size);

@@ -50,8 +50,9 @@ void spmd_note_limits(const struct machine *machine, struct check_result *result
 void spmd_count_messages(const struct program *program, struct spmd_analysis *analysis,
                          const struct spmd_op *guess, struct check_result *result)
 {
-    FOR_EACH_NESTED_OP (op, program->module->op) {
-        if (!op_has_trait(op, MESSAGE) ||
+    for (size_t i = 0; i < program->graph->notable.count; i++) {
+        const struct spmd_op *op = program->graph->notable.items[i].op;
+        if (!notable_has_trait(&program->graph->notable.items[i], MESSAGE) ||
             !(program->was_checked[op->id] || spmd_is_reachable(analysis, op)))
             continue;
         result->message_sites++;

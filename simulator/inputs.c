@@ -55,19 +55,28 @@ static void propose(struct machine *machine, const struct input *input, int64_t 
         add_plan(machine->exploration, (struct plan){machine->plan, input, number, text, true});
 }
 
+static bool is_same_input(const void *item, const void *wanted)
+{
+    const struct input *first = item;
+    const struct input *second = wanted;
+    return first->kind == second->kind && !strcmp(first->name, second->name);
+}
+
 static const struct input *find_input(struct machine *machine, enum input_kind kind,
                                       const char *name, int64_t standard)
 {
     struct exploration *exploration = machine->exploration;
-    for (size_t i = 0; i < exploration->inputs.count; i++)
-        if (exploration->inputs.items[i]->kind == kind &&
-            !strcmp(exploration->inputs.items[i]->name, name))
-            return exploration->inputs.items[i];
+    uint64_t hash = spmd_hash_bytes(kind, name, strlen(name));
+    const struct input *known = spmd_set_find(&exploration->inputs_by_name, hash, is_same_input,
+                                              &(struct input){.kind = kind, .name = name});
+    if (known)
+        return known;
     size_t mark = MARK_FIRST_INPUT + exploration->inputs.count;
     struct input *input = NEW(exploration->arena, struct input);
     *input = (struct input){kind, spmd_format(exploration->arena, "%s", name), standard,
                             mark < MARK_FOREIGN ? (uint8_t)mark : MARK_UNKNOWN};
     PUSH(exploration->arena, exploration->inputs, input);
+    spmd_set_add(exploration->arena, &exploration->inputs_by_name, hash, input);
     if (kind == INPUT_CLOCK || kind == INPUT_HOST || kind == INPUT_VARIABLE)
         propose(machine, input, kind == INPUT_CLOCK ? LONG_TIME : 1, NULL);
     return input;

@@ -38,6 +38,7 @@ struct exploration {
     struct spmd_arena *arena;
     bool is_strict;
     VECTOR(struct input *) inputs;
+    struct spmd_set inputs_by_name;
     VECTOR(const struct plan *) plans; /* The first is NULL. */
     VECTOR(uint32_t) counts;           /* That comparisons suggest. */
 };

@@ -9,7 +9,7 @@ bool spmd_require_running(struct process *process)
 {
     uint32_t model = process->current->model;
     enum model_state state = process->models[model];
-    bool has_init = process->machine->program->models_with_init >> model & 1;
+    bool has_init = process->machine->program->graph->models_with_init >> model & 1;
     bool is_started = state != MODEL_UNSTARTED ||
                       (!has_init && rules_of(process->machine, process->current) == RULES_NCCL);
     /* A model with no init of its own starts with any other. */

@@ -110,6 +110,8 @@ enum model_state {
 struct request_queue {
     struct request *first;
     struct request *last;
+    struct spmd_map by_envelope; /* The first of each; see queues.c. */
+    size_t wildcards;
 };
 
 /* What shows that a process only repeats tests that fail. */
@@ -143,7 +145,8 @@ struct process {
     VECTOR(struct event) trace;
 
     VECTOR(struct object *) objects;
-    VECTOR(struct object *) globals; /* By the index of a symbol. */
+    VECTOR(struct object *) globals; /* Those that it has used. */
+    struct spmd_map global_by_index; /* Of a symbol. */
     VECTOR(struct object *) locals;
     VECTOR(struct object *) escaped; /* Unknown code has their addresses. */
     VECTOR(struct object *) strays;
@@ -166,6 +169,8 @@ struct process {
     struct spmd_map allocations; /* The number of each symmetric one, by its address. */
     struct spmd_map requests;    /* By handle. */
     VECTOR(struct request *) active;
+    struct spmd_map claims; /* The buffers that those own; see claims.c. */
+    uint64_t claim_levels;
     VECTOR(struct request *) patterns; /* Of its persistent requests. */
     const struct step *unconfirmed;    /* A send that it has freed, and heard nothing since. */
     struct request *awaited[2];        /* Of the blocking operation that it is in. */

@@ -3,25 +3,6 @@
 #include "simulator/faults.h"
 #include "simulator/threads.h"
 
-static void enqueue(struct request_queue *queue, struct request *request)
-{
-    request->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = request;
-    queue->last = request;
-    request->is_queued = true;
-}
-
-static void dequeue(struct request_queue *queue, struct request *request)
-{
-    struct request *previous = NULL;
-    for (struct request *other = queue->first; other != request; other = other->next)
-        previous = other;
-    *(previous ? &previous->next : &queue->first) = request->next;
-    if (queue->last == request)
-        queue->last = previous;
-    request->is_queued = false;
-}
-
 static bool accepts(const struct request *receive, const struct request *send)
 {
     receive->process->machine->steps++;
@@ -30,20 +11,32 @@ static bool accepts(const struct request *receive, const struct request *send)
            (receive->tag == ANY_TAG || receive->tag == send->tag);
 }
 
-/* Neither may overtake an earlier one that would match. */
+static struct request *first_receive_for(const struct process *target, const struct request *send)
+{
+    struct request *receive = NULL;
+    do
+        receive = spmd_next_partner(&target->receives, send, receive);
+    while (receive && !accepts(receive, send));
+    return receive;
+}
+
+static struct request *next_send_for(const struct request *receive, struct request *send)
+{
+    do
+        send = spmd_next_partner(&receive->process->sends, receive, send);
+    while (send && !accepts(receive, send));
+    return send;
+}
+
+/* Of a send that the receive accepts. Neither may overtake an earlier one that would match. */
 static bool may_match(const struct request *receive, const struct request *send)
 {
-    if (!accepts(receive, send))
+    if (first_receive_for(receive->process, send) != receive)
         return false;
-    for (const struct request *other = receive->process->receives.first; other != receive;
-         other = other->next)
-        if (accepts(other, send))
-            return false;
-    for (const struct request *other = receive->process->sends.first; other != send;
-         other = other->next)
-        if (other->rank == send->rank && accepts(receive, other))
-            return false;
-    return true;
+    struct request *first = next_send_for(receive, NULL);
+    while (first->rank != send->rank)
+        first = next_send_for(receive, first);
+    return first == send;
 }
 
 static void warn_of_buffering(struct machine *machine, const struct request *send,
@@ -99,10 +92,10 @@ static void deliver(struct request *receive, struct request *send)
                                                                              : receive->recv.bytes;
     receive->status =
         (struct status){.source = (int32_t)send->rank, .tag = (int32_t)send->tag, .bytes = size};
-    dequeue(&process->receives, receive);
+    spmd_dequeue(&process->receives, receive);
     if (!leaves_message) {
         copy_message(receive, send, size);
-        dequeue(&process->sends, send);
+        spmd_dequeue(&process->sends, send);
     }
     spmd_complete_request(receive);
     if (!leaves_message)
@@ -111,9 +104,7 @@ static void deliver(struct request *receive, struct request *send)
 
 static void match_receive(struct request *receive)
 {
-    struct request *send = receive->peer == ANY_SOURCE ? NULL : receive->process->sends.first;
-    while (send && !accepts(receive, send))
-        send = send->next;
+    struct request *send = receive->peer == ANY_SOURCE ? NULL : next_send_for(receive, NULL);
     if (send && may_match(receive, send))
         deliver(receive, send);
 }
@@ -123,8 +114,8 @@ static uint32_t count_candidates(const struct request *receive, uint32_t most,
                                  struct request **last)
 {
     uint32_t count = 0;
-    for (struct request *send = receive->process->sends.first; send && count < most;
-         send = send->next) {
+    for (struct request *send = next_send_for(receive, NULL); send && count < most;
+         send = next_send_for(receive, send)) {
         if (may_match(receive, send)) {
             *last = send;
             count++;
@@ -274,9 +265,9 @@ static struct process *destination_of(const struct request *send)
 
 void spmd_withdraw_message(struct request *request)
 {
-    dequeue(request->kind == REQUEST_SEND ? &destination_of(request)->sends
-                                          : &request->process->receives,
-            request);
+    spmd_dequeue(request->kind == REQUEST_SEND ? &destination_of(request)->sends
+                                               : &request->process->receives,
+                 request);
 }
 
 void spmd_post_message(struct request *request)
@@ -285,7 +276,7 @@ void spmd_post_message(struct request *request)
     if (request->is_complete)
         return;
     if (request->kind == REQUEST_RECEIVE) {
-        enqueue(&process->receives, request);
+        spmd_enqueue(&process->receives, request);
         match_receive(request);
         return;
     }
@@ -294,10 +285,8 @@ void spmd_post_message(struct request *request)
     request->parcel = spmd_create_parcel(process->machine, request->send.bytes);
     spmd_transfer(process, &request->send, 0, request->send.bytes, request->parcel.place,
                   MEMORY_COLLECT);
-    enqueue(&target->sends, request);
-    struct request *receive = target->receives.first;
-    while (receive && !accepts(receive, request))
-        receive = receive->next;
+    spmd_enqueue(&target->sends, request);
+    struct request *receive = first_receive_for(target, request);
     if (receive)
         match_receive(receive);
 }

@@ -180,11 +180,11 @@ struct cell spmd_resize_object(struct process *process, struct cell address, enu
 static struct object *global_object(struct process *process, struct symbol *symbol)
 {
     struct spmd_arena *arena = process->machine->arena;
-    while (process->globals.count <= symbol->index)
-        PUSH(arena, process->globals, NULL);
-    struct object *object = process->globals.items[symbol->index];
+    struct object *object = spmd_map_get(&process->global_by_index, symbol->index);
     if (!object) {
-        object = process->globals.items[symbol->index] = NEW(arena, struct object);
+        object = NEW(arena, struct object);
+        PUSH(arena, process->globals, object);
+        spmd_map_put(arena, &process->global_by_index, symbol->index, object);
         *object = (struct object){.size = spmd_size_of_global(symbol->op),
                                   .origin = symbol->op,
                                   .number = FIRST_SYMBOL + symbol->index,
@@ -401,7 +401,7 @@ void spmd_blur_escaped(struct process *process)
 {
     for (size_t i = 0; !process->has_called_unknown && i < process->globals.count; i++) {
         const struct object *global = process->globals.items[i];
-        if (global && spmd_symbol_is_public(global->origin))
+        if (spmd_symbol_is_public(global->origin))
             spmd_let_escape(process, (int64_t)global->number << OFFSET_BITS);
     }
     process->has_called_unknown = true;

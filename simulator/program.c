@@ -149,19 +149,14 @@ struct decoder {
     VECTOR(struct pending_block) pending;
 };
 
-struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_module *module)
+struct program *spmd_create_program(struct spmd_arena *arena, const struct call_graph *graph)
 {
+    const struct spmd_module *module = graph->module;
     struct program *program = NEW(arena, struct program);
     program->arena = arena;
     program->module = module;
+    program->graph = graph;
     program->slot_of = NEW_ARRAY(arena, uint32_t, module->value_count);
-    spmd_find_model_rules(module, program->rules);
-    FOR_EACH_NESTED_OP (op, module->op) {
-        if (op->kind == OP_INIT)
-            program->models_with_init |= 1U << spmd_model_of(op);
-        /* The names of operations have a dot. */
-        program->is_from_c |= op_is_spmd(op) && !strchr(spmd_display_name(op), '.');
-    }
     program->has_communicated = NEW_ARRAY(arena, bool, module->op_count);
     program->was_checked = NEW_ARRAY(arena, bool, module->op_count);
     return program;
@@ -241,13 +236,6 @@ static bool changes_request(const struct spmd_op *op)
     return op->kind == OP_START || op->kind == OP_CANCEL || op->kind == OP_REQUEST_FREE;
 }
 
-unsigned spmd_find_effects(struct program *program, const struct spmd_op *op)
-{
-    if (!program->graph)
-        program->graph = spmd_build_call_graph(program->arena, program->module);
-    return spmd_effects_of(program->graph, op);
-}
-
 enum silence spmd_find_silence(struct program *program, struct construct *construct)
 {
     if (!construct->is_traced)
@@ -255,8 +243,10 @@ enum silence spmd_find_silence(struct program *program, struct construct *constr
     if (construct->silence != SILENCE_UNASKED)
         return construct->silence;
     construct->silence = SILENT;
+    if (construct->outer && construct->outer->silence == SILENT)
+        return SILENT;
     FOR_EACH_NESTED_OP (op, construct->step->op) {
-        unsigned effects = spmd_find_effects(program, op);
+        unsigned effects = spmd_effects_of(program->graph, op);
         unsigned threading = spmd_threading_of(program->graph, op);
         if (effects || changes_request(op) ||
             (op_has_trait(op, TASK) && op->kind != OP_TASK_OWNER) ||

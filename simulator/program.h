@@ -103,23 +103,18 @@ struct program {
     VECTOR(struct symbol *) symbols;
     struct spmd_map datatype_by_type;
     VECTOR(struct datatype *) datatypes;
-    struct call_graph *graph; /* Built when first needed. */
-    enum model_rules rules[MAX_MODELS];
-    uint32_t models_with_init; /* One bit for each. */
-    bool is_from_c;            /* Its communication was calls of a library. */
-    bool *has_communicated;    /* By the id of an operation: in any run. */
-    bool *was_checked;         /* The same, in a run of several processes that could report. */
+    const struct call_graph *graph;
+    bool *has_communicated; /* By the id of an operation: in any run. */
+    bool *was_checked;      /* The same, in a run of several processes that could report. */
 };
 
-struct program *spmd_create_program(struct spmd_arena *arena, const struct spmd_module *module);
+struct program *spmd_create_program(struct spmd_arena *arena, const struct call_graph *graph);
 struct symbol *spmd_symbol_for(struct program *program, const struct spmd_op *op);
 /* Decodes the symbol's region. Returns false if its values need too many slots. */
 bool spmd_decode_symbol(struct program *program, struct symbol *symbol);
 const struct datatype *spmd_datatype_for(struct program *program, const struct spmd_type *type);
 const struct datatype *spmd_datatype_for_code(struct program *program,
                                               const struct handle_code *code);
-/* The `function_effect`s of one operation, without those in its regions. */
-unsigned spmd_find_effects(struct program *program, const struct spmd_op *op);
 enum silence spmd_find_silence(struct program *program, struct construct *construct);
 
 static inline bool has_role(const struct step *step, enum role role)

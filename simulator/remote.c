@@ -156,8 +156,7 @@ static struct request *defer(struct process *process, const struct step *step, i
     object->owners++;
     request->tag = number_of_object(process, *operand_of(process, step, !is_put));
     request->is_complete = true;
-    request->position = process->active.count;
-    PUSH(process->machine->arena, process->active, request);
+    spmd_list_as_active(request);
     return request;
 }
 

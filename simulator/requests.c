@@ -97,20 +97,8 @@ void spmd_name_request(struct request *request)
 void spmd_activate_request(struct request *request)
 {
     struct process *process = request->process;
-    request->position = process->active.count;
-    PUSH(process->machine->arena, process->active, request);
+    spmd_list_as_active(request);
     spmd_map_put(process->machine->arena, &process->requests, (uint64_t)request->handle, request);
-}
-
-void spmd_deactivate_request(struct request *request)
-{
-    struct process *process = request->process;
-    if (request->position == SIZE_MAX)
-        return;
-    LAST(process->active)->position = request->position;
-    process->active.items[request->position] = LAST(process->active);
-    process->active.count--;
-    request->position = SIZE_MAX;
 }
 
 void spmd_take_back_request(struct request *request)

@@ -21,7 +21,8 @@ static struct machine create_machine(const struct spmd_module *module,
 {
     struct spmd_arena *arena = spmd_create_arena(&module->context->heap);
     struct machine machine = {.arena = arena,
-                              .program = spmd_create_program(arena, module),
+                              .program =
+                                  spmd_create_program(arena, spmd_build_call_graph(arena, module)),
                               .options = options,
                               .process_count = options->process_count,
                               .step_limit = INT64_MAX};

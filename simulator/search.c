@@ -80,24 +80,43 @@ static void withdraw(struct check_result *result, const struct spmd_diagnostic *
     result->blames.count = kept;
 }
 
+static bool is_blamed_for(const struct blame *blame, const struct fault *fault)
+{
+    if (fault->rule > RULE_DEADLOCK)
+        return blame->op == fault->op &&
+               !strcmp(blame->finding->rule, spmd_name_of_rule(fault->rule));
+    for (size_t i = 0; i < fault->involved.count; i++)
+        if (fault->involved.items[i] == blame->op)
+            return true;
+    return false;
+}
+
+/* With `by_place`, it is enough that the warning stands where the fault does. */
 static const struct spmd_diagnostic *find_warning(const struct check_result *result,
-                                                  const struct fault *fault)
+                                                  const struct fault *fault, bool by_place)
 {
     for (size_t i = 0; i < result->blames.count; i++) {
         const struct blame *blame = &result->blames.items[i];
-        if (fault->rule > RULE_DEADLOCK) {
-            if (blame->op == fault->op &&
-                !strcmp(blame->finding->rule, spmd_name_of_rule(fault->rule)))
-                return blame->finding;
-            continue;
-        }
-        if (!memcmp(&blame->finding->location, &fault->op->location, sizeof fault->op->location))
+        if (is_blamed_for(blame, fault) ||
+            (by_place && fault->rule <= RULE_DEADLOCK &&
+             !memcmp(&blame->finding->location, &fault->op->location, sizeof fault->op->location)))
             return blame->finding;
-        for (size_t j = 0; j < fault->involved.count; j++)
-            if (fault->involved.items[j] == blame->op)
-                return blame->finding;
     }
     return NULL;
+}
+
+/* Withdraws the warnings that an error confirms, and returns whether there were any. All warnings
+ * about a wrapper stand at one place, so the place counts only where the cause tells nothing. */
+static bool settle_warnings(struct check_result *result, const struct fault *fault, bool is_new)
+{
+    bool by_place = !fault->branch || (is_new && !find_warning(result, fault, false));
+    bool has_settled = false;
+    for (const struct spmd_diagnostic *warning;
+         (warning = find_warning(result, fault, by_place));) {
+        withdraw(result, warning);
+        has_settled = true;
+    }
+    return has_settled;
 }
 
 static size_t count_reorderings(const struct machine *machine)
@@ -112,21 +131,19 @@ static void accept_fault(struct search *search, const struct machine *machine, s
 {
     /* The proof has said all that a guess could say about collectives. */
     if (fault->guess && (fault->guess_mark == MARK_SKIPPED || fault->rule < RULE_DEADLOCK ||
-                         find_warning(search->result, fault)))
+                         find_warning(search->result, fault, true)))
         return;
     if (fault->guess)
         fault->finding->severity = SEVERITY_WARNING;
     bool is_error = fault->finding->severity == SEVERITY_ERROR;
-    bool settles_warning = is_error && find_warning(search->result, fault);
-    for (const struct spmd_diagnostic *warning;
-         is_error && (warning = find_warning(search->result, fault));)
-        withdraw(search->result, warning);
     uint64_t cause = (uint64_t)(fault->branch ? fault->branch : fault->op)->id << 8 | fault->rule;
     const struct spmd_diagnostic *known = spmd_map_get(&search->findings_by_cause, cause);
+    bool settles_warning = is_error && settle_warnings(search->result, fault, !known);
     if (known ? known->severity == SEVERITY_ERROR || !is_error
               : fault->blocks && search->has_blocked && !settles_warning)
         return;
-    withdraw(search->result, known);
+    if (known)
+        withdraw(search->result, known);
     search->has_blocked |= fault->blocks && is_error;
     struct spmd_diagnostic *finding = spmd_publish_fault(fault, search->analysis, search->result);
     spmd_map_put(search->arena, &search->findings_by_cause, cause, finding);
@@ -326,9 +343,11 @@ static void list_entries(struct search *search, const struct spmd_module *module
             PUSH(search->arena, search->entries, spmd_symbol_for(search->program, op));
 }
 
-static void report_unchecked_message(const struct search *search, const struct spmd_module *module)
+static void report_unchecked_message(const struct search *search)
 {
-    FOR_EACH_NESTED_OP (op, module->op) {
+    const struct call_graph *graph = search->program->graph;
+    for (size_t i = 0; i < graph->notable.count; i++) {
+        const struct spmd_op *op = graph->notable.items[i].op;
         if (!op_has_trait(op, MESSAGE) || search->program->has_communicated[op->id] ||
             !spmd_is_reachable(search->analysis, op))
             continue;
@@ -363,7 +382,7 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
     int64_t extra_steps = (int64_t)STEPS_PER_OP * module->op_count;
     struct search search = {
         .arena = arena,
-        .program = spmd_create_program(arena, module),
+        .program = spmd_create_program(arena, spmd_call_graph_of(analysis)),
         .analysis = analysis,
         .result = result,
         .inputs = {.arguments = options->arguments, .argument_count = options->argument_count},
@@ -379,7 +398,7 @@ void spmd_search_witnesses(const struct spmd_module *module, struct spmd_analysi
          count = next_count(&search, options, count))
         try_count(&search, count);
     if (search.was_cut_short && !search.has_seen_it_all)
-        report_unchecked_message(&search, module);
+        report_unchecked_message(&search);
     spmd_count_messages(search.program, analysis, search.guess, result);
     if (result->findings.list.count)
         qsort(result->findings.list.items, result->findings.list.count,

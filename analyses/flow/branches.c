@@ -1,18 +1,13 @@
 /* Branches: each arm is followed from the same state, and the outcomes merge into selections. */
+#include "analyses/flow/branches.h"
+
 #include "analyses/flow/packing.h"
+#include "analyses/flow/threads.h"
 
 enum {
+    USUAL_ARMS = 2,
     MOST_FACTS_SEEN = 8,
     MOST_SOLVER_WORK = 1000000, /* In the whole program. */
-};
-
-struct branch {
-    struct frame frame;
-    struct checkpoint start;
-    struct arm *arms;
-    struct outcome *outcomes;
-    uint32_t count;
-    uint32_t current;
 };
 
 struct selection {
@@ -38,11 +33,19 @@ static struct contents *select_contents(struct selection *selection, struct cont
     return spmd_merge_contents(selection->pool, first, second, select_value, selection);
 }
 
+struct contents *spmd_select_contents(struct flow *flow, struct expr *condition,
+                                      struct contents *first, struct contents *second)
+{
+    return select_contents(&(struct selection){flow->pool, condition, NULL}, first, second);
+}
+
 /* The present state is the one that both sets of changes start from. */
 static struct changes select_changes(struct flow *flow, struct selection *selection,
                                      const struct changes *then, const struct changes *otherwise)
 {
     struct changes merged = {0};
+    merged.capacity = then->count + otherwise->count;
+    merged.items = NEW_ARRAY(flow->arena, struct change, merged.capacity);
     size_t mark = spmd_mark_memory(&flow->memory);
     uint32_t done = spmd_new_mark(flow->pool);
     spmd_apply_changes(&flow->memory, otherwise);
@@ -101,17 +104,21 @@ static bool has_aborted(const struct outcome *outcome)
     return outcome->has_ended && !outcome->stays;
 }
 
-static void finish_branch(struct flow *flow, const struct branch *branch)
+static void finish_branch(struct flow *flow, struct branch *branch)
 {
     const struct spmd_op *op = branch->frame.op;
     uint32_t last = branch->count - 1;
     struct outcome merged = branch->outcomes[last];
-    for (uint32_t i = last; i-- > 0;)
+    spmd_admit_hoisted(flow, branch);
+    for (uint32_t i = last; i-- > 0;) {
+        spmd_hoist_from_arms(flow, branch, i + 1, &merged.changes);
         merged = merge_outcomes(flow, op, branch->arms[i].condition, branch->outcomes[i], merged);
+    }
     spmd_add_trace(flow, merged.trace);
     flow->has_ended = merged.has_ended;
     if (merged.has_ended)
         return;
+    spmd_hoist_from_nest(flow, &merged.changes);
     spmd_apply_changes(&flow->memory, &merged.changes);
     flow->history = merged.history;
     for (uint32_t i = 0; i < last; i++)
@@ -148,6 +155,7 @@ static void assume_arm(struct flow *flow, struct expr *condition)
 static void enter_arm(struct flow *flow, struct branch *branch)
 {
     const struct arm *arm = &branch->arms[branch->current];
+    branch->path = NULL;
     if (branch->current + 1 < branch->count)
         assume_arm(flow, arm->condition);
     else
@@ -156,6 +164,27 @@ static void enter_arm(struct flow *flow, struct branch *branch)
     spmd_enter_block(flow, &branch->frame, arm->block, NULL);
     if (arm->follow)
         arm->follow(flow, branch->frame.op, arm->data);
+}
+
+static void keep_for_reuse(struct flow *flow, struct branch *branch)
+{
+    /* An overlap of threads may name the frame. */
+    if (!flow->log->overlaps.count)
+        PUSH(flow->arena, flow->spare_branches, branch);
+}
+
+static struct branch *new_branch(struct flow *flow, uint32_t count)
+{
+    if (count <= USUAL_ARMS && flow->spare_branches.count) {
+        struct branch *branch = POP(flow->spare_branches);
+        *branch = (struct branch){.arms = branch->arms, .outcomes = branch->outcomes};
+        return branch;
+    }
+    struct branch *branch = NEW(flow->arena, struct branch);
+    uint32_t room = count > USUAL_ARMS ? count : USUAL_ARMS;
+    branch->arms = NEW_ARRAY(flow->arena, struct arm, room);
+    branch->outcomes = NEW_ARRAY(flow->arena, struct outcome, room);
+    return branch;
 }
 
 static void leave_arm(struct flow *flow, struct frame *frame)
@@ -171,6 +200,7 @@ static void leave_arm(struct flow *flow, struct frame *frame)
     if (branch->count == 1) {
         flow->frames.count--;
         spmd_bind_results(flow, op, values);
+        keep_for_reuse(flow, branch);
         return;
     }
     branch->outcomes[branch->current++] = spmd_rewind(flow, branch->start, values);
@@ -179,7 +209,9 @@ static void leave_arm(struct flow *flow, struct frame *frame)
         return;
     }
     flow->frames.count--;
+    flow->branches.count--;
     finish_branch(flow, branch);
+    keep_for_reuse(flow, branch);
 }
 
 static bool is_worth_asking(const struct flow *flow, const struct expr *condition)
@@ -242,10 +274,8 @@ bool spmd_is_known_equal(struct flow *flow, struct expr *first, struct expr *sec
 void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct arm *arms,
                       uint32_t count)
 {
-    struct branch *branch = NEW(flow->arena, struct branch);
+    struct branch *branch = new_branch(flow, count);
     branch->frame = (struct frame){.op = op, .resume = leave_arm};
-    branch->arms = NEW_ARRAY(flow->arena, struct arm, count);
-    branch->outcomes = NEW_ARRAY(flow->arena, struct outcome, count);
     for (uint32_t i = 0; i < count; i++) {
         enum truth truth = i + 1 < count ? decide(flow, arms[i].condition) : NOT_KNOWN;
         if (truth == KNOWN_TRUE)
@@ -256,6 +286,10 @@ void spmd_follow_arms(struct flow *flow, const struct spmd_op *op, const struct 
             break;
     }
     branch->start = spmd_checkpoint(flow);
+    branch->site = flow->site;
+    branch->frame.nesting = LAST(flow->frames)->nesting + (branch->count > 1);
+    if (branch->count > 1)
+        PUSH(flow->arena, flow->branches, branch);
     spmd_push_frame(flow, &branch->frame);
     enter_arm(flow, branch);
 }

@@ -221,6 +221,7 @@ static void return_from(struct flow *flow, struct frame *frame)
         return;
     flow->frames.count--;
     frame->last_deed = flow->log->deeds.count;
+    flow->recursions -= active->function->is_recursive;
     state->active = NULL;
     state->calls++;
     state->cost += flow->steps - active->first_step;
@@ -259,6 +260,8 @@ void spmd_follow_function(struct flow *flow, const struct spmd_op *call,
         active->entries = spmd_new_widening(&flow->memory, arguments, body->argument_count);
         start_pass(flow, active);
     }
+    flow->recursions += function->is_recursive;
+    active->frame.nesting = flow->frames.count ? LAST(flow->frames)->nesting : 0;
     spmd_push_frame(flow, &active->frame);
     if (function->is_recursive)
         active->frame.rounds.first_id = active->entries->cycle.first_id;

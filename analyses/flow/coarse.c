@@ -11,10 +11,11 @@
 static bool *find_holders(const struct flow *flow, unsigned effects)
 {
     bool *holds = NEW_ARRAY(flow->arena, bool, flow->module->op_count);
-    FOR_EACH_NESTED_OP (op, flow->module->op) {
-        if (!(spmd_effects_of(flow->graph, op) & effects))
+    for (size_t i = 0; i < flow->graph->notable.count; i++) {
+        const struct notable_op *notable = &flow->graph->notable.items[i];
+        if (!(notable->effects & effects))
             continue;
-        for (const struct spmd_op *holder = op; holder && !holds[holder->id];
+        for (const struct spmd_op *holder = notable->op; holder && !holds[holder->id];
              holder = op_parent(holder))
             holds[holder->id] = true;
     }
@@ -41,11 +42,13 @@ static void open_stretch(struct flow *flow)
 {
     struct stretch_frame *opened = NEW(flow->arena, struct stretch_frame);
     struct frame *inner = LAST(flow->frames);
-    *opened = (struct stretch_frame){.frame = {.op = inner->op, .resume = close_stretch},
-                                     .stretch = {.cycle = {flow->pool->count},
-                                                 .is_open = true,
-                                                 .outer_facts = flow->pool->facts},
-                                     .outer_pooled_since = flow->memory.pooled_since};
+    *opened = (struct stretch_frame){
+        .frame = {.op = inner->op, .resume = close_stretch, .is_in_cycle = inner->is_in_cycle},
+        .stretch = {.cycle = {flow->pool->count},
+                    .is_open = true,
+                    .outer_facts = flow->pool->facts},
+        .outer_pooled_since = flow->memory.pooled_since};
+    inner->nesting = 0;
     LAST(flow->frames) = &opened->frame;
     PUSH(flow->arena, flow->frames, inner);
     flow->memory.stretch = &opened->stretch;

@@ -183,7 +183,7 @@ void spmd_follow_collective(struct flow *flow, const struct spmd_op *op, const s
     struct collective *collective = NEW(flow->arena, struct collective);
     *collective = (struct collective){
         .comm = comm,
-        .is_blocking = spmd_is_blocking(op) || flow->rules[spmd_model_of(op)] == RULES_NCCL,
+        .is_blocking = spmd_is_blocking(op) || flow->graph->rules[spmd_model_of(op)] == RULES_NCCL,
         .variant = spmd_variant_of(op),
         .arguments = {[ARGUMENT_ROOT] = spmd_role_expr(flow, op, ROLE_ROOT),
                       [ARGUMENT_OPERATOR] = spmd_role_expr(flow, op, ROLE_REDUCE_OP),

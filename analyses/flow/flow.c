@@ -348,16 +348,14 @@ static struct flow *start_flow(struct spmd_arena *arena, const struct call_graph
         .log = NEW(arena, struct thread_log),
         .unrolled = 1};
     flow->functions = NEW_ARRAY(arena, struct function_state, flow->graph->functions.count);
-    spmd_find_model_rules(module, flow->rules);
     spmd_restart_history(flow);
     return flow;
 }
 
-struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
+struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct call_graph *graph,
                                         const struct spmd_op *entry,
                                         const struct check_options *options, bool records)
 {
-    const struct call_graph *graph = spmd_build_call_graph(arena, module);
     struct spmd_map exposed = {0};
     struct spmd_map races = {0};
     for (;;) {

@@ -60,7 +60,7 @@ struct flow_result {
 
 /* The function to start from, or NULL to start from every public one. Recording also follows the
  * functions that no entry reaches. */
-struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct spmd_module *module,
+struct flow_result *spmd_follow_program(struct spmd_arena *arena, const struct call_graph *graph,
                                         const struct spmd_op *entry,
                                         const struct check_options *options, bool records);
 

@@ -64,6 +64,7 @@ void spmd_record_control(struct flow *flow, const struct spmd_op *op, struct exp
 void spmd_push_frame(struct flow *flow, struct frame *frame)
 {
     frame->is_coarse = flow->is_coarse;
+    frame->is_in_cycle = spmd_is_in_cycle(flow);
     frame->rounds = NO_ROUNDS;
     frame->first_deed = flow->log->deeds.count;
     PUSH(flow->arena, flow->frames, frame);
@@ -71,10 +72,7 @@ void spmd_push_frame(struct flow *flow, struct frame *frame)
 
 bool spmd_is_in_cycle(const struct flow *flow)
 {
-    for (size_t i = flow->frames.count; i-- > 0;)
-        if (flow->frames.items[i]->repeats)
-            return true;
-    return false;
+    return flow->frames.count && (LAST(flow->frames)->repeats || LAST(flow->frames)->is_in_cycle);
 }
 
 void spmd_enter_block(struct flow *flow, struct frame *frame, const struct spmd_block *block,

@@ -1,6 +1,10 @@
 /* Writing the trace. */
 #include "analyses/flow/threads.h"
 
+enum {
+    MOST_INLINED_ITEMS = 64,
+};
+
 /* A key with one more component, which may be NULL. */
 static struct expr *extend_key(struct flow *flow, struct expr *key, struct expr *component)
 {
@@ -92,10 +96,18 @@ void spmd_add_item(struct flow *flow, struct item *item)
 {
     /* A process that ends the job at once keeps nobody waiting. */
     for (unsigned i = 0; item->kind == ITEM_CHOICE && i < 2; i++) {
-        if (only_aborts(item->parts[i]) && !may_excuse_choice(flow, item)) {
-            spmd_add_trace(flow, item->parts[1 - i]);
+        if (!only_aborts(item->parts[i]) || may_excuse_choice(flow, item))
+            continue;
+        const struct trace *other = item->parts[1 - i];
+        if (!other || other->count <= MOST_INLINED_ITEMS ||
+            LAST(flow->frames)->nesting < MOST_INLINED_ITEMS) {
+            spmd_add_trace(flow, other);
             return;
         }
+        /* Each branch around would copy the items again, so they stay in a choice that is none. */
+        item->condition = spmd_truth_expr(flow->pool, i == 1);
+        item->parts[i] = NULL;
+        break;
     }
     if (item->kind == ITEM_LOOP && item->step && only_aborts(item->parts[0]))
         return;

@@ -14,6 +14,7 @@ library_sources += files(
   'flow.c',
   'frames.c',
   'grids.c',
+  'hoisting.c',
   'items.c',
   'library_calls.c',
   'loops.c',

@@ -145,6 +145,7 @@ static struct object *object_for(struct flow *flow, const struct spmd_op *op, bo
     struct object *object = spmd_map_get(&flow->objects, key);
     if (!object) {
         object = spmd_new_object(&flow->memory, key);
+        object->is_local = is_local;
         spmd_map_put(flow->arena, &flow->objects, key, object);
     }
     return object;

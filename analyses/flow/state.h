@@ -14,6 +14,7 @@
 
 struct flow;
 struct activation;
+struct branch;
 struct summary;
 struct summary_scope;
 struct task_state;
@@ -35,7 +36,10 @@ struct frame {
     const struct spmd_op *next;
     void (*resume)(struct flow *flow, struct frame *frame);
     bool is_coarse;
-    bool repeats; /* What is followed inside it stands for several executions. */
+    bool repeats;     /* What is followed inside it stands for several executions. */
+    bool is_in_cycle; /* A frame around it repeats. */
+    /* How many of the open branches lie around it with only branches and plain calls between. */
+    uint32_t nesting;
     struct rounds rounds;
     size_t first_deed; /* See threads.h. */
     size_t last_deed;  /* Of a call, a cycle or a region of the par dialect, once it has ended. */
@@ -83,7 +87,6 @@ struct flow {
     struct spmd_arena *arena;
     const struct spmd_module *module;
     const struct call_graph *graph;
-    enum model_rules rules[MAX_MODELS];
     bool strict;
     bool is_whole_program; /* The entry is `main`. */
     struct flow_result *result;
@@ -100,6 +103,9 @@ struct flow {
     bool has_ended; /* The path being followed goes no further. */
 
     VECTOR(struct frame *) frames;
+    VECTOR(struct branch *) branches;       /* The open ones that have several arms. */
+    VECTOR(struct branch *) spare_branches; /* Closed ones, with room for two arms. */
+    uint32_t recursions;                    /* Open activations that may be recursive. */
     const struct call_site *site;
     struct function_state *functions; /* By the call graph's index. */
     VECTOR(struct object *) locals;

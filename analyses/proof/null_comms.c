@@ -12,7 +12,8 @@ enum {
     MOST_FACTS_SEEN = 256,
     MOST_FACTS_KEPT = 12,
     MOST_DEFERRED = 64,         /* In one summary. */
-    MOST_SOLVER_WORK = 4000000, /* In the whole program. */
+    MOST_SOLVER_WORK = 4000000, /* In the whole program, with the next for each operation. */
+    SOLVER_WORK_PER_OP = 200,
     LARGEST_SUGGESTION = 1024,
 };
 
@@ -48,7 +49,8 @@ struct null_comms {
     const struct targets *colour_marker;   /* What MPI_UNDEFINED points to. */
     bool reduces_undefined;                /* Some reduction so far was given it. */
     struct solver solver;
-    VECTOR(struct maker *) makers;
+    struct spmd_map makers;   /* By the id of the operation. */
+    struct spmd_map markers;  /* The same, by the id of the marker's object. */
     struct spmd_map deferred; /* By the id of a summary's gate. */
     struct spmd_map doubted;  /* By the ids of a use and its cause. */
     VECTOR(struct null_doubt) doubts;
@@ -112,7 +114,8 @@ static bool can_hold(struct flow *flow, struct expr *condition)
     struct solver *solver = &flow->result->nulls->solver;
     if (spmd_truth_of(flow->pool, condition) == KNOWN_FALSE)
         return false;
-    if (spmd_solver_work(solver) >= MOST_SOLVER_WORK)
+    if (spmd_solver_work(solver) >=
+        MOST_SOLVER_WORK + (uint64_t)SOLVER_WORK_PER_OP * flow->module->op_count)
         return true;
     struct claim claim = {.kind = CLAIM_TRUE, .expr = condition};
     struct fact kept[MOST_FACTS_KEPT];
@@ -173,21 +176,24 @@ static void watch_reduction(struct flow *flow, const struct spmd_op *op)
 static struct maker *maker_for(struct flow *flow, const struct spmd_op *op)
 {
     struct null_comms *nulls = flow->result->nulls;
-    for (size_t i = 0; i < nulls->makers.count; i++)
-        if (nulls->makers.items[i]->op == op)
-            return nulls->makers.items[i];
-    struct maker *maker = NEW(flow->arena, struct maker);
+    struct maker *maker = spmd_map_get(&nulls->makers, op->id);
+    if (maker)
+        return maker;
+    maker = NEW(flow->arena, struct maker);
     *maker = (struct maker){op, spmd_new_marker(flow), LARGEST_SUGGESTION};
-    PUSH(flow->arena, nulls->makers, maker);
+    spmd_map_put(flow->arena, &nulls->makers, op->id, maker);
+    spmd_map_put(flow->arena, &nulls->markers, maker->marker->items[0].object_id, maker);
     return maker;
 }
 
 static const struct maker *maker_of(const struct flow *flow, const struct expr *value)
 {
-    const struct null_comms *nulls = flow->result->nulls;
-    for (size_t i = 0; i < nulls->makers.count; i++)
-        if (spmd_share_object(value->targets, nulls->makers.items[i]->marker))
-            return nulls->makers.items[i];
+    for (uint32_t i = 0; i < target_count(value->targets); i++) {
+        const struct maker *maker =
+            spmd_map_get(&flow->result->nulls->markers, value->targets->items[i].object_id);
+        if (maker)
+            return maker;
+    }
     return NULL;
 }
 
@@ -294,7 +300,7 @@ static bool accepts_null(const struct flow *flow, const struct spmd_op *op)
         return true;
     return op_has_trait(op, PURE | ENDS_PATH) || op->kind == OP_TO_CODE ||
            op->kind == OP_ASSUME_SAME ||
-           (op->kind == OP_COMM_DESTROY && flow->rules[spmd_model_of(op)] != RULES_MPI);
+           (op->kind == OP_COMM_DESTROY && flow->graph->rules[spmd_model_of(op)] != RULES_MPI);
 }
 
 void spmd_check_comm_uses(struct flow *flow, const struct spmd_op *op)

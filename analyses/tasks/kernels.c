@@ -215,10 +215,9 @@ void spmd_check_kernels(struct spmd_arena *arena, const struct call_graph *graph
                         struct check_result *result)
 {
     struct checker checker = {.arena = arena, .graph = graph, .result = result};
-    for (size_t i = 0; i < graph->functions.count; i++)
-        FOR_EACH_NESTED_OP (op, graph->functions.items[i]->op)
-            if (op_has_trait(op, TASK))
-                check_op(&checker, op);
+    for (size_t i = 0; i < graph->notable.count; i++)
+        if (graph->notable.items[i].function && notable_has_trait(&graph->notable.items[i], TASK))
+            check_op(&checker, graph->notable.items[i].op);
     if (checker.has_write_mode)
         PUSH(result->findings.arena, result->assumptions,
              "kernels set each element of a 'write' tile, and before they read it");

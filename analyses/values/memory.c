@@ -58,16 +58,27 @@ struct object *spmd_sole_object(struct memory *memory, const struct expr *pointe
     return is_sole ? target->object : NULL;
 }
 
-void spmd_set_contents(struct memory *memory, struct object *object, struct contents *contents)
+void spmd_replace_contents(struct object *object, struct contents *contents)
 {
-    struct change change = {object, spmd_contents_of(memory, object), NULL};
-    if (change.before == contents || object->is_constant)
-        return;
-    PUSH(memory->pool->arena, memory->trail, change);
     if (object->is_raced && contents)
         contents->recent = NULL;
     object->contents = contents;
     object->stamp = NULL;
+}
+
+void spmd_add_to_trail(struct memory *memory, struct object *object, struct contents *before)
+{
+    PUSH(memory->pool->arena, memory->trail, (struct undoing){object, before, object->written_at});
+    object->written_at = memory->trail.count;
+}
+
+void spmd_set_contents(struct memory *memory, struct object *object, struct contents *contents)
+{
+    struct contents *before = spmd_contents_of(memory, object);
+    if (before == contents || object->is_constant)
+        return;
+    spmd_add_to_trail(memory, object, before);
+    spmd_replace_contents(object, contents);
 }
 
 void spmd_note_store(struct memory *memory, struct store store)
@@ -106,8 +117,8 @@ struct changes spmd_changes_since(struct memory *memory, size_t mark)
     uint32_t seen = spmd_new_mark(memory->pool);
     memory->epoch++;
     for (size_t i = mark; i < memory->trail.count; i++) {
-        struct change change = memory->trail.items[i];
-        change.after = change.object->contents;
+        const struct undoing *entry = &memory->trail.items[i];
+        struct change change = {entry->object, entry->before, entry->object->contents};
         if (change.object->mark != seen && change.after != change.before)
             PUSH(memory->pool->arena, changes, change);
         change.object->mark = seen;
@@ -119,8 +130,9 @@ void spmd_undo_memory(struct memory *memory, size_t mark)
 {
     memory->epoch++;
     while (memory->trail.count > mark) {
-        struct change change = POP(memory->trail);
-        change.object->contents = change.before;
+        struct undoing entry = POP(memory->trail);
+        entry.object->contents = entry.before;
+        entry.object->written_at = entry.written_at;
     }
 }
 

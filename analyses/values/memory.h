@@ -25,7 +25,9 @@ struct object {
     uint32_t exposed_at; /* The number of its latest exposure. */
     uint32_t mark;
     uint32_t scope_depth; /* How many of the open scopes have seen it. */
+    size_t written_at;    /* The length of the trail up to its latest change. */
     bool is_constant;
+    bool is_local;
     bool is_raced;             /* Threads race for some part of it. */
     bool has_pooled;           /* Some part of it has been pooled. */
     const struct spmd_op *op;  /* The global or function that it is, or else NULL. */
@@ -54,6 +56,13 @@ struct changes {
     size_t capacity;
 };
 
+/* An entry of the trail. */
+struct undoing {
+    struct object *object;
+    struct contents *before;
+    size_t written_at;
+};
+
 /* Bytes that may have been written, even if the contents do not show it. */
 struct store {
     struct object *object;
@@ -70,7 +79,7 @@ struct access {
 struct memory {
     struct expr_pool *pool;
     struct target_table *targets;
-    struct changes trail;
+    VECTOR(struct undoing) trail;
     uint64_t epoch;
     uint64_t round; /* Goes up wherever memory may have been written without a trace of it. */
     uint32_t object_count;
@@ -110,6 +119,9 @@ struct object *spmd_sole_object(struct memory *memory, const struct expr *pointe
 
 struct contents *spmd_contents_of(struct memory *memory, struct object *object);
 void spmd_set_contents(struct memory *memory, struct object *object, struct contents *contents);
+/* The two halves of that: the change, which no undoing takes back, and its entry in the trail. */
+void spmd_replace_contents(struct object *object, struct contents *contents);
+void spmd_add_to_trail(struct memory *memory, struct object *object, struct contents *before);
 
 /* For code that was followed without the object's recent writes, and may have undone them. */
 void spmd_forget_recent(struct memory *memory, struct object *object);

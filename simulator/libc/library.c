@@ -146,7 +146,7 @@ void spmd_run_opaque(struct process *process, struct step *step, const char *nam
     const struct spmd_op *op = step->op;
     bool is_pure = op_has_trait(op, PURE);
     if (!is_searching(process) || op->region_count || op_has_trait(op, TERMINATOR) ||
-        (!is_pure && spmd_find_effects(process->machine->program, op) & MAY_COMMUNICATE)) {
+        (!is_pure && spmd_effects_of(process->machine->program->graph, op) & MAY_COMMUNICATE)) {
         spmd_give_up(process, "it cannot run '%s'", name);
         return;
     }

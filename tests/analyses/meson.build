@@ -16,6 +16,13 @@ test(
   suite: 'analyses',
   timeout: 600,
 )
+test(
+  'check of large shapes',
+  python,
+  args: [files('run_growth.py'), spmd_verify],
+  suite: 'analyses',
+  timeout: 600,
+)
 
 foreach name : ['kinds', 'more-kinds']
   test(name, python, args: [files('run_kinds.py'), spmdc, files(name + '.mlir')], suite: 'analyses')

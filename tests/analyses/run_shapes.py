@@ -47,6 +47,33 @@ def else_chain(last):
                    for i in range(500)) + last + "}\n" * 500
 
 
+def own_cells(form, subject, stored, tested, mark):
+    """Each of 300 arms stores to a cell of its own, and one cell decides a barrier afterwards."""
+    arms = range(300)
+    store = [f"memref.store %{stored if i == 250 else 'k1'}, %cell{i}[%c0] : memref<1xi32>\n"
+             for i in arms]
+    test = [f"%v{i} = arith.constant {i} : i32 %is{i} = arith.cmpi ne, %{subject}, %v{i} : i32\n"
+            for i in arms]
+    forms = {
+        "else": "".join(f"{test[i]}scf.if %is{i} {{\n" for i in arms)
+                + "".join(f"}} else {{ {store[i]} }}\n" for i in reversed(arms)),
+        "nest": "".join(f"{test[i]}scf.if %is{i} {{ {store[i]}" for i in arms) + "}\n" * len(arms),
+        "switch": f"%index = arith.index_cast %{subject} : i32 to index\nscf.index_switch %index\n"
+                  + "".join(f"case {i} {{ {store[i]} scf.yield }}\n" for i in arms)
+                  + "default { }\n",
+    }
+    return ("".join(f"%cell{i} = memref.alloca() : memref<1xi32>\n"
+                    f"memref.store %k0, %cell{i}[%c0] : memref<1xi32>\n" for i in arms)
+            + "memref.store %k0, %a[%c0] : memref<1xi32>\n" + forms[form]
+            + f"%x = memref.load %{tested}[%c0] : memref<1xi32>\nbarrier_if %x {mark}\n")
+
+
+def aborting_chain(last):
+    return ("".join(f"%v{i} = arith.constant {i} : i32 %is{i} = arith.cmpi eq, %rank, %v{i} : i32\n"
+                    f"scf.if %is{i} {{ spmd.abort(%world, %k1) }} else {{ spmd.barrier(%world)\n"
+                    for i in range(1000, 1500)) + last + "}\n" * 500)
+
+
 def main():
     order = "// finds: collective-order"
     adds = ("%old = memref.load %m[%c] : memref<1xi32>\n%y = arith.addi %x, %old : i32\n"
@@ -74,7 +101,17 @@ def main():
         "nested loops": nested_loops("size", ""),
         "nested loops, faulty": nested_loops("rank", order),
         "else chain": else_chain("spmd.barrier(%world)\n"),
+        "aborting chain": aborting_chain(""),
+        "aborting chain, faulty": aborting_chain(f"barrier_if %rank {order}\n"),
     }
+    for form in ("else", "nest", "switch"):
+        cases |= {
+            f"own cells in {form}": own_cells(form, "argc", "size", "cell250", ""),
+            f"own cells in {form}, other cell": own_cells(form, "argc", "rank", "cell251", ""),
+            f"own cells in {form}, no cell": own_cells(form, "rank", "rank", "a", ""),
+            f"own cells in {form}, value": own_cells(form, "argc", "rank", "cell250", order),
+            f"own cells in {form}, path": own_cells(form, "rank", "size", "cell250", order),
+        }
     failures = {name: problem for name, case in cases.items()
                 if (problem := problems(sys.argv[1], expand(case), []))}
     for name, problem in failures.items():

@@ -151,3 +151,16 @@ task.fetch %v[%c0] to [[%b|%a]]
 task.free(%v)
 %x = memref.load %a[%c0] : memref<1xi32>
 barrier_if %x  // finds: error 2
+
+//--- an error in a wrapper leaves the warning about its other caller
+func.func private @meet(%comm: !spmd.comm) {
+  spmd.barrier(%comm)  // finds: error 2  // finds: warning
+  return
+}
+// main
+%square = arith.muli [[%rank, %rank|%size, %size]] : i32
+%never = arith.cmpi eq, %square, %k2 : i32
+scf.if %never { func.call @meet(%world) : (!spmd.comm) -> () }
+spmd.allreduce(%world, %a, %b, %sum)
+%many = arith.cmpi sgt, [[%rank|%size]], %k0 : i32
+scf.if %many { func.call @meet(%world) : (!spmd.comm) -> () }
