@@ -1,5 +1,6 @@
 #include "ir/op_table.h"
 
+#include <stdint.h>
 #include <string.h>
 
 const struct spmd_op_info spmd_op_table[OP_KIND_COUNT] = {
@@ -15,11 +16,16 @@ const struct spmd_op_info spmd_op_table[OP_KIND_COUNT] = {
 
 enum op_kind spmd_op_kind_named(const char *name, size_t length)
 {
-    for (int kind = OP_UNKNOWN + 1; kind < OP_KIND_COUNT; kind++) {
-        const char *known = spmd_op_table[kind].name;
-        if (strlen(known) == length && !memcmp(known, name, length))
+    static const uint8_t lengths[OP_KIND_COUNT] = {
+#define OP(id, spelling, ...) [OP_##id] = sizeof(spelling) - 1,
+#define SPMD_OP OP
+#include "ir/ops.def"
+#undef OP
+#undef SPMD_OP
+    };
+    for (int kind = OP_UNKNOWN + 1; kind < OP_KIND_COUNT; kind++)
+        if (lengths[kind] == length && !memcmp(spmd_op_table[kind].name, name, length))
             return (enum op_kind)kind;
-    }
     return OP_UNKNOWN;
 }
 

@@ -121,7 +121,7 @@ static void print_generic_properties(struct printer *printer, const struct spmd_
         spmd_print_attr(printer, op->extra->properties);
         put(printer, ">");
     }
-    struct property_list list = spmd_list_properties(&printer->properties, op->kind);
+    struct property_list list = list_properties(&printer->properties, op->kind);
     bool is_open = false;
     for (uint32_t i = 0; i < list.count; i++) {
         struct spmd_named_attr entry = {list.items[i].name,
@@ -143,7 +143,7 @@ static void print_generic_properties(struct printer *printer, const struct spmd_
 
 static void print_generic_attributes(struct printer *printer, const struct spmd_op *op)
 {
-    struct property_list list = spmd_list_properties(&printer->properties, op->kind);
+    struct property_list list = list_properties(&printer->properties, op->kind);
     bool is_open = false;
     for (uint32_t i = 0; op->attributes && i < op->attributes->count; i++) {
         if (find_property(list, op->attributes->entries[i].name))

@@ -1,6 +1,8 @@
 /* Types and attributes as text. */
 #include "ir/printer.h"
 
+#include "support/decimal.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -26,15 +28,19 @@ static void append_interned(struct spmd_text *text, const struct spmd_string *st
 void spmd_append_escaped(struct spmd_text *text, const char *bytes, size_t length)
 {
     static const char digits[] = "0123456789ABCDEF";
+    size_t plain = 0; /* Where the bytes begin that are still to be copied. */
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)bytes[i];
+        if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\')
+            continue;
+        append_bytes(text, bytes + plain, i - plain);
+        plain = i + 1;
         if (byte == '\\')
             append_string(text, "\\\\");
-        else if (byte >= ' ' && byte <= '~' && byte != '"')
-            append_char(text, bytes[i]);
         else
             append_bytes(text, (const char[]){'\\', digits[byte >> 4], digits[byte & 15]}, 3);
     }
+    append_bytes(text, bytes + plain, length - plain);
 }
 
 void spmd_append_quoted(struct spmd_text *text, const struct spmd_string *string)
@@ -102,6 +108,34 @@ static bool append_with_point(struct spmd_text *text, const char *digits)
     return true;
 }
 
+/* As "%.6e", for a number that those seven digits give exactly. Returns false for most others. */
+static bool append_short_float(struct spmd_text *text, double value)
+{
+    enum {
+        DECIMALS = 6,
+        ONE = 1000000,
+    };
+    double size = fabs(value);
+    int64_t exponent = size > 0 ? (int64_t)floor(log10(size)) : 0;
+    double scaled = 0;
+    double back = 0;
+    if (!scale_by_ten(size, DECIMALS - exponent, &scaled))
+        return false;
+    int64_t digits = (int64_t)(scaled + 0.5);
+    if (!scale_by_ten((double)digits, exponent - DECIMALS, &back) || back != size ||
+        (digits && (digits < ONE || digits / ONE > 9)))
+        return false;
+    char spelt[] = "-0.000000e+00";
+    for (int at = 2 + DECIMALS; at > 2; at--, digits /= 10)
+        spelt[at] = (char)('0' + digits % 10);
+    spelt[1] = (char)('0' + digits);
+    spelt[10] = exponent < 0 ? '-' : '+';
+    spelt[11] = (char)('0' + llabs(exponent) / 10);
+    spelt[12] = (char)('0' + llabs(exponent) % 10);
+    append_string(text, signbit(value) ? spelt : spelt + 1);
+    return true;
+}
+
 static void append_float(struct spmd_text *text, uint32_t width, int64_t bits)
 {
     double value = real_of_bits(bits);
@@ -109,6 +143,8 @@ static void append_float(struct spmd_text *text, uint32_t width, int64_t bits)
         append_float_bits(text, width, bits);
         return;
     }
+    if (append_short_float(text, value))
+        return;
     int precision = width == 32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
     char digits[NUMBER_BYTES];
     (void)snprintf(digits, sizeof digits, "%.6e", value);

@@ -66,10 +66,12 @@ void spmd_print_integers(struct printer *printer, const struct spmd_attr *array)
 /* Such as ` overflow<nsw>` for `#arith.overflow<nsw>`. */
 static void print_arithmetic_flags(struct printer *printer, const struct spmd_op *op)
 {
-    struct property_list list = spmd_list_properties(&printer->properties, op->kind);
+    if (!op->attributes)
+        return;
+    struct property_list list = list_properties(&printer->properties, op->kind);
     if (op->kind == OP_TRUNCF)
         spmd_print_choice(printer, op, "roundingmode", rounding_modes);
-    for (uint32_t i = 0; op->attributes && i < list.count; i++) {
+    for (uint32_t i = 0; i < list.count; i++) {
         const struct spmd_attr *attr = property_in(op->attributes, &list.items[i]);
         if (attr && attr->kind == ATTR_UNIT) {
             put(printer, " exact");
@@ -167,7 +169,7 @@ static bool is_among(const struct spmd_string *name, const char *words)
 
 static void print_main_property(struct printer *printer, const struct spmd_op *op)
 {
-    struct property_list list = spmd_list_properties(&printer->properties, op->kind);
+    struct property_list list = list_properties(&printer->properties, op->kind);
     for (uint32_t i = 0; i < list.count; i++) {
         if (list.items[i].rule->presence == PROPERTY_REQUIRED) {
             spmd_print_attr(printer, property_in(op->attributes, &list.items[i]));
@@ -387,7 +389,7 @@ static bool has_default_value(const struct property *property, const struct spmd
 static void print_remaining(struct printer *printer, const struct spmd_op *op,
                             const struct spmd_attr *attributes)
 {
-    struct property_list list = spmd_list_properties(&printer->properties, op->kind);
+    struct property_list list = list_properties(&printer->properties, op->kind);
     bool spells_defaults = op->kind == OP_LLVM_GLOBAL;
     bool is_open = false;
     for (uint32_t i = 0; i < attributes->count; i++) {

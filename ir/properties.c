@@ -97,7 +97,8 @@ static const struct property_rule *rule_for(enum op_kind kind, const struct spmd
 {
     static const struct property_rule unrestricted = {"", OPTIONAL(ANY)};
     for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (string_is(name, rules[i].name) && (!rules[i].only_for || rules[i].only_for == kind))
+        if (name->text[0] == rules[i].name[0] && string_is(name, rules[i].name) &&
+            (!rules[i].only_for || rules[i].only_for == kind))
             return &rules[i];
     return &unrestricted;
 }
@@ -116,13 +117,11 @@ static const struct spmd_attr *default_of(struct spmd_context *context,
     return spmd_integer_attr(context, spmd_integer_type(context, rule->width), rule->standard);
 }
 
-struct property_list spmd_list_properties(struct property_cache *cache, enum op_kind kind)
+void spmd_make_property_list(struct property_cache *cache, enum op_kind kind)
 {
     const char *names = spmd_op_table[kind].properties;
-    if (cache->lists[kind].count || !names || !*names)
-        return cache->lists[kind];
     VECTOR(struct property) list = {0};
-    while (*names) {
+    while (names && *names) {
         size_t length = strcspn(names, " ");
         struct property property = {.name = spmd_intern(cache->context, names, length)};
         assert(!list.count || strcmp(LAST(list).name->text, property.name->text) < 0);
@@ -131,6 +130,5 @@ struct property_list spmd_list_properties(struct property_cache *cache, enum op_
         PUSH(cache->arena, list, property);
         names += length + (names[length] == ' ');
     }
-    cache->lists[kind] = (struct property_list){list.items, (uint32_t)list.count};
-    return cache->lists[kind];
+    cache->lists[kind] = (struct property_list){list.items, (uint32_t)list.count, true};
 }

@@ -49,6 +49,7 @@ struct property {
 struct property_list {
     const struct property *items; /* Sorted by name. */
     uint32_t count;
+    bool is_made;
 };
 
 /* The lists of each kind of operation, made when first asked for. Set the first two fields. */
@@ -58,7 +59,14 @@ struct property_cache {
     struct property_list lists[OP_KIND_COUNT];
 };
 
-struct property_list spmd_list_properties(struct property_cache *cache, enum op_kind kind);
+void spmd_make_property_list(struct property_cache *cache, enum op_kind kind);
+
+static inline struct property_list list_properties(struct property_cache *cache, enum op_kind kind)
+{
+    if (!cache->lists[kind].is_made)
+        spmd_make_property_list(cache, kind);
+    return cache->lists[kind];
+}
 
 /* NULL for an attribute that is no property. */
 static inline const struct property *find_property(struct property_list list,

@@ -81,65 +81,97 @@ const char *spmd_spell_count(struct validator *validator, uint64_t count, const 
                        count == 1 ? "" : ending);
 }
 
-/* Looks in the nearest module around `user`, and in any unknown operation on the way there. */
-static const struct spmd_op *look_up(const struct validator *validator, const struct spmd_op *user,
+/* A symbol of a nested module or an unknown operation, while the check is within that. */
+struct inner_symbol {
+    const struct spmd_op *op;
+    const struct spmd_op *module;
+    struct inner_symbol *hidden;
+};
+
+/* Looks in the nearest module, and in any unknown operation on the way there. */
+static const struct spmd_op *look_up(const struct validator *validator,
                                      const struct spmd_string *name)
 {
-    const struct spmd_op *scope = validator->inner_tables.count ? op_parent(user) : NULL;
-    for (; scope && scope != validator->module->op; scope = op_parent(scope)) {
-        const struct spmd_map *table = spmd_map_get(&validator->inner_tables, address_key(scope));
-        const struct spmd_op *found = table ? spmd_map_get(table, address_key(name)) : NULL;
-        if (found || scope->kind == OP_MODULE)
-            return found;
-    }
-    return spmd_find_symbol(validator->module, name);
+    const struct inner_symbol *inner = spmd_map_get(&validator->inner_symbols, address_key(name));
+    if (inner && inner->module == validator->nearest_module)
+        return inner->op;
+    bool is_outermost = validator->nearest_module == validator->module->op;
+    return is_outermost ? spmd_find_symbol(validator->module, name) : NULL;
 }
 
 const struct spmd_op *spmd_resolve_symbol(struct validator *validator, const struct spmd_op *user)
 {
     const struct spmd_string *name = spmd_referenced_name(user);
-    const struct spmd_op *found = look_up(validator, user, name);
+    const struct spmd_op *found = look_up(validator, name);
     if (!found)
         spmd_refuse(validator, user, "refers to %s, which is not defined",
                     spmd_spell_symbol(validator, name));
     return found;
 }
 
-/* The first of the symbols with this name beside `op`, which is recorded if it is that one. */
-static const struct spmd_op *record_symbol(struct validator *validator, const struct spmd_op *op,
-                                           const struct spmd_string *name)
+static void declare_symbol(struct validator *validator, const struct spmd_op *op)
 {
-    const struct spmd_op *parent = op_parent(op);
-    if (parent == validator->module->op)
-        return spmd_find_symbol(validator->module, name);
-    struct spmd_map *table = spmd_map_get(&validator->inner_tables, address_key(parent));
-    if (!table) {
-        table = NEW(validator->arena, struct spmd_map);
-        spmd_map_put(validator->arena, &validator->inner_tables, address_key(parent), table);
+    const struct spmd_string *name = spmd_symbol_name(op);
+    if (!name)
+        return;
+    const struct spmd_op *scope = op_parent(op);
+    const struct spmd_op *first = look_up(validator, name);
+    if (!first || op_parent(first) != scope) {
+        struct inner_symbol *symbol = NEW(validator->arena, struct inner_symbol);
+        *symbol = (struct inner_symbol){op, validator->nearest_module,
+                                        spmd_map_get(&validator->inner_symbols, address_key(name))};
+        spmd_map_put(validator->arena, &validator->inner_symbols, address_key(name), symbol);
+    } else if (first != op && (scope->kind == OP_MODULE || op_has_trait(op, SYMBOL))) {
+        spmd_refuse(validator, op, "defines %s a second time", spmd_spell_symbol(validator, name));
+        spmd_explain(validator, first, "the first definition is here");
     }
-    if (!spmd_map_get(table, address_key(name)))
-        spmd_map_put(validator->arena, table, address_key(name), op);
-    return spmd_map_get(table, address_key(name));
 }
 
-/* Skips functions, which hold most operations and no symbols. */
-static void check_symbols(struct validator *validator, const struct spmd_op *scope)
+static void forget_symbol(struct validator *validator, const struct spmd_op *op)
 {
-    for (uint32_t i = 0; i < scope->region_count; i++) {
-        FOR_EACH_BLOCK (block, op_region(scope, i)) {
-            FOR_EACH_OP (op, block) {
-                const struct spmd_string *name = spmd_symbol_name(op);
-                const struct spmd_op *first = name ? record_symbol(validator, op, name) : op;
-                if (first != op && (scope->kind == OP_MODULE || op_has_trait(op, SYMBOL))) {
-                    spmd_refuse(validator, op, "defines %s a second time",
-                                spmd_spell_symbol(validator, name));
-                    spmd_explain(validator, first, "the first definition is here");
-                }
-                if (op->kind == OP_MODULE || op->kind == OP_UNKNOWN)
-                    check_symbols(validator, op);
-            }
-        }
+    uint64_t key = address_key(spmd_symbol_name(op));
+    const struct inner_symbol *symbol = spmd_map_get(&validator->inner_symbols, key);
+    if (symbol && symbol->op == op && symbol->hidden)
+        spmd_map_put(validator->arena, &validator->inner_symbols, key, symbol->hidden);
+    else if (symbol && symbol->op == op)
+        spmd_map_remove(&validator->inner_symbols, key);
+}
+
+static void visit_children(struct validator *validator, const struct spmd_op *scope,
+                           void (*visit)(struct validator *, const struct spmd_op *))
+{
+    for (uint32_t i = 0; i < scope->region_count; i++)
+        FOR_EACH_BLOCK (block, op_region(scope, i))
+            for (const struct spmd_op *op = block->first; op && !spmd_has_enough_errors(validator);
+                 op = op->next)
+                visit(validator, op);
+}
+
+static void check_tree(struct validator *validator, const struct spmd_op *root);
+
+static void check_scope(struct validator *validator, const struct spmd_op *scope)
+{
+    const struct spmd_op *outer = validator->nearest_module;
+    if (scope->kind == OP_MODULE)
+        validator->nearest_module = scope;
+    visit_children(validator, scope, declare_symbol);
+    visit_children(validator, scope, check_tree);
+    if (validator->inner_symbols.count)
+        visit_children(validator, scope, forget_symbol);
+    validator->nearest_module = outer;
+}
+
+static void check_tree(struct validator *validator, const struct spmd_op *root)
+{
+    spmd_check_op(validator, root);
+    if (root->kind == OP_MODULE || root->kind == OP_UNKNOWN) {
+        check_scope(validator, root);
+        return;
     }
+    /* Functions hold most operations, and no symbols. */
+    FOR_EACH_NESTED_OP (op, root)
+        if (!spmd_check_op(validator, op) && spmd_has_enough_errors(validator))
+            break;
 }
 
 static void check_meaning(struct validator *validator)
@@ -148,10 +180,7 @@ static void check_meaning(struct validator *validator)
     if (!spmd_check_op(validator, root) && !module_body(validator->module))
         return;
     spmd_index_symbols(validator->module);
-    check_symbols(validator, root);
-    FOR_EACH_NESTED_OP (op, root)
-        if (!spmd_check_op(validator, op) && spmd_has_enough_errors(validator))
-            break;
+    check_scope(validator, root);
 }
 
 bool spmd_validate(struct spmd_module *module)

@@ -271,7 +271,7 @@ bool spmd_check_attributes(struct validator *validator, const struct spmd_op *op
     if (!check_dictionary(validator, op, attributes) ||
         (op->extra && !check_dictionary(validator, op, op->extra->properties)))
         return false;
-    struct property_list list = spmd_list_properties(&validator->properties, op->kind);
+    struct property_list list = list_properties(&validator->properties, op->kind);
     for (uint32_t i = 0; i < list.count; i++) {
         const struct property_rule *rule = list.items[i].rule;
         const struct spmd_attr *value = property_in(attributes, &list.items[i]);

@@ -179,6 +179,8 @@ static bool check_values(struct validator *validator, struct type_list list, con
         return false;
     for (uint32_t i = 0; i < list.count; i++) {
         enum type_class wanted = (enum type_class)letters[i < fixed ? i : fixed];
+        if (wanted == ANY)
+            continue;
         const struct spmd_type *type = type_at(list, i);
         if (!is_in_class(type, wanted))
             return spmd_refuse(validator, op, "needs %s as %s %u, not %s", class_names[wanted],

@@ -232,7 +232,7 @@ static bool differs_only_in_case(const struct spmd_string *name, const struct sp
 /* Any attribute may be attached, but `isblocking = false` would silently leave a call blocking. */
 static bool check_spelling(struct validator *validator, const struct spmd_op *op)
 {
-    struct property_list list = spmd_list_properties(&validator->properties, op->kind);
+    struct property_list list = list_properties(&validator->properties, op->kind);
     for (uint32_t i = 0; op->attributes && i < op->attributes->count; i++) {
         const struct spmd_string *name = op->attributes->entries[i].name;
         for (uint32_t j = 0; j < list.count; j++)

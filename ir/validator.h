@@ -24,7 +24,8 @@ struct validator {
     /* By id, the number of parts of each type and attribute that was found well formed. */
     struct side_table type_parts;
     struct side_table attr_parts;
-    struct spmd_map inner_tables; /* From a nested operation to the map of the symbols in it. */
+    const struct spmd_op *nearest_module; /* Around the operation that is being checked. */
+    struct spmd_map inner_symbols;        /* By name. */
     const struct spmd_type *role_types[128];
 };
 
@@ -44,7 +45,7 @@ const char *spmd_spell_symbol(struct validator *validator, const struct spmd_str
 const char *spmd_spell_value(struct validator *validator, const struct spmd_value *value);
 /* "1 operand", "2 operands" */
 const char *spmd_spell_count(struct validator *validator, uint64_t count, const char *noun);
-/* The operation that `user` refers to by name, or NULL after an error. */
+/* The operation that `user`, which is being checked, refers to by name, or NULL after an error. */
 const struct spmd_op *spmd_resolve_symbol(struct validator *validator, const struct spmd_op *user);
 
 /* validate_structure.c */

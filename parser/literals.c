@@ -3,6 +3,7 @@
 
 #include "parser/errors.h"
 #include "parser/opaque.h"
+#include "support/decimal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,6 +127,12 @@ static double decode_decimal(struct parser *parser, struct token token)
         exponent = exponent > UINT32_MAX ? UINT32_MAX : exponent;
         exponent = is_negative ? -exponent : exponent;
     }
+    const char *digits = spmd_finish_text(text) + (token.text[0] == '-');
+    int64_t whole = 0;
+    double value = 0;
+    if (spmd_read_digits(&digits, &whole) && whole <= INT64_C(1) << DBL_MANT_DIG &&
+        scale_by_ten((double)whole, exponent - shift, &value))
+        return token.text[0] == '-' ? -value : value;
     append_char(text, 'e');
     spmd_append_integer(text, exponent - shift);
     return strtod(spmd_finish_text(text), NULL);

@@ -79,7 +79,9 @@ static const int plain_tokens[TOKEN_KIND_COUNT] = {
 /* The operations of `builtin` and `func` may be written without their dialect. */
 static enum op_kind operation_named(struct parser *parser, const struct spmd_string *word)
 {
-    static const char *const dialects[] = {"", "func.", "builtin."};
+    if (memchr(word->text, '.', word->length))
+        return spmd_op_kind_named(word->text, word->length);
+    static const char *const dialects[] = {"func.", "builtin."};
     enum op_kind kind = OP_UNKNOWN;
     for (size_t i = 0; kind == OP_UNKNOWN && i < COUNT_OF(dialects); i++) {
         parser->buffer.length = 0;
@@ -94,7 +96,7 @@ static struct meaning find_meaning(struct parser *parser, const struct spmd_stri
 {
     enum op_kind op = operation_named(parser, word);
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (string_is(word, keywords[i].word))
+        if (word->text[0] == keywords[i].word[0] && string_is(word, keywords[i].word))
             return (struct meaning){keywords[i].token, keywords[i].body, op, NULL};
     if (op != OP_UNKNOWN)
         return (struct meaning){.token = spmd_form_token(op), .op = op};

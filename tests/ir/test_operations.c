@@ -83,7 +83,7 @@ static void properties_are_sorted(void **state)
     struct spmd_context *context = *state;
     struct property_cache cache = {.context = context, .arena = context->arena};
     for (int kind = 0; kind < OP_KIND_COUNT; kind++) {
-        struct property_list list = spmd_list_properties(&cache, (enum op_kind)kind);
+        struct property_list list = list_properties(&cache, (enum op_kind)kind);
         for (uint32_t i = 1; i < list.count; i++)
             assert_true(strcmp(list.items[i - 1].name->text, list.items[i].name->text) < 0);
     }
