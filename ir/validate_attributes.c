@@ -43,6 +43,14 @@ static bool inspect_memref(struct inspection *inspection, const struct spmd_type
            (!type->space || inspect_attr(inspection, type->space));
 }
 
+static bool inspect_member(struct inspection *inspection, const struct spmd_type *whole,
+                           const struct spmd_type *member)
+{
+    if (whole->kind != TYPE_FUNCTION && member->kind == TYPE_FUNCTION)
+        return refuse(inspection, "an LLVM type that holds a function type; use a pointer");
+    return inspect_type(inspection, member);
+}
+
 static bool inspect_type_parts(struct inspection *inspection, const struct spmd_type *type)
 {
     uint32_t width = type->width;
@@ -57,9 +65,9 @@ static bool inspect_type_parts(struct inspection *inspection, const struct spmd_
          width != 128))
         return refuse(inspection, "a malformed type");
     for (uint32_t i = 0; i < type->member_count; i++)
-        if (!inspect_type(inspection, type->members[i]))
+        if (!inspect_member(inspection, type, type->members[i]))
             return false;
-    return type->kind != TYPE_ARRAY || inspect_type(inspection, type->element);
+    return type->kind != TYPE_ARRAY || inspect_member(inspection, type, type->element);
 }
 
 static bool is_number_type(const struct spmd_type *type)

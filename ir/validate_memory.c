@@ -307,6 +307,9 @@ bool spmd_check_llvm_global(struct validator *validator, const struct spmd_op *o
     if (body->next || body->argument_count || body->last->kind != OP_LLVM_RETURN ||
         body->last->operand_count != 1)
         return spmd_refuse(validator, op, "needs a region of one block that returns its value");
+    for (const struct spmd_op *inner = body->first; inner != body->last; inner = inner->next)
+        if (inner->kind != OP_UNKNOWN && (!op_has_trait(inner, PURE) || op_is_spmd(inner)))
+            return spmd_refuse(validator, inner, "cannot stand in the initial value of a global");
     return spmd_expect_type(validator, body->last, "a value", op_operand(body->last, 0)->type,
                             type);
 }
