@@ -34,6 +34,16 @@ static spmd_status load_text(spmd_context *context, struct reading *reading)
     return spmd_read_source(context, reading->source, reading->name, reading->stream);
 }
 
+/* Lines are counted by line feeds, so a text that has only carriage returns gets them instead. */
+static bool convert_line_ends(char *text)
+{
+    char *end = strchr(text, '\n') ? NULL : strchr(text, '\r');
+    bool has_changed = end != NULL;
+    for (; end; end = strchr(end, '\r'))
+        *end = '\n';
+    return has_changed;
+}
+
 /* A large file is read again if a message needs its lines. A verdict must not depend on that. */
 static bool may_give_up_text(const struct reading *reading, const char *text, size_t length)
 {
@@ -53,8 +63,9 @@ static spmd_status parse_text(spmd_context *context, void *argument)
     enter_phase(context->core, "parsing");
     struct spmd_text *text = &reading->source->text;
     char *bytes = spmd_finish_text(text);
+    bool is_converted = convert_line_ends(bytes);
     struct spmd_module *ir =
-        may_give_up_text(reading, bytes, text->length)
+        !is_converted && may_give_up_text(reading, bytes, text->length)
             ? spmd_parse_module_in_place(context->core, reading->name, bytes, text->length)
             : spmd_parse_module(context->core, reading->name, bytes, text->length);
     if (!ir)

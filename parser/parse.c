@@ -56,15 +56,25 @@ static bool attempt(struct parser *parser, void (*work)(struct parser *))
     return true;
 }
 
+const char *spmd_describe_foreign_file(const char *text, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(foreign_files); i++) {
+        size_t magic = strlen(foreign_files[i].magic);
+        if (length >= magic && !memcmp(text, foreign_files[i].magic, magic))
+            return foreign_files[i].cause;
+    }
+    return NULL;
+}
+
 /* Why the text is not worth reading, or NULL. */
 static const char *find_file_problem(struct spmd_context *context, const char *text, size_t length)
 {
     if (length > MAX_SOURCE_BYTES)
         return spmd_format(context->arena, "the text is longer than the limit of %d bytes",
                            MAX_SOURCE_BYTES);
-    for (size_t i = 0; i < COUNT_OF(foreign_files); i++)
-        if (!strncmp(text, foreign_files[i].magic, strlen(foreign_files[i].magic)))
-            return foreign_files[i].cause;
+    const char *foreign = spmd_describe_foreign_file(text, length);
+    if (foreign)
+        return foreign;
     if (memchr(text, '\0', length))
         return "this is a binary file, not IR text: it holds a NUL byte";
     struct lexer lexer = {.cursor = text, .end = text + length};

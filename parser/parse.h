@@ -14,6 +14,9 @@ struct spmd_module *spmd_parse_module(struct spmd_context *context, const char *
 struct spmd_module *spmd_parse_module_in_place(struct spmd_context *context, const char *path,
                                                char *text, size_t length);
 
+/* What a file is that begins like this and may be taken for IR text, or else NULL. */
+const char *spmd_describe_foreign_file(const char *text, size_t length);
+
 /* One type or attribute, from a NUL-terminated text that need not outlive the call. */
 const struct spmd_type *spmd_parse_type(struct spmd_context *context, const char *text);
 const struct spmd_attr *spmd_parse_attr(struct spmd_context *context, const char *text);

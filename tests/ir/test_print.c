@@ -3,6 +3,8 @@
 
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static struct spmd_value *named(struct ir_builder *builder, const char *name)
 {
@@ -96,6 +98,22 @@ static void floats_read_back_exactly(void **state)
     assert_non_null(setlocale(LC_NUMERIC, "C"));
 }
 
+/* They take a quicker way in both directions. */
+static void short_decimals_agree_with_libc(void **state)
+{
+    uint64_t seed = 0;
+    for (int i = 0; i < 4000; i++) {
+        double digits = (double)(next_random(&seed) % 10000000) * (i % 3 ? 1 : -1);
+        char spelt[32];
+        (void)snprintf(spelt, sizeof spelt, "%.6e", digits * pow(10, i % 70 - 40));
+        const struct spmd_attr *attr = spmd_parse_attr(*state, spelt);
+        assert_int_equal(attr->integer, bits_of_real(strtod(spelt, NULL)));
+        struct spmd_text text = {.arena = ((struct spmd_context *)*state)->arena};
+        spmd_append_attr(&text, attr);
+        assert_string_equal(spmd_finish_text(&text), spmd_format(text.arena, "%s : f64", spelt));
+    }
+}
+
 static bool take_two_pieces(void *calls, const char *bytes, size_t length)
 {
     assert_true(length && bytes[length - 1] == '\n');
@@ -120,6 +138,7 @@ int main(void)
         CONTEXT_TEST(an_inner_name_does_not_capture_a_later_value),
         CONTEXT_TEST(labels_are_made_unique),
         CONTEXT_TEST(floats_read_back_exactly),
+        CONTEXT_TEST(short_decimals_agree_with_libc),
         CONTEXT_TEST(the_sink_gets_pieces_until_it_refuses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

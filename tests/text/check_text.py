@@ -135,12 +135,42 @@ def check_large_file(spmdc):
             require_equal("the errors", piped.stderr, named.stderr.replace(str(path), "<stdin>"))
 
 
+def check_editors(spmdc, text):
+    """What other editors save reads alike, and an error is shown at its place."""
+    savers = [
+        lambda clean: "\ufeff" + clean,
+        lambda clean: clean.replace("\n", "\r\n"),
+        lambda clean: clean.replace("\n", "\r"),
+        lambda clean: clean.rstrip("\n"),
+    ]
+    faulty = '// grüße, 世界\nmodule {\n  "a.b"() {c = "é世"} : () -> () oops\n}\n'
+    line = faulty.splitlines()[2]
+    excerpt = f"    3 | {line}\n      | {' ' * (line.index('oops') + 1)}^\n"
+    error = f"<stdin>:3:{line.encode().index(b'oops') + 1}: error: unknown operation 'oops'\n"
+    for save in savers:
+        require_equal("the module", opt(spmdc, text), opt(spmdc, save(text)))
+        require_equal("the error", error + excerpt, run([spmdc, "opt", "-"], save(faulty)).stderr)
+    require_equal("with tabs", opt(spmdc, text), opt(spmdc, text.replace("  ", "\t")))
+    tabbed = run([spmdc, "opt", "-"], "module {\n\t\toops\n}").stderr
+    require_equal("the caret after tabs", "      | \t\t^", tabbed.splitlines()[-1])
+
+
+def check_depth(spmdc):
+    """Indentation must not make the text grow as the square of the depth."""
+    text = "module {\n" * 1000 + "}\n" * 1000
+    widths = {len(line) - len(line.lstrip()) for line in opt(spmdc, text).splitlines()}
+    require_equal("the deepest indentation", "64", str(max(widths)))
+    check_round_trip(spmdc, text)
+
+
 CHECKS: dict = {
     "print": check_print,
     "round-trip": check_round_trip,
     "mlir-opt": check_mlir_opt,
     "coverage": check_coverage,
     "errors": check_errors,
+    "depth": check_depth,
+    "editors": check_editors,
     "repeats": check_repeats,
     "large-file": check_large_file,
 }

@@ -42,6 +42,8 @@ foreach name : ['generic', 'locations', 'par', 'repeats', 'short_form', 'spmd', 
   )
 endforeach
 
+test('depth', python, args: [check_text, 'depth', spmdc], suite: 'text')
+test('editors', python, args: [check_text, 'editors', spmdc, files('standard.mlir')], suite: 'text')
 test('large-file', python, args: [check_text, 'large-file', spmdc], suite: 'text', timeout: 120)
 
 test(

@@ -38,3 +38,20 @@ module {
     return
   }
 }
+// -----
+// An unknown operation's symbols hide others only within it.
+func.func private @hidden(i32) // note: the callee is declared here
+"demo.scope"() ({
+  func.func private @hidden()
+  func.func private @inner()
+  func.func @f() {
+    call @hidden() : () -> ()
+    call @g() : () -> ()
+    return
+  }
+}) : () -> ()
+func.func @g() {
+  call @hidden() : () -> () // error: passes nothing, but the callee takes (i32)
+  call @inner() : () -> () // error: refers to @inner, which is not defined
+  return
+}
