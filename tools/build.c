@@ -2,6 +2,7 @@
 #include "tools/build.h"
 
 #include "tools/input.h"
+#include "tools/launcher.h"
 #include "tools/output.h"
 #include "tools/process.h"
 #include "tools/progress.h"
@@ -11,6 +12,7 @@
 #include "tools/timing.h"
 #include "tools/toolchain.h"
 #include "tools/units.h"
+#include "tools/workspace.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -8,6 +8,7 @@
 #include "tools/process.h"
 #include "tools/progress.h"
 #include "tools/toolchain.h"
+#include "tools/workspace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,15 +62,14 @@ struct compilation {
 
 static char *find_clang(const char *importer, const char *workspace)
 {
-    const char *chosen = setting_named("SPMD_CLANG");
+    if (setting_named("SPMD_CLANG"))
+        return find_chosen_program("SPMD_CLANG");
     /* Asking the importer costs a start of LLVM, and this build knows the answer for its own. */
-    if (!chosen && !setting_named("SPMD_IMPORT") && exists(OWN_CLANG))
+    if (!setting_named("SPMD_IMPORT") && exists(OWN_CLANG))
         return format_text("%s", OWN_CLANG);
-    char *name = chosen ? format_text("%s", chosen) : ask_program(importer, "--clang", workspace);
+    char *name = ask_program(importer, "--clang", NULL, workspace);
     char *path = name ? find_program(name) : NULL;
-    if (!path && chosen)
-        complain("cannot find the program '%s', which SPMD_CLANG names", chosen);
-    else if (!path && !is_interrupted())
+    if (!path && !is_interrupted())
         complain("cannot find %s, which reads source files for the importer; install it, or set "
                  "SPMD_CLANG",
                  name ? name : "clang");

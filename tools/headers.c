@@ -56,7 +56,7 @@ static bool add_folder_beside(struct string_list *folders, const char *wrapper, 
 static void add_shown_folders(struct string_list *folders, const char *wrapper,
                               const char *workspace)
 {
-    char *shown = ask_program(wrapper, "-show", workspace);
+    char *shown = ask_program(wrapper, "-show", NULL, workspace);
     struct string_list words = {0};
     struct string_list flags = {0};
     if (shown && split_words(shown, &words))

@@ -6,6 +6,7 @@
 #include "tools/process.h"
 #include "tools/progress.h"
 #include "tools/render.h"
+#include "tools/workspace.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,13 +34,12 @@ static char *importer_beside_tool(void)
 
 static char *find_importer(const char *input)
 {
-    const char *chosen = setting_named("SPMD_IMPORT");
-    char *found = chosen ? NULL : importer_beside_tool();
+    if (setting_named("SPMD_IMPORT"))
+        return find_chosen_program("SPMD_IMPORT");
+    char *found = importer_beside_tool();
     if (!found)
-        found = find_program(chosen ? chosen : IMPORTER);
-    if (!found && chosen)
-        complain("cannot find the program '%s', which SPMD_IMPORT names", chosen);
-    else if (!found)
+        found = find_program(IMPORTER);
+    if (!found)
         complain("cannot read '%s' without " IMPORTER "; install LLVM and clang (Debian: "
                  "llvm-19-dev clang-19) and build again with -Dimporter=enabled",
                  input);

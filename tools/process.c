@@ -6,18 +6,13 @@
 #include "tools/progress.h"
 #include "tools/terminal.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <sched.h>
 #include <spawn.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,9 +25,6 @@ enum {
     /* How long an interrupted child may take to end by itself. Launchers sometimes hang. */
     GRACE_MILLISECONDS = 3000,
     POLL_MILLISECONDS = 20,
-    OPEN_DIRECTORIES = 16,
-    SIGNAL_STATUS = 128,
-    LITTLE_SPACE = 1 << 16,
 };
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): not on every system. */
@@ -61,6 +53,15 @@ char *find_program(const char *name)
     return NULL;
 }
 
+char *find_chosen_program(const char *variable)
+{
+    const char *chosen = setting_named(variable);
+    char *path = find_program(chosen);
+    if (!path)
+        complain("cannot find the program '%s', which %s names", chosen, variable);
+    return path;
+}
+
 long count_cores(void)
 {
 #ifdef __linux__
@@ -69,40 +70,6 @@ long count_cores(void)
         return CPU_COUNT(&allowed);
 #endif
     return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-char *create_workspace(void)
-{
-    const char *parent = setting_named("TMPDIR");
-    if (!parent)
-        parent = "/tmp";
-    /* Absolute, so that it is neither read as an option nor lost by a child that moves. */
-    char *absolute = realpath(parent, NULL);
-    char *path = format_text("%s/spmdc-XXXXXX", absolute ? absolute : parent);
-    free(absolute);
-    hold_interrupts();
-    if (mkdtemp(path))
-        return path;
-    complain("cannot make a temporary directory in '%s': %s", parent, strerror(errno));
-    release_interrupts();
-    free(path);
-    return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    (void)remove(path);
-    return 0;
-}
-
-void remove_workspace(char *path)
-{
-    nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
-    free(path);
-    release_interrupts();
 }
 
 /* The ids of this process's children, where the system tells them. */
@@ -289,26 +256,19 @@ bool finish_job(struct job *job)
     return !is_interrupted();
 }
 
-char *ask_command(const struct string_list *command, const char *workspace)
+char *ask_program(const char *path, const char *option, const char *operand, const char *workspace)
 {
     struct job job = {.log = format_text("%s/answer", workspace)};
-    add_strings(&job.command, command);
+    add_string(&job.command, "%s", path);
+    add_string(&job.command, "%s", option);
+    if (operand)
+        add_string(&job.command, "%s", operand);
     size_t length = 0;
     bool has_answered = run_jobs(&job, 1, &(struct string_list){0}) && !job.status;
     char *answer = has_answered ? read_file(job.log, &length) : NULL;
     if (answer && length && answer[length - 1] == '\n')
         answer[length - 1] = '\0';
     free_job(&job);
-    return answer;
-}
-
-char *ask_program(const char *path, const char *option, const char *workspace)
-{
-    struct string_list command = {0};
-    add_string(&command, "%s", path);
-    add_string(&command, "%s", option);
-    char *answer = ask_command(&command, workspace);
-    free_strings(&command);
     return answer;
 }
 
@@ -334,36 +294,6 @@ bool has_logged(const struct job *job, const char *text)
     bool is_there = log && strstr(log, text);
     free(log);
     return is_there;
-}
-
-/* A compiler takes a full disk for a crash of its own, and may have had no room to say even that.
- */
-static int find_shortage(const struct job *job, const char *folder)
-{
-    struct rlimit limit;
-    struct stat log;
-    if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
-        !stat(job->log, &log) &&
-        ((rlim_t)log.st_size >= limit.rlim_cur || job->status == SIGNAL_STATUS + SIGXFSZ ||
-         has_logged(job, strsignal(SIGXFSZ)) || has_logged(job, strerror(EFBIG))))
-        return EFBIG;
-    struct statvfs disk;
-    bool is_nearly_full = !statvfs(folder, &disk) && disk.f_blocks &&
-                          (uintmax_t)disk.f_bavail * disk.f_frsize < LITTLE_SPACE;
-    return is_nearly_full || has_logged(job, ": No space left on device\n") ? ENOSPC : 0;
-}
-
-bool complain_if_full(const struct job *job)
-{
-    char *folder = sibling_path(job->log, "..");
-    char *real = realpath(folder, NULL);
-    int error = job->status && real ? find_shortage(job, real) : 0;
-    if (error)
-        complain("%s cannot write its temporary files in '%s': %s",
-                 base_name(job->command.items[0]), real, strerror(error));
-    free(real);
-    free(folder);
-    return error != 0;
 }
 
 void free_job(struct job *job)

@@ -1,4 +1,4 @@
-/* Child processes, and the temporary directory that they work in. */
+/* Finding programs, and running them as child processes. */
 #ifndef SPMD_TOOLS_PROCESS_H
 #define SPMD_TOOLS_PROCESS_H
 
@@ -9,12 +9,13 @@
 /* The path of a program, searched for in PATH unless the name has a slash. NULL if there is none.
  * To be freed. */
 char *find_program(const char *name);
+/* The same for the name in an environment variable that is set. NULL after complaining. */
+char *find_chosen_program(const char *variable);
 long count_cores(void);
 
-/* Makes a private directory, and holds interrupts until it is removed. NULL after complaining. */
-char *create_workspace(void);
-/* Removes it with all that it holds, and frees the path. */
-void remove_workspace(char *path);
+enum {
+    SIGNAL_STATUS = 128, /* A shell adds this to the signal that has ended a child. */
+};
 
 struct job {
     struct string_list command; /* A program's path and its arguments. No shell reads them. */
@@ -32,15 +33,12 @@ bool run_jobs(struct job *jobs, size_t count, const struct string_list *settings
 bool run_compilers(struct job *jobs, size_t count, const char *workspace);
 /* The same for a child that runs already. */
 bool finish_job(struct job *job);
-/* Whether a job with a log has failed for lack of space, which is then said in one line. */
-bool complain_if_full(const struct job *job);
 /* Copies what a job has printed to standard error. */
 void print_log(const struct job *job);
 bool has_logged(const struct job *job, const char *text);
 void free_job(struct job *job);
-/* What a command prints, less the last line's end. NULL if it fails. To be freed. */
-char *ask_command(const struct string_list *command, const char *workspace);
-/* The same for a program with one option. */
-char *ask_program(const char *path, const char *option, const char *workspace);
+/* What a program prints, less the last line's end, or NULL if it fails. `operand` may be NULL. The
+ * answer is to be freed. */
+char *ask_program(const char *path, const char *option, const char *operand, const char *workspace);
 
 #endif

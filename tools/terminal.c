@@ -1,6 +1,8 @@
 /* Colour, UTF-8 and the widths of characters. */
 #include "tools/terminal.h"
 
+#include "tools/cli.h"
+
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +21,8 @@ static bool wants_colour(FILE *stream)
     static FILE *asked;
     static bool answer;
     if (stream != asked) {
-        const char *refusal = getenv("NO_COLOR");
         asked = stream;
-        answer = !(refusal && *refusal) && is_terminal(stream);
+        answer = !setting_named("NO_COLOR") && is_terminal(stream);
     }
     return answer;
 }

@@ -4,8 +4,6 @@
 
 #include "tools/cli.h"
 
-#include <stdint.h>
-
 struct program_choice {
     const char *name;
     const char *variable; /* In the environment, names another program. */
@@ -38,9 +36,5 @@ void add_library_flags(const struct toolchain *toolchain, struct string_list *co
 bool add_starpu_flags(struct string_list *command, const char *workspace);
 /* Says where they were looked for, after the compiler has failed. */
 void advise_on_libraries(const struct toolchain *toolchain);
-
-/* The NAME=VALUE settings that make the launcher just work, less those that the user has set. */
-struct string_list launch_settings(const char *launcher, uint32_t processes, bool has_threads,
-                                   bool has_tasks, const char *workspace);
 
 #endif
