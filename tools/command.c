@@ -7,9 +7,15 @@
 #include "tools/progress.h"
 #include "tools/stack.h"
 #include "tools/timing.h"
+#include "tools/units.h"
 
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum {
+    SHORT_INPUT = 16 * 1024,
+};
 
 static void print_help(const struct command *commands, size_t count)
 {
@@ -37,26 +43,42 @@ static void follow_phase(void *user, const char *phase)
 
 struct invocation {
     const struct command *command;
-    char **arguments;
+    struct request *request;
 };
 
-static int start_command(void *user, size_t stack_size)
+static int run_command(void *user, size_t stack_size)
 {
-    const struct command *command = ((const struct invocation *)user)->command;
-    char **arguments = ((const struct invocation *)user)->arguments;
+    const struct invocation *invocation = user;
+    spmd_context_set_stack_size(invocation->request->context, stack_size);
+    return invocation->command->run(invocation->request);
+}
+
+/* A short IR text cannot nest deeply, and starting a thread would be much of its time. */
+static bool has_short_input(const struct request *request)
+{
+    struct stat file;
+    return !request->database && request->inputs.count == 1 &&
+           !language_of_file(request->inputs.items[0]) &&
+           strcmp(request->inputs.items[0], "-") != 0 && !stat(request->inputs.items[0], &file) &&
+           S_ISREG(file.st_mode) && file.st_size <= SHORT_INPUT;
+}
+
+static int start_command(const struct command *command, char **arguments)
+{
     if (asks_for_help(command, arguments)) {
         print_help(command, 1);
         return STATUS_CLEAN;
     }
     struct request request = {.context = spmd_context_create()};
     request.options = spmd_options_create(request.context);
-    spmd_context_set_stack_size(request.context, stack_size);
     spmd_context_set_phase_handler(request.context, follow_phase, NULL);
+    struct invocation invocation = {command, &request};
     int status = STATUS_TROUBLE;
     if (!request.options)
         complain("out of memory");
     else if (read_options(command, arguments, &request))
-        status = command->run(&request);
+        status = has_short_input(&request) ? run_on_ordinary_stack(run_command, &invocation)
+                                           : run_on_large_stack(run_command, &invocation);
     stop_progress();
     if (request.reports_times) {
         fflush(stdout);
@@ -84,8 +106,7 @@ static int dispatch(const struct command *commands, size_t count, char **argumen
     }
     for (size_t i = 0; i < count; i++)
         if (!strcmp(name, commands[i].name))
-            return run_on_large_stack(start_command,
-                                      &(struct invocation){&commands[i], arguments + 1});
+            return start_command(&commands[i], arguments + 1);
     complain("unknown command '%s'; try '%s %s INPUT', or '%s --help'", name, tool_name,
              commands[0].name, tool_name);
     return STATUS_TROUBLE;

@@ -71,3 +71,10 @@ int run_on_large_stack(stack_work *work, void *user)
         return job.status;
     return work(user, within_limit(ORDINARY_STACK, RLIMIT_STACK, 1));
 }
+
+int run_on_ordinary_stack(stack_work *work, void *user)
+{
+    if (within_limit(ORDINARY_STACK, RLIMIT_STACK, 1) < ORDINARY_STACK)
+        return run_on_large_stack(work, user);
+    return work(user, ORDINARY_STACK);
+}

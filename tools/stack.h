@@ -9,5 +9,7 @@ typedef int stack_work(void *user, size_t stack_size);
 
 /* Runs `work` on a thread that gets every signal, or on this one if the system refuses that. */
 int run_on_large_stack(stack_work *work, void *user);
+/* Runs it on this thread, unless its stack has been made smaller than is usual. */
+int run_on_ordinary_stack(stack_work *work, void *user);
 
 #endif
