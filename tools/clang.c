@@ -7,6 +7,7 @@
 #include "tools/paths.h"
 #include "tools/process.h"
 #include "tools/progress.h"
+#include "tools/stack.h"
 #include "tools/toolchain.h"
 #include "tools/workspace.h"
 
@@ -177,8 +178,11 @@ static bool run_clang(struct compilation *compilation, const struct unit_list *u
     for (size_t i = 0; i < units->count; i++)
         if (units->items[i].language != LANGUAGE_LLVM)
             jobs[count++] = make_job(compilation, &units->items[i], files->items[i]);
+    /* On 8 MiB, clang crashes in a long `else if` chain. */
+    struct rlimit stack = enlarge_child_stacks();
     bool is_done =
         run_compilers(jobs, count, compilation->workspace) && have_succeeded(jobs, count);
+    setrlimit(RLIMIT_STACK, &stack);
     for (size_t i = 0; i < count; i++)
         free_job(&jobs[i]);
     free(jobs);

@@ -46,7 +46,7 @@ struct invocation {
     struct request *request;
 };
 
-static int run_command(void *user, size_t stack_size)
+static int invoke(void *user, size_t stack_size)
 {
     const struct invocation *invocation = user;
     spmd_context_set_stack_size(invocation->request->context, stack_size);
@@ -77,8 +77,8 @@ static int start_command(const struct command *command, char **arguments)
     if (!request.options)
         complain("out of memory");
     else if (read_options(command, arguments, &request))
-        status = has_short_input(&request) ? run_on_ordinary_stack(run_command, &invocation)
-                                           : run_on_large_stack(run_command, &invocation);
+        status = has_short_input(&request) ? run_on_ordinary_stack(invoke, &invocation)
+                                           : run_on_large_stack(invoke, &invocation);
     stop_progress();
     if (request.reports_times) {
         fflush(stdout);

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <sys/resource.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -31,6 +30,11 @@ static size_t within_limit(size_t size, int resource, rlim_t shares)
     if (getrlimit(resource, &limit) || limit.rlim_cur / shares >= size)
         return size;
     return (size_t)(limit.rlim_cur / shares);
+}
+
+static size_t large_size(void)
+{
+    return within_limit(within_limit(LARGE_STACK, RLIMIT_AS, SHARES), RLIMIT_DATA, SHARES);
 }
 
 static void *run_job(void *argument)
@@ -65,7 +69,7 @@ static bool run_on_thread(struct job *job)
 
 int run_on_large_stack(stack_work *work, void *user)
 {
-    size_t size = within_limit(within_limit(LARGE_STACK, RLIMIT_AS, SHARES), RLIMIT_DATA, SHARES);
+    size_t size = large_size();
     struct job job = {.work = work, .user = user, .stack_size = size};
     if (size >= ORDINARY_STACK && run_on_thread(&job))
         return job.status;
@@ -77,4 +81,14 @@ int run_on_ordinary_stack(stack_work *work, void *user)
     if (within_limit(ORDINARY_STACK, RLIMIT_STACK, 1) < ORDINARY_STACK)
         return run_on_large_stack(work, user);
     return work(user, ORDINARY_STACK);
+}
+
+struct rlimit enlarge_child_stacks(void)
+{
+    struct rlimit old = {0};
+    getrlimit(RLIMIT_STACK, &old);
+    rlim_t size = large_size() < old.rlim_max ? large_size() : old.rlim_max;
+    if (size > old.rlim_cur)
+        setrlimit(RLIMIT_STACK, &(struct rlimit){size, old.rlim_max});
+    return old;
 }

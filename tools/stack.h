@@ -3,6 +3,7 @@
 #define SPMD_TOOLS_STACK_H
 
 #include <stddef.h>
+#include <sys/resource.h>
 
 /* Is told the size of its stack, and returns an exit status. */
 typedef int stack_work(void *user, size_t stack_size);
@@ -11,5 +12,7 @@ typedef int stack_work(void *user, size_t stack_size);
 int run_on_large_stack(stack_work *work, void *user);
 /* Runs it on this thread, unless its stack has been made smaller than is usual. */
 int run_on_ordinary_stack(stack_work *work, void *user);
+/* Gives such a stack to the children that start next. Returns the limit to restore after them. */
+struct rlimit enlarge_child_stacks(void);
 
 #endif
