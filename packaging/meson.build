@@ -6,7 +6,7 @@ docdir = datadir / 'doc' / 'spmd'
 install_data(runtime_files, install_dir: datadir / 'spmd' / 'runtime')
 if not meson.is_subproject()
   install_data('../README.md', install_dir: docdir)
-  install_subdir('../docs', install_dir: docdir)
+  install_subdir('../docs', install_dir: docdir, exclude_files: 'make_operations.py')
   install_subdir('../examples', install_dir: docdir, exclude_files: 'meson.build')
 endif
 
