@@ -53,6 +53,9 @@ static bool run_on_thread(struct job *job)
 #ifdef M_ARENA_MAX
     /* A heap of the thread's own would grow a page at a time. */
     mallopt(M_ARENA_MAX, 1);
+    /* Each simulated run frees its memory, and the next would fault all of it in again. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
     sigset_t all;
     sigfillset(&all);
