@@ -119,4 +119,5 @@ class Cases(unittest.TestCase):
 
 if __name__ == "__main__":
     VERIFY = sys.argv.pop(1)
-    unittest.main()
+    result = unittest.main(exit=False).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)
