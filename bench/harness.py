@@ -26,15 +26,18 @@ ENVIRONMENT = {
 class Result:
     name: str
     goal: Optional[float]
-    # Seconds for one step or call: the generated code's and its peer's.
+    # Measurements, ours and the peer's. Unless the name says otherwise, seconds for one call.
     pairs: list[tuple[float, float]]
     # The ratio is then the peer's time to ours, and the goal is its least value.
     is_speed_up: bool = False
+    # From the unit of the measurements to that which is shown.
+    scale: float = 1e6
 
     def __str__(self) -> str:
-        low, ratio, high = statistics.quantiles(
-            [theirs / ours if self.is_speed_up else ours / theirs for ours, theirs in self.pairs])
-        ours, theirs = (statistics.median(side) * 1e6 for side in zip(*self.pairs))
+        ratios = [theirs / ours if self.is_speed_up else ours / theirs
+                  for ours, theirs in self.pairs]
+        low, ratio, high = statistics.quantiles(ratios) if len(ratios) > 1 else ratios * 3
+        ours, theirs = (statistics.median(side) * self.scale for side in zip(*self.pairs))
         row = (f"{self.name:44}{ours:12.3f}{theirs:12.3f}{ratio:9.3f}"
                f"{'x' if self.is_speed_up else ' '}  {f'{low:.3f} to {high:.3f}':18}")
         if self.goal is None:
@@ -58,6 +61,9 @@ class Bench:
     folder: Path
     processes: int
     jobs: int
+    small_files: Sequence[Path]
+    shapes: Sequence[str]
+    size: int
 
     def build(self, target: str, source: Path, support: str, flags: Sequence[str] = ()) -> Path:
         """Links a source with a C file of this folder. The flags are spmdc's."""
