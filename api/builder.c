@@ -244,6 +244,9 @@ static spmd_status insert(spmd_module *module, void *argument)
                          "an earlier call that described this '%s' failed", step->name);
     if (require_live_parts(builder))
         return SPMD_ERROR_MISUSE;
+    if (builder->region_count > MAX_OP_REGIONS)
+        return spmd_fail(module->context, SPMD_ERROR_INPUT,
+                         "'%s' has more regions than the limit of %d", step->name, MAX_OP_REGIONS);
     uint32_t limit = module->ir->context->max_region_depth;
     if (builder->region_count && depth_of(builder->place.block) >= limit)
         return spmd_fail(module->context, SPMD_ERROR_INPUT,

@@ -32,22 +32,23 @@ bool spmd_only_accesses(const struct spmd_use *use)
     }
 }
 
-static bool is_in_later_task(const struct spmd_op *user, const struct spmd_op *definition)
+static bool is_in_later_task(const struct emitter *emitter, const struct spmd_op *user,
+                             const struct spmd_op *definition)
 {
-    for (; user && user->block != definition->block; user = op_parent(user))
-        if (op_parent(user) && op_parent(user)->kind == OP_SPAWN)
-            return true;
-    return false;
+    struct threads *threads = emitter->threads;
+    return threads && spmd_find_ancestor(&threads->spawns, user) !=
+                          spmd_find_ancestor(&threads->spawns, definition);
 }
 
 /* Whether the address might be used once the block that defines it has ended. */
-static bool may_escape(const struct spmd_value *address, int views_left)
+static bool may_escape(const struct emitter *emitter, const struct spmd_value *address,
+                       int views_left)
 {
     FOR_EACH_USE (use, address) {
         bool is_view = op_has_trait(use->op, VIEW);
-        if (is_in_later_task(use->op, address->op))
+        if (is_in_later_task(emitter, use->op, address->op))
             return true;
-        if (is_view ? !views_left || may_escape(op_result(use->op, 0), views_left - 1)
+        if (is_view ? !views_left || may_escape(emitter, op_result(use->op, 0), views_left - 1)
                     : !spmd_only_accesses(use))
             return true;
     }
@@ -58,7 +59,7 @@ static bool may_escape(const struct spmd_value *address, int views_left)
 static bool is_shared(const struct emitter *emitter, const struct spmd_op *op)
 {
     return emitter->threads && emitter->threads->frame->shares_allocas &&
-           may_escape(op_result(op, 0), LONGEST_VIEW_CHAIN);
+           may_escape(emitter, op_result(op, 0), LONGEST_VIEW_CHAIN);
 }
 
 int64_t spmd_wanted_alignment(const struct spmd_op *op, int64_t least)
@@ -84,7 +85,7 @@ static bool emit_array(struct emitter *emitter, const struct spmd_op *op, const 
 {
     struct c_function *function = &emitter->function;
     const struct spmd_value *result = op_result(op, 0);
-    bool outlives_block = function->depth && may_escape(result, LONGEST_VIEW_CHAIN);
+    bool outlives_block = function->depth && may_escape(emitter, result, LONGEST_VIEW_CHAIN);
     int64_t bytes = 0;
     if (length < 0 || !checked_multiply(length, element_size, &bytes) || bytes > LARGEST_ARRAY ||
         function->stack_bytes + bytes > LARGEST_FRAME || (outlives_block && function->loop_depth) ||
@@ -123,7 +124,7 @@ static const char *spell_heap_memory(struct emitter *emitter, const struct spmd_
     const char *blocks = spmd_name_helper(emitter, op_result(op, 0), "blocks");
     spmd_append_format(&function->prologue, "    spmd_blocks %s = NULL;\n", blocks);
     PUSH(emitter->arena, function->block_lists, blocks);
-    if (function->loop_depth && !may_escape(op_result(op, 0), LONGEST_VIEW_CHAIN))
+    if (function->loop_depth && !may_escape(emitter, op_result(op, 0), LONGEST_VIEW_CHAIN))
         spmd_emit_line(emitter, "spmd_release_blocks(&%s);", blocks);
     return FORMAT(emitter, "spmd_keep_block(&%s, %s)", blocks, memory);
 }

@@ -3,6 +3,11 @@
 
 #include "support/checked.h"
 
+enum {
+    /* Deeper conditionals are written with jumps, since clang takes only 256 nested braces. */
+    DEEPEST_NESTED_CONDITIONAL = 16
+};
+
 struct loop_range {
     const struct spmd_value *counter;
     const struct spmd_value *from;
@@ -34,17 +39,66 @@ static void emit_branch(struct emitter *emitter, const struct spmd_op *op, uint3
     spmd_close_variables(emitter, first_variable);
 }
 
+static bool is_too_deep(const struct emitter *emitter)
+{
+    return emitter->function.depth >= DEEPEST_NESTED_CONDITIONAL;
+}
+
+static bool has_else(const struct spmd_op *op)
+{
+    const struct spmd_block *otherwise = op_body(op, 1);
+    return otherwise && (op->result_count || otherwise->first != otherwise->last);
+}
+
+/* The jumps pass declarations, which C allows since no array has a variable length. */
+static void emit_flat_if(struct emitter *emitter, const struct spmd_op *op)
+{
+    const char *end = spmd_name_local(emitter, "end_if");
+    const char *otherwise = has_else(op) ? spmd_name_local(emitter, "otherwise") : end;
+    spmd_emit_line(emitter, "if (!%s) goto %s;", spell_operand(emitter, op, 0), otherwise);
+    emit_branch(emitter, op, 0);
+    if (has_else(op)) {
+        spmd_emit_line(emitter, "goto %s;", end);
+        spmd_emit_line(emitter, "%s:;", otherwise);
+        emit_branch(emitter, op, 1);
+    }
+    spmd_emit_line(emitter, "%s:;", end);
+}
+
 void spmd_emit_if(struct emitter *emitter, const struct spmd_op *op)
 {
     declare_results(emitter, op);
+    if (is_too_deep(emitter)) {
+        emit_flat_if(emitter, op);
+        return;
+    }
     spmd_emit_line(emitter, "if (%s) {", spell_operand(emitter, op, 0));
     emit_branch(emitter, op, 0);
-    const struct spmd_block *otherwise = op_body(op, 1);
-    if (otherwise && (op->result_count || otherwise->first != otherwise->last)) {
+    if (has_else(op)) {
         spmd_emit_line(emitter, "} else {");
         emit_branch(emitter, op, 1);
     }
     spmd_emit_line(emitter, "}");
+}
+
+/* From within the braces of the `switch`. The default follows them. */
+static void emit_flat_cases(struct emitter *emitter, const struct spmd_op *op)
+{
+    const struct spmd_attr *cases = op_attr(op, "cases");
+    const char *end = spmd_name_local(emitter, "end_switch");
+    const char **labels = NEW_ARRAY(emitter->arena, const char *, cases->count);
+    for (uint32_t i = 0; i < cases->count; i++) {
+        labels[i] = spmd_name_local(emitter, "choice");
+        spmd_emit_line(emitter, "case %s: goto %s;",
+                       spmd_spell_scalar(emitter, op_operand(op, 0)->type, cases->integers[i]),
+                       labels[i]);
+    }
+    spmd_emit_line(emitter, "}");
+    for (uint32_t i = 0; i <= cases->count; i++) {
+        emit_branch(emitter, op, i);
+        spmd_emit_line(emitter, "goto %s;", end);
+        spmd_emit_line(emitter, "%s:;", i < cases->count ? labels[i] : end);
+    }
 }
 
 /* Region 0 is the default. */
@@ -52,10 +106,15 @@ void spmd_emit_switch(struct emitter *emitter, const struct spmd_op *op)
 {
     const struct spmd_attr *cases = op_attr(op, "cases");
     const struct spmd_value *selector = op_operand(op, 0);
+    bool is_flat = is_too_deep(emitter);
     declare_results(emitter, op);
     spmd_emit_line(emitter, "switch (%s%s) {",
                    spmd_find_scalar_constant(selector, &(int64_t){0}) ? "(int64_t)" : "",
                    spmd_spell_c_value(emitter, selector));
+    if (is_flat) {
+        emit_flat_cases(emitter, op);
+        return;
+    }
     for (uint32_t i = 0; i <= cases->count; i++) {
         if (i < cases->count)
             spmd_emit_line(emitter, "case %s: {",

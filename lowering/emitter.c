@@ -48,6 +48,7 @@ static const char *hint_of(const struct spmd_value *value)
 const char *spmd_name_variable(struct emitter *emitter, const struct spmd_value *value)
 {
     PUSH(emitter->arena, emitter->variables, value);
+    c_value_of(emitter, value)->is_variable = true;
     return c_value_of(emitter, value)->text =
                spmd_claim_c_name(&emitter->names, SCOPE_FUNCTION, hint_of(value));
 }

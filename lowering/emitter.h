@@ -6,6 +6,7 @@
 #ifndef SPMD_LOWERING_EMITTER_H
 #define SPMD_LOWERING_EMITTER_H
 
+#include "ir/ancestors.h"
 #include "ir/query.h"
 #include "ir/spmd_ops.h"
 #include "lowering/names.h"
@@ -26,6 +27,7 @@ enum first_size {
 
 struct c_value {
     const char *text;
+    bool is_variable; /* Not a literal. */
     bool is_read;
     enum first_size first_size;
     /* The target whose symmetric heap serves the memref.alloc of this value, and that which may
@@ -33,6 +35,8 @@ struct c_value {
     const struct target *allocator;
     const struct target *deallocator;
 };
+
+typedef VECTOR(const struct spmd_value *) variable_list;
 
 struct c_symbol {
     const char *name;
@@ -94,7 +98,9 @@ struct emitter {
     struct c_value *values;     /* By value id. */
     struct spmd_map symbols;    /* From a symbol's operation to its struct c_symbol. */
     struct spmd_map type_names; /* Of the types that need a declaration. */
-    VECTOR(const struct spmd_value *) variables; /* Of the open C blocks. */
+    variable_list variables;    /* Of the open C blocks. */
+
+    struct ancestor_search loops;
 
     const struct spmd_op *op; /* Where a refusal points. */
     const struct spmd_op *last_refused;

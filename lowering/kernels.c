@@ -11,7 +11,7 @@ static bool is_given_to(const struct spmd_op *root, const struct spmd_value *mem
 {
     if (op_is_function(root))
         return memref->is_argument && memref->block == op_body(root, 0);
-    return !spmd_is_inside(memref->is_argument ? memref->block->region->op : memref->op, root);
+    return !spmd_is_defined_in(root, memref);
 }
 
 static bool note_access(struct kernel *kernel, const struct spmd_op *root,

@@ -153,6 +153,7 @@ bool spmd_lower_module(const struct spmd_module *module, const struct lowering_o
     struct spmd_arena *arena = spmd_create_arena(&module->context->heap);
     emitter.arena = emitter.names.arena = arena;
     emitter.types.arena = emitter.declarations.arena = emitter.definitions.arena = arena;
+    emitter.loops = (struct ancestor_search){arena, .is_wanted = op_is_any_loop};
     emitter.values = NEW_ARRAY(arena, struct c_value, module->value_count);
     spmd_find_model_rules(module, emitter.rules);
     spmd_reserve_c_names(&emitter.names);

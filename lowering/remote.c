@@ -219,19 +219,17 @@ void spmd_emit_remote(struct emitter *emitter, const struct spmd_op *op)
 }
 
 /* A counted loop ends whatever other processes do. */
-static bool may_spin(const struct spmd_op *load)
+static bool may_spin(struct emitter *emitter, const struct spmd_op *load)
 {
-    const struct spmd_op *loop = op_parent(load);
-    while (loop && loop->kind != OP_WHILE && loop->kind != OP_FOR && loop->kind != OP_PARALLEL)
-        loop = op_parent(loop);
     if (load->kind == OP_LLVM_LOAD)
         return op_attr(load, "volatile_") != NULL;
+    const struct spmd_op *loop = spmd_find_ancestor(&emitter->loops, load);
     return loop && loop->kind == OP_WHILE && spmd_is_global_view(op_operand(load, 0)->type);
 }
 
 void spmd_emit_poll(struct emitter *emitter, const struct spmd_op *load)
 {
-    if (!emitter->remote.models || !may_spin(load))
+    if (!emitter->remote.models || !may_spin(emitter, load))
         return;
     const char *address = load->kind == OP_LOAD
                               ? FORMAT(emitter, "&%s", spmd_spell_element(emitter, load, 0))

@@ -42,6 +42,8 @@ struct threads {
     bool communicate;  /* Other threads than the first use a library. */
     bool uses_nccl;
     struct thread_frame *frame;
+    /* The nearest around an operation. */
+    struct ancestor_search whiles, spawns, starters_or_functions;
 };
 
 /* threads_survey.c */
@@ -81,10 +83,9 @@ struct outline {
     struct spmd_text members;
     struct spmd_text initialisers;
     struct c_function outer;
-    VECTOR(const struct spmd_value *) outer_variables;
+    variable_list outer_variables;
 };
 
-bool spmd_is_inside(const struct spmd_op *op, const struct spmd_op *ancestor);
 const char *spmd_name_local(struct emitter *emitter, const char *hint);
 /* Both do nothing in a module without threads. */
 void spmd_begin_thread_frame(struct emitter *emitter, const struct spmd_op *function);

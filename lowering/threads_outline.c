@@ -1,13 +1,6 @@
 /* Turns regions into C functions. A value from outside keeps its name there, as a copy. */
 #include "lowering/threads.h"
 
-bool spmd_is_inside(const struct spmd_op *op, const struct spmd_op *ancestor)
-{
-    while (op && op != ancestor)
-        op = op_parent(op);
-    return op != NULL;
-}
-
 const char *spmd_name_local(struct emitter *emitter, const char *hint)
 {
     return spmd_claim_c_name(&emitter->names, SCOPE_FUNCTION, hint);
@@ -76,25 +69,33 @@ void spmd_capture_helper(struct emitter *emitter, struct outline *outline, const
 static void capture_values(struct emitter *emitter, struct outline *outline)
 {
     const struct spmd_op *op = outline->frame.op;
-    struct spmd_map used = {0};
+    struct spmd_map seen = {0};
     for (const struct spmd_op *user = op; user; user = spmd_next_nested_op(op, user))
-        for (uint32_t i = 0; i < user->operand_count; i++)
-            spmd_map_put(emitter->arena, &used, address_key(op_operand(user, i)), op);
-    for (size_t i = 0; i < outline->outer_variables.count; i++) {
-        const struct spmd_value *value = outline->outer_variables.items[i];
-        if (!spmd_map_get(&used, address_key(value)))
-            continue;
-        spmd_capture_helper(emitter, outline, spmd_spell_c_type(emitter, value->type),
-                            spmd_spell_c_value(emitter, value));
-        PUSH(emitter->arena, emitter->variables, value);
-    }
+        for (uint32_t i = 0; i < user->operand_count; i++) {
+            const struct spmd_value *value = op_operand(user, i);
+            if (!c_value_of(emitter, value)->is_variable || spmd_map_get(&seen, value->id))
+                continue;
+            spmd_map_put(emitter->arena, &seen, value->id, value);
+            if (spmd_is_defined_in(op, value))
+                continue;
+            spmd_capture_helper(emitter, outline, spmd_spell_c_type(emitter, value->type),
+                                spmd_spell_c_value(emitter, value));
+            PUSH(emitter->arena, emitter->variables, value);
+        }
+}
+
+static const struct spmd_op *function_of(const struct thread_frame *frame)
+{
+    while (frame->parent)
+        frame = frame->parent;
+    return frame->op;
 }
 
 void spmd_begin_outline(struct emitter *emitter, struct outline *outline, const struct spmd_op *op,
                         const char *kind)
 {
     struct spmd_arena *arena = emitter->arena;
-    const char *function = spmd_find_c_symbol(emitter, spmd_enclosing_function(op))->name;
+    const char *function = spmd_find_c_symbol(emitter, function_of(emitter->threads->frame))->name;
     *outline = (struct outline){.members.arena = arena, .initialisers.arena = arena};
     outline->name =
         spmd_claim_c_name(&emitter->names, SCOPE_FILE, FORMAT(emitter, "%s_%s", function, kind));
@@ -102,9 +103,8 @@ void spmd_begin_outline(struct emitter *emitter, struct outline *outline, const 
     outline->captures = spmd_name_local(emitter, "captures");
     outline->outer = emitter->function;
     emitter->function = (struct c_function){.prologue.arena = arena, .body.arena = arena};
-    for (size_t i = 0; i < emitter->variables.count; i++)
-        PUSH(arena, outline->outer_variables, emitter->variables.items[i]);
-    emitter->variables.count = 0;
+    outline->outer_variables = emitter->variables;
+    emitter->variables = (variable_list){0};
     enter_frame(emitter, &outline->frame, op, emitter->threads->frame);
     capture_values(emitter, outline);
 }
@@ -128,8 +128,7 @@ void spmd_end_outline(struct emitter *emitter, struct outline *outline, const ch
     emitter->names.function = scope;
     emitter->function = outline->outer;
     emitter->op = frame->op;
-    for (size_t i = 0; i < outline->outer_variables.count; i++)
-        PUSH(emitter->arena, emitter->variables, outline->outer_variables.items[i]);
+    emitter->variables = outline->outer_variables;
     if (borrows_blocks)
         spmd_emit_line(emitter, "spmd_blocks *%s = %s;", frame->kept_blocks,
                        name_kept_blocks(emitter));

@@ -5,22 +5,20 @@
 #include "ir/global_memory.h"
 
 struct surveyed_function {
+    const struct spmd_op *op;
+    const struct spmd_op *visited; /* How far the search for its callees has come. */
     unsigned effects;
     bool is_taken;
     bool is_in_threads;
 };
 
+/* Callees come before their callers, so that a chain of calls settles in one sweep. */
+typedef VECTOR(struct surveyed_function *) function_list;
+
 /* NULL unless it is a function with a body. */
 static struct surveyed_function *surveyed(const struct emitter *emitter, const struct spmd_op *op)
 {
     return op ? spmd_map_get(&emitter->threads->functions, address_key(op)) : NULL;
-}
-
-static bool is_in_while(const struct spmd_op *op)
-{
-    while (op && op->kind != OP_WHILE)
-        op = op_parent(op);
-    return op != NULL;
 }
 
 bool spmd_uses_library(const struct emitter *emitter, const struct spmd_op *op)
@@ -33,7 +31,7 @@ bool spmd_uses_library(const struct emitter *emitter, const struct spmd_op *op)
     /* These may be waiting for another process's store, and then poll the library. */
     case OP_LOAD:
         return emitter->remote.models && spmd_is_global_view(op_operand(op, 0)->type) &&
-               is_in_while(op);
+               spmd_find_ancestor(&emitter->threads->whiles, op);
     case OP_LLVM_LOAD:
         return emitter->remote.models && op_attr(op, "volatile_");
     case OP_RANK:
@@ -136,15 +134,13 @@ unsigned spmd_effects_inside(const struct emitter *emitter, const struct spmd_op
     return effects;
 }
 
-static void settle_effects(struct emitter *emitter)
+static void settle_effects(struct emitter *emitter, function_list functions)
 {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        FOR_EACH_OP (op, module_body(emitter->module)) {
-            struct surveyed_function *function = surveyed(emitter, op);
-            if (!function)
-                continue;
-            unsigned effects = function->effects | spmd_effects_inside(emitter, op);
+        for (size_t i = 0; i < functions.count; i++) {
+            struct surveyed_function *function = functions.items[i];
+            unsigned effects = function->effects | spmd_effects_inside(emitter, function->op);
             has_changed |= effects != function->effects;
             function->effects = effects;
             emitter->threads->effects_of_taken |= function->is_taken ? effects : 0;
@@ -154,28 +150,37 @@ static void settle_effects(struct emitter *emitter)
 
 bool spmd_may_run_in_thread(const struct emitter *emitter, const struct spmd_op *op)
 {
-    for (op = op_parent(op); op && !op_is_function(op); op = op_parent(op))
-        if (spmd_starts_threads(op))
-            return true;
-    const struct surveyed_function *function = surveyed(emitter, op);
+    const struct spmd_op *outer = spmd_find_ancestor(&emitter->threads->starters_or_functions, op);
+    if (outer && !op_is_function(outer))
+        return true;
+    const struct surveyed_function *function = surveyed(emitter, outer);
     return function && (function->is_in_threads ||
                         (function->is_taken && emitter->threads->are_taken_in_threads));
 }
 
-static void find_threaded_functions(struct emitter *emitter)
+/* Returns whether it marked any. */
+static bool mark_threaded_callees(struct emitter *emitter, const struct spmd_op *function)
+{
+    bool has_changed = false;
+    FOR_EACH_NESTED_OP (op, function) {
+        if (!op_has_trait(op, CALLS) || !spmd_may_run_in_thread(emitter, op))
+            continue;
+        struct surveyed_function *callee = surveyed(emitter, spmd_find_referenced(emitter, op));
+        if (!callee && !calls_by_address(emitter, op))
+            continue;
+        bool *mark = callee ? &callee->is_in_threads : &emitter->threads->are_taken_in_threads;
+        has_changed |= !*mark;
+        *mark = true;
+    }
+    return has_changed;
+}
+
+static void find_threaded_functions(struct emitter *emitter, function_list functions)
 {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        FOR_EACH_NESTED_OP (op, emitter->module->op) {
-            if (!op_has_trait(op, CALLS) || !spmd_may_run_in_thread(emitter, op))
-                continue;
-            struct surveyed_function *callee = surveyed(emitter, spmd_find_referenced(emitter, op));
-            if (!callee && !calls_by_address(emitter, op))
-                continue;
-            bool *mark = callee ? &callee->is_in_threads : &emitter->threads->are_taken_in_threads;
-            has_changed |= !*mark;
-            *mark = true;
-        }
+        for (size_t i = functions.count; i-- > 0;)
+            has_changed |= mark_threaded_callees(emitter, functions.items[i]->op);
     }
 }
 
@@ -190,7 +195,8 @@ static void list_functions(struct emitter *emitter)
     FOR_EACH_OP (op, module_body(emitter->module))
         if (op_is_function(op) && op_body(op, 0))
             spmd_map_put(emitter->arena, &threads->functions, address_key(op),
-                         NEW(emitter->arena, struct surveyed_function));
+                         spmd_copy(emitter->arena, &(struct surveyed_function){.op = op},
+                                   sizeof(struct surveyed_function)));
     FOR_EACH_NESTED_OP (op, emitter->module->op) {
         struct surveyed_function *named = surveyed(emitter, spmd_find_referenced(emitter, op));
         if (named && !op_has_trait(op, CALLS))
@@ -198,6 +204,31 @@ static void list_functions(struct emitter *emitter)
         threads->has_tasks |= op->kind == OP_SPAWN;
         threads->starts_threads |= spmd_starts_threads(op);
     }
+}
+
+static function_list order_functions(const struct emitter *emitter)
+{
+    function_list order = {0};
+    function_list path = {0};
+    FOR_EACH_OP (root, module_body(emitter->module)) {
+        struct surveyed_function *next = surveyed(emitter, root);
+        do {
+            if (next && !next->visited) {
+                next->visited = next->op;
+                PUSH(emitter->arena, path, next);
+            }
+            if (!path.count)
+                break;
+            struct surveyed_function *caller = LAST(path);
+            const struct spmd_op *op = spmd_next_nested_op(caller->op, caller->visited);
+            next = op ? surveyed(emitter, spmd_find_referenced(emitter, op)) : NULL;
+            if (op)
+                caller->visited = op;
+            else
+                PUSH(emitter->arena, order, POP(path));
+        } while (path.count);
+    }
+    return order;
 }
 
 static void find_uses_of_locks(struct emitter *emitter)
@@ -218,11 +249,35 @@ static bool needs_posix_threads(const struct emitter *emitter, const struct spmd
                                 : spmd_may_wait(emitter->threads, effects);
 }
 
+static bool is_while(const struct spmd_op *op)
+{
+    return op->kind == OP_WHILE;
+}
+
+static bool is_spawn(const struct spmd_op *op)
+{
+    return op->kind == OP_SPAWN;
+}
+
+static bool is_starter_or_function(const struct spmd_op *op)
+{
+    return op_is_function(op) || spmd_starts_threads(op);
+}
+
+static struct threads *create_threads(struct spmd_arena *arena)
+{
+    struct threads threads = {
+        .whiles = {arena, .is_wanted = is_while},
+        .spawns = {arena, .is_wanted = is_spawn},
+        .starters_or_functions = {arena, .is_wanted = is_starter_or_function}};
+    return spmd_copy(arena, &threads, sizeof threads);
+}
+
 void spmd_survey_threads(struct emitter *emitter)
 {
     FOR_EACH_NESTED_OP (op, emitter->module->op)
         if (!emitter->threads && is_about_threads(op))
-            emitter->threads = NEW(emitter->arena, struct threads);
+            emitter->threads = create_threads(emitter->arena);
     struct threads *threads = emitter->threads;
     if (!threads)
         return;
@@ -230,11 +285,12 @@ void spmd_survey_threads(struct emitter *emitter)
         threads->uses_nccl |=
             emitter->used_models >> model & 1 && emitter->targets[model] == &spmd_nccl_target;
     list_functions(emitter);
-    settle_effects(emitter);
+    function_list functions = order_functions(emitter);
+    settle_effects(emitter, functions);
     find_uses_of_locks(emitter);
     threads->knows_team_tasks = true;
-    settle_effects(emitter);
-    find_threaded_functions(emitter);
+    settle_effects(emitter, functions);
+    find_threaded_functions(emitter, functions);
     bool starts_posix_threads = false;
     FOR_EACH_NESTED_OP (op, emitter->module->op) {
         threads->communicate |=

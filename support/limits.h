@@ -9,6 +9,8 @@ enum {
     /* Code may recurse once for each level of regions, in frames that add up to less than this. It
      * may never recurse along calls, blocks or chains of values. */
     STACK_BYTES_PER_REGION = 4096,
+    /* Loops within loops that are made of branches. Finding each level searches those in it. */
+    MAX_BRANCH_LOOP_DEPTH = 2048,
     /* Types and attributes within each other. */
     MAX_TYPE_DEPTH = 128,
     /* Types and attributes in one, written out. Aliases could otherwise double it at each level. */

@@ -2,6 +2,7 @@
 #include "transforms/annotate.h"
 
 #include "analyses/analysis.h"
+#include "ir/ancestors.h"
 #include "ir/query.h"
 #include "transforms/normalise.h"
 
@@ -28,10 +29,12 @@ static void write_execution_kinds(struct spmd_module *module, struct spmd_analys
 {
     struct spmd_context *context = module->context;
     const struct spmd_type *i32 = spmd_integer_type(context, 32);
+    struct ancestor_search functions = {spmd_create_arena(&context->heap),
+                                        .is_wanted = op_is_function};
     FOR_EACH_NESTED_OP (op, module->op) {
         const struct spmd_attr *name = NULL;
         const struct spmd_attr *lists[EXECUTION_DYNAMIC + 1] = {NULL};
-        if (spmd_enclosing_function(op)) {
+        if (spmd_find_ancestor(&functions, op)) {
             const struct execution *execution = spmd_execution_of(analysis, op);
             name = spmd_string_attr(
                 context, intern_string(context, spmd_name_of_execution(execution->kind)));
@@ -42,6 +45,7 @@ static void write_execution_kinds(struct spmd_module *module, struct spmd_analys
         spmd_set_attr(module, op, "spmd.executedBy", lists[EXECUTION_STATIC]);
         spmd_set_attr(module, op, "spmd.executedNotBy", lists[EXECUTION_ALL_BUT]);
     }
+    spmd_destroy_arena(functions.arena);
 }
 
 static bool annotate(struct spmd_module *module,

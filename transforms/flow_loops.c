@@ -172,7 +172,7 @@ bool spmd_find_loops(struct flow_graph *graph)
     while (finder.components.count) {
         struct component *component = POP(finder.components);
         node_list members = component->members;
-        if (component->loop.depth >= graph->module->context->max_region_depth)
+        if (component->loop.depth >= MAX_BRANCH_LOOP_DEPTH)
             return false;
         find_inner_loops(&finder, &component->loop, members.items, members.count);
         spmd_release(graph->arena, members.items, members.capacity * sizeof *members.items);

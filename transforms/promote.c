@@ -1,6 +1,7 @@
 /* Finds the local memory that can be a set of variables: one for each offset that is accessed. */
 #include "transforms/promote.h"
 
+#include "ir/ancestors.h"
 #include "ir/query.h"
 #include "support/checked.h"
 #include "support/limits.h"
@@ -10,6 +11,10 @@ enum {
     MAX_FIELDS = 32,
     /* Promoting a pointer or an index can make the memory that it reaches promotable in turn. */
     MAX_ROUNDS = 4,
+    /* A variable needs a value from each region of each operation that it is written in. Thousands
+     * of them in as many nested arms would need millions, so some of those stay in memory. */
+    JOINS_PER_ACCESS = 64,
+    SPARE_JOINS_PER_OP = 4,
 };
 
 /* A pointer or memref into the allocation, and the byte offset of its first element. */
@@ -41,6 +46,9 @@ struct promoter {
     /* The function being looked at. Operations come before their users. */
     VECTOR(struct spmd_op *) allocations;
     VECTOR(struct spmd_op *) leftovers;
+    uint64_t spare_joins;
+    struct ancestor_search borders;
+    struct spmd_map last_written; /* By operation and field: the allocation last counted. */
 };
 
 /* Adds `index` times `stride` elements to the offset. */
@@ -141,15 +149,11 @@ static struct field *field_at(struct promoter *promoter, int64_t offset,
     return &promoter->fields[promoter->field_count++];
 }
 
-static bool is_within_sequential_regions(const struct spmd_op *op, const struct spmd_block *scope)
+/* Whether no variable can be passed into the operation's regions. */
+static bool is_border(const struct spmd_op *op)
 {
-    while (op->block != scope) {
-        op = op_parent(op);
-        if (op->kind != OP_IF && op->kind != OP_FOR && op->kind != OP_WHILE &&
-            op->kind != OP_INDEX_SWITCH)
-            return false;
-    }
-    return true;
+    return op->kind != OP_IF && op->kind != OP_FOR && op->kind != OP_WHILE &&
+           op->kind != OP_INDEX_SWITCH;
 }
 
 static bool is_plain_access(const struct spmd_op *op)
@@ -174,7 +178,8 @@ static bool follow_use(struct promoter *promoter, const struct spmd_use *use, in
     bool is_memref = op->kind == OP_STORE || op->kind == OP_LOAD;
     if ((!is_store && !is_memref && op->kind != OP_LLVM_LOAD) || position != is_store ||
         !is_plain_access(op) || (is_memref && !advance_in_memref(&offset, op, position)) ||
-        !is_within_sequential_regions(op, promoter->allocation->block))
+        spmd_find_outer_block(&promoter->borders, op) !=
+            spmd_find_outer_block(&promoter->borders, promoter->allocation))
         return false;
     const struct spmd_value *value = is_store ? op_operand(op, 0) : op_result(op, 0);
     struct field *field = field_at(promoter, offset, value->type);
@@ -194,6 +199,34 @@ static bool find_size(const struct spmd_op *allocation, int64_t *size)
     count = spmd_memref_elements(type);
     return !type->layout && !type->space && count > 0 && (count == 1 || type->element->size >= 0) &&
            checked_multiply(count, type->element->size, size);
+}
+
+/* What the allocation's own accesses do not pay for comes out of the function's spare joins. */
+static bool afford_joins(struct promoter *promoter)
+{
+    const struct spmd_op *allocation = promoter->allocation;
+    uint64_t left = promoter->spare_joins + JOINS_PER_ACCESS * promoter->accesses.count;
+    for (size_t i = 0; i < promoter->accesses.count; i++) {
+        const struct spmd_op *op = promoter->accesses.items[i].op;
+        uint64_t field = (uint64_t)(promoter->accesses.items[i].field - promoter->fields);
+        if (op->result_count)
+            continue;
+        while (op->block != allocation->block) {
+            op = op_parent(op);
+            uint64_t key = field << 32 | op->id;
+            if (spmd_map_get(&promoter->last_written, key) == allocation)
+                break;
+            uint64_t joins = op->region_count;
+            if (joins > left) {
+                promoter->spare_joins = 0;
+                return false;
+            }
+            left -= joins;
+            spmd_map_put(promoter->arena, &promoter->last_written, key, allocation);
+        }
+    }
+    promoter->spare_joins = left < promoter->spare_joins ? left : promoter->spare_joins;
+    return true;
 }
 
 static bool is_promotable(struct promoter *promoter, const struct spmd_op *allocation)
@@ -251,6 +284,8 @@ static bool promote_once(struct promoter *promoter, struct spmd_module *module,
             promoter->allocations.items[kept++] = allocation;
             continue;
         }
+        if (!afford_joins(promoter))
+            continue;
         if (!variables.arena)
             variables.arena = spmd_create_arena(&module->context->heap);
         make_variables(promoter, &variables);
@@ -271,11 +306,14 @@ static bool promote_once(struct promoter *promoter, struct spmd_module *module,
 bool spmd_promote(struct spmd_module *module)
 {
     struct promoter promoter = {.arena = spmd_create_arena(&module->context->heap)};
+    promoter.borders = (struct ancestor_search){promoter.arena, .is_wanted = is_border};
     FOR_EACH_OP (root, module_body(module)) {
-        promoter.allocations.count = 0;
-        FOR_EACH_NESTED_OP (op, root)
+        promoter.allocations.count = promoter.spare_joins = 0;
+        FOR_EACH_NESTED_OP (op, root) {
+            promoter.spare_joins += SPARE_JOINS_PER_OP;
             if (op->kind == OP_ALLOCA || op->kind == OP_LLVM_ALLOCA)
                 PUSH(promoter.arena, promoter.allocations, op);
+        }
         for (int round = 0; round < MAX_ROUNDS; round++)
             if (!promote_once(&promoter, module, root))
                 break;

@@ -1,6 +1,7 @@
 /* Finds the regions that need structuring, and takes each through the steps of flow_graph.h. */
 #include "transforms/structure.h"
 
+#include "support/limits.h"
 #include "transforms/flow_graph.h"
 
 static bool has_branches(const struct spmd_op *op)
@@ -19,15 +20,21 @@ static bool refuse_depth(struct spmd_module *module, const struct spmd_op *op)
     return false;
 }
 
-static bool structure_graph(struct flow_graph *graph)
+static bool refuse_loops(struct spmd_module *module, const struct spmd_op *op)
 {
-    uint32_t depth = 0;
-    for (const struct spmd_op *op = graph->region->op; op; op = op_parent(op))
-        depth++;
+    spmd_error(module->context, op->location,
+               "structuring this control flow would nest regions more than %d deep",
+               MAX_BRANCH_LOOP_DEPTH);
+    return false;
+}
+
+/* `depth` counts the graph's region and those around it. */
+static bool structure_graph(struct flow_graph *graph, uint32_t depth)
+{
     if (!spmd_build_flow_graph(graph))
         return false;
     if (!spmd_find_loops(graph))
-        return refuse_depth(graph->module, graph->region->op);
+        return refuse_loops(graph->module, graph->region->op);
     spmd_merge_conditions(graph);
     if (depth + spmd_place_nodes(graph) > graph->module->context->max_region_depth)
         return refuse_depth(graph->module, graph->region->op);
@@ -48,14 +55,14 @@ static void inline_region(struct spmd_op *op)
     spmd_erase_op(op);
 }
 
-static bool structure_op(struct spmd_module *module, struct spmd_op *op)
+static bool structure_op(struct spmd_module *module, struct spmd_op *op, uint32_t depth)
 {
     bool is_inlined = op->kind == OP_EXECUTE_REGION;
     if (has_branches(op) || op_body(op, 0)->last->kind != OP_YIELD) {
         struct flow_graph graph = {.module = module,
                                    .arena = spmd_create_arena(&module->context->heap),
                                    .region = op_region(op, 0)};
-        bool succeeded = structure_graph(&graph);
+        bool succeeded = structure_graph(&graph, depth);
         spmd_destroy_arena(graph.arena);
         if (!succeeded)
             return false;
@@ -70,7 +77,11 @@ bool spmd_structure(struct spmd_module *module)
     struct spmd_arena *arena = spmd_create_arena(&module->context->heap);
     VECTOR(struct spmd_op *) found = {0};
     bool succeeded = true;
+    uint32_t *depths = NEW_ARRAY(arena, uint32_t, module->op_count);
+    depths[module->op->id] = 1;
     FOR_EACH_NESTED_OP (op, module->op) {
+        if (op->region_count)
+            depths[op->id] = depths[op_parent(op)->id] + 1;
         if (op->kind == OP_EXECUTE_REGION || (op_is_function(op) && has_branches(op))) {
             PUSH(arena, found, op);
         } else if (op->kind == OP_LLVM_GLOBAL && has_branches(op)) {
@@ -80,8 +91,10 @@ bool spmd_structure(struct spmd_module *module)
         }
     }
     /* Inner regions go first, since structuring moves or erases the operations that hold them. */
-    while (succeeded && found.count)
-        succeeded = structure_op(module, POP(found));
+    while (succeeded && found.count) {
+        struct spmd_op *op = POP(found);
+        succeeded = structure_op(module, op, depths[op->id]);
+    }
     spmd_destroy_arena(arena);
     return succeeded;
 }

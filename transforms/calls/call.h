@@ -6,6 +6,7 @@
 #ifndef SPMD_TRANSFORMS_CALLS_CALL_H
 #define SPMD_TRANSFORMS_CALLS_CALL_H
 
+#include "ir/ancestors.h"
 #include "ir/builder.h"
 #include "ir/handle_codes.h"
 #include "ir/spmd_ops.h"
@@ -47,8 +48,9 @@ struct conversion {
     const struct call_library *library;
     uint32_t model;
     const struct spmd_type *code_type; /* What C keeps a handle in; a pointer at first. */
-    void *state;                       /* The library's own. */
-    VECTOR(struct call_site) sites;    /* The calls that have a row. */
+    struct ancestor_search stack_owners;
+    void *state;                    /* The library's own. */
+    VECTOR(struct call_site) sites; /* The calls that have a row. */
     VECTOR(struct spmd_op *) leftovers;
     struct spmd_map orphans; /* The names of declarations that have lost a use. */
     bool has_failed;         /* An error has been added to the context. */

@@ -161,16 +161,19 @@ struct spmd_value *spmd_make_call_with(struct call *call, const char *name,
 
 /* ---- Temporaries ---- */
 
-/* Where stack memory is taken once, however often the call runs. Each thread needs its own. */
-static struct spmd_block *stack_block(const struct spmd_op *op)
+static bool owns_stack(const struct spmd_op *op)
 {
-    const struct spmd_op *parent = op_parent(op);
-    while (!op_has_trait(parent, ISOLATED) && parent->kind != OP_PARALLEL &&
-           parent->kind != OP_SECTIONS && parent->kind != OP_SPAWN && parent->kind != OP_UNKNOWN) {
-        op = parent;
-        parent = op_parent(op);
-    }
-    return op->block->region->first;
+    return op_has_trait(op, ISOLATED) || op->kind == OP_PARALLEL || op->kind == OP_SECTIONS ||
+           op->kind == OP_SPAWN || op->kind == OP_UNKNOWN;
+}
+
+/* Where stack memory is taken once, however often the call runs. Each thread needs its own. */
+static struct spmd_block *stack_block(const struct call *call)
+{
+    struct ancestor_search *owners = &call->conversion->stack_owners;
+    owners->arena = call->conversion->arena;
+    owners->is_wanted = owns_stack;
+    return spmd_find_outer_block(owners, call->op)->region->first;
 }
 
 struct spmd_value *spmd_make_temporary(struct call *call, const struct spmd_type *element,
@@ -183,7 +186,7 @@ struct spmd_value *spmd_make_temporary(struct call *call, const struct spmd_type
     int64_t length = 0;
     bool is_on_stack = spmd_known_number(size, &length) && length <= MOST_ON_STACK;
     if (is_on_stack) {
-        builder.block = stack_block(call->op);
+        builder.block = stack_block(call);
         builder.before = builder.block->first;
     } else {
         length = DYNAMIC;

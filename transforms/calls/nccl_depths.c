@@ -2,6 +2,7 @@
  * its callers, but one that never opens or closes a group leaves each caller's as it was. */
 #include "transforms/calls/nccl_depths.h"
 
+#include "ir/ancestors.h"
 #include "ir/query.h"
 #include "support/vector.h"
 
@@ -60,8 +61,9 @@ static void find_changing_functions(struct flow *flow)
         else if (op_has_trait(op, CALLS) && !spmd_referenced_name(op))
             PUSH(flow->arena, indirect, op);
     }
+    struct ancestor_search functions = {flow->arena, .is_wanted = op_is_function};
     while (changing.count) {
-        const struct spmd_op *outer = spmd_enclosing_function(POP(changing));
+        const struct spmd_op *outer = spmd_find_ancestor(&functions, POP(changing));
         struct function *function = outer ? function_for(flow, outer) : NULL;
         if (!function || function->changes_depth)
             continue;

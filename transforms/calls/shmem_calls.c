@@ -247,9 +247,10 @@ static bool prepare(struct conversion *conversion)
 {
     struct shmem_state *state = conversion->state = NEW(conversion->arena, struct shmem_state);
     VECTOR(struct spmd_op *) addresses = {0};
+    struct ancestor_search functions = {conversion->arena, .is_wanted = op_is_function};
     FOR_EACH_NESTED_OP (op, conversion->module->op) {
         state->has_puts |= is_put(op->kind);
-        if (team_named_by(conversion->module, op) && spmd_enclosing_function(op))
+        if (team_named_by(conversion->module, op) && spmd_find_ancestor(&functions, op))
             PUSH(conversion->arena, addresses, op);
     }
     for (size_t i = 0; i < addresses.count; i++) {

@@ -2,6 +2,7 @@
 #ifndef SPMD_TRANSFORMS_OPTIMISE_EFFECTS_H
 #define SPMD_TRANSFORMS_OPTIMISE_EFFECTS_H
 
+#include "ir/ancestors.h"
 #include "transforms/optimise/optimiser.h"
 
 /* A load or store that is neither volatile nor atomic. */
@@ -31,6 +32,5 @@ bool spmd_is_private(const struct spmd_module *module, const struct spmd_value *
  * is accessed remotely. */
 bool spmd_are_apart(const struct spmd_module *module, const struct spmd_value *first,
                     bool is_symmetric, const struct spmd_value *second);
-bool spmd_is_defined_in(const struct spmd_op *root, const struct spmd_value *value);
 
 #endif

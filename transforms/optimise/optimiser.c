@@ -1,6 +1,7 @@
 /* Finding the work of a pass, and its remarks. */
 #include "transforms/optimise/optimiser.h"
 
+#include "ir/ancestors.h"
 #include "ir/global_memory.h"
 #include "ir/query.h"
 
@@ -68,12 +69,11 @@ static bool is_wanted(const struct spmd_op *op, bool with_transfers)
 }
 
 static void mark_loops_around(struct optimiser *optimiser, struct spmd_map *loops,
-                              const struct spmd_op *access)
+                              struct ancestor_search *search, const struct spmd_op *access)
 {
     bool is_innermost = true;
-    for (struct spmd_op *op = op_parent(access); op; op = op_parent(op)) {
-        if (op->kind != OP_FOR && op->kind != OP_WHILE && op->kind != OP_PARALLEL)
-            continue;
+    for (struct spmd_op *op = spmd_find_ancestor(search, access); op;
+         op = spmd_find_ancestor(search, op)) {
         struct remote_loop *known = spmd_map_get(loops, op->id);
         if (known) {
             known->is_innermost |= is_innermost;
@@ -89,9 +89,10 @@ static void mark_loops_around(struct optimiser *optimiser, struct spmd_map *loop
 void spmd_visit_remote_loops(struct optimiser *optimiser, bool with_transfers, loop_visitor *visit)
 {
     struct spmd_map loops = {0};
+    struct ancestor_search search = {optimiser->arena, .is_wanted = op_is_any_loop};
     FOR_EACH_NESTED_OP (op, optimiser->module->op)
         if (is_wanted(op, with_transfers))
-            mark_loops_around(optimiser, &loops, op);
+            mark_loops_around(optimiser, &loops, &search, op);
     VECTOR(struct remote_loop) ordered = {0};
     FOR_EACH_NESTED_OP (op, optimiser->module->op) {
         const struct remote_loop *loop = spmd_map_get(&loops, op->id);
