@@ -144,6 +144,8 @@ void make_startup_explicit(struct program *program);
 void make_unwinding_explicit(struct program *program);
 void make_arguments_explicit(struct program *program);
 void promote_to_registers(struct program *program);
+/* The part of that step which LLVM would take long over. */
+void promote_short_lives(struct program *program, LLVMValueRef function);
 void split_vectors(struct program *program);
 void expand_intrinsics(struct program *program);
 void simplify_integers(struct program *program);
