@@ -1,6 +1,7 @@
 /* Getting source text into memory, and freeing it. */
 #include "api/source.h"
 
+#include "parser/parse.h"
 #include "support/limits.h"
 
 #include <errno.h>
@@ -49,6 +50,9 @@ static spmd_status require_text(spmd_context *context, const char *name, const c
 {
     if (!length)
         return spmd_fail(context, SPMD_ERROR_INPUT, "'%s' is empty", name);
+    const char *foreign = spmd_describe_foreign_file(bytes, length);
+    if (foreign)
+        return spmd_fail(context, SPMD_ERROR_INPUT, "cannot read '%s': %s", name, foreign);
     const char *nul = memchr(bytes, '\0', length < FIRST_READ ? length : FIRST_READ);
     if (nul)
         return spmd_fail(context, SPMD_ERROR_INPUT,
