@@ -116,6 +116,11 @@ static bool add_edges(struct graph_builder *builder, struct flow_node *node)
             node->end = op->next;
             return true;
         }
+    if (last->kind == OP_SWITCH && op_operand(last, 0)->type->signedness != SIGNLESS) {
+        spmd_error(graph->module->context, last->location,
+                   "cannot structure a switch on a signed or unsigned type; use a signless one");
+        return false;
+    }
     if (last->kind == OP_BR || last->kind == OP_COND_BR || last->kind == OP_SWITCH) {
         add_branch(builder, node);
     } else if (is_return(last)) {

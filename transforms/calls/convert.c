@@ -218,6 +218,7 @@ static const struct spmd_string *add_wrapper(struct conversion *conversion,
     builder.block = spmd_create_block(module);
     spmd_append_block(op_region(wrapper, 0), builder.block);
     build_forwarding(&builder, callee);
+    spmd_map_put(module->arena, &module->symbols, address_key(name), wrapper);
     return name;
 }
 
