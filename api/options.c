@@ -1,6 +1,7 @@
 /* The options object and its setters. */
 #include "api/options.h"
 
+#include "analyses/values/expression.h"
 #include "api/passes.h"
 
 struct spmd_options {
@@ -106,9 +107,9 @@ spmd_status spmd_options_set_entry(spmd_options *options, const char *name)
 static spmd_status add_process_count(spmd_context *context, void *argument)
 {
     const struct setting *setting = argument;
-    if (setting->number < 1 || setting->number > INT32_MAX)
-        return spmd_fail(context, SPMD_ERROR_MISUSE, "a process count is from 1 to %ld",
-                         (long)INT32_MAX);
+    if (setting->number < 1 || setting->number > MAX_PROCESSES)
+        return spmd_fail(context, SPMD_ERROR_MISUSE, "a process count is from 1 to %d",
+                         MAX_PROCESSES);
     spmd_options *options = setting->options;
     uint32_t count = (uint32_t)setting->number;
     size_t place = options->process_counts.count;
