@@ -359,11 +359,21 @@ static void define_membership(struct formula_space *space, const struct group *g
         define(space, spmd_differs(formulas, &values[0], &values[1]));
 }
 
+/* Its tables are large, and zeroing them would take longer than proving a small program. */
+static struct formula_space *create_space(struct spmd_arena *arena)
+{
+    struct formula_space *space = spmd_grow(arena, NULL, 0, sizeof *space);
+    space->formulas.nodes[ALWAYS] = space->formulas.nodes[NEVER] = (struct formula_node){0};
+    space->formulas.work = 0;
+    space->depth = 0;
+    return space;
+}
+
 static bool can(struct solver *solver, struct group *group, const struct fact *facts,
                 const struct claim *claims)
 {
     if (!solver->space)
-        solver->space = NEW(solver->pool->arena, struct formula_space);
+        solver->space = create_space(solver->pool->arena);
     struct formula_space *space = solver->space;
     spmd_clear_formulas(&space->formulas);
     space->solver = solver;
