@@ -3,6 +3,10 @@
 #include "analyses/proof/explain.h"
 #include "ir/query.h"
 
+enum {
+    MOST_CALLERS = 64, /* Of an item in doubt, that count as its places. */
+};
+
 /* An item to look at, with the one around it and the innermost one in doubt. */
 struct descent {
     const struct item *item;
@@ -14,7 +18,7 @@ struct survey {
     struct spmd_arena *arena;
     struct proof *proof;
     struct spmd_map blamed; /* The items that some doubt blames, by their address. */
-    struct spmd_map seen;   /* For each operation in doubt, the items that were seen under it. */
+    struct spmd_map seen;   /* For each operation in doubt, the items and calls seen under it. */
     struct spmd_map listed[PLACE_KINDS];
     VECTOR(struct descent) stack;
     struct spmd_diagnostic *finding;
@@ -43,7 +47,8 @@ static void push_parts(struct survey *survey, const struct item *item,
 static void add_doubted(struct survey *survey, const struct item *item)
 {
     add_place(survey, item->collective ? PLACE_COLLECTIVE : PLACE_CONDITION, item->op, item->op);
-    for (const struct call_site *site = item->site; site; site = site->caller)
+    const struct call_site *site = item->site;
+    for (unsigned i = 0; site && i < MOST_CALLERS; site = site->caller, i++)
         add_place(survey, PLACE_BEFORE, site->op, item->op);
     const struct spmd_op *exits[MOST_EXITS];
     for (uint32_t i = 0; i < group_count(item->groups); i++) {
@@ -60,7 +65,8 @@ static bool leads_to(const struct call_site *call, const struct item *outer)
     if (outer->kind == ITEM_CALL && spmd_referenced_name(outer->op) &&
         spmd_referenced_name(outer->op) == spmd_referenced_name(call->op))
         return true;
-    for (const struct call_site *site = outer->site; site; site = site->caller)
+    for (const struct call_site *site = outer->site; site && site->id >= call->id;
+         site = site->caller)
         if (site == call)
             return true;
     return false;
@@ -78,30 +84,30 @@ static bool is_open(struct survey *survey, const struct item *item)
     return false;
 }
 
-static bool is_first_visit(struct survey *survey, struct descent at)
+static bool is_first_visit(struct survey *survey, struct descent at, const void *place)
 {
     struct spmd_map *seen = spmd_map_get(&survey->seen, at.doubted->id);
     if (!seen) {
         seen = NEW(survey->arena, struct spmd_map);
         spmd_map_put(survey->arena, &survey->seen, at.doubted->id, seen);
     }
-    if (spmd_map_get(seen, (uintptr_t)at.item))
+    if (spmd_map_get(seen, address_key(place)))
         return false;
-    spmd_map_put(survey->arena, seen, (uintptr_t)at.item, at.item);
+    spmd_map_put(survey->arena, seen, address_key(place), place);
     return true;
 }
 
 static void descend(struct survey *survey, struct descent at)
 {
     const struct item *item = at.item;
-    if (!item->groups || !is_first_visit(survey, at))
+    if (!item->groups || !is_first_visit(survey, at, item))
         return;
     bool is_blamed = spmd_map_get(&survey->blamed, (uintptr_t)item) != NULL;
     bool is_doubted = is_blamed || is_open(survey, item);
     if (is_doubted || (item->kind != ITEM_CHOICE && item->kind != ITEM_LOOP))
         add_place(survey, PLACE_UNDER, item->op, at.doubted);
-    for (const struct call_site *site = item->site; site && !leads_to(site, at.outer);
-         site = site->caller)
+    for (const struct call_site *site = item->site;
+         site && !leads_to(site, at.outer) && is_first_visit(survey, at, site); site = site->caller)
         add_place(survey, PLACE_UNDER, site->op, at.doubted);
     if (!is_doubted)
         push_parts(survey, item, at.doubted);

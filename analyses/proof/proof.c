@@ -14,6 +14,13 @@ enum {
     MOST_FACTS_SEEN = 64,
 };
 
+/* A doubt that was raised because open choices lay too deep in each other. The open choices around
+ * them join it, so that a long `else if` chain with one fault gives one finding. */
+struct chain {
+    size_t doubt;
+    bool has_grown;
+};
+
 struct prover {
     struct spmd_arena *arena;
     struct proof *proof;
@@ -21,8 +28,9 @@ struct prover {
     struct flow_result *flow;
     VECTOR(struct item *) order; /* Each after the items in it. */
     VECTOR(struct item *) stack;
-    uint32_t doubted; /* The mark of items in doubt. */
-    unsigned depth;   /* Of settle_arms(). */
+    struct spmd_map chains; /* By the address of the choice that each has grown to. */
+    uint32_t doubted;       /* The mark of items in doubt. */
+    unsigned depth;         /* Of settle_arms(). */
     uint64_t work_for_a_window;
     bool must_restart;
 };
@@ -214,6 +222,43 @@ static bool is_reached_by_all(const struct prover *prover, const struct item *it
     return !fact;
 }
 
+static void start_chain(struct prover *prover, const struct item *choice, size_t first_doubt)
+{
+    size_t count = prover->proof->doubts.count;
+    if (count > first_doubt && prover->proof->doubts.items[count - 1].culprit_count)
+        spmd_map_put(
+            prover->arena, &prover->chains, address_key(choice),
+            spmd_copy(prover->arena, &(struct chain){count - 1, false}, sizeof(struct chain)));
+}
+
+static struct chain *chain_in(const struct prover *prover, const struct item *choice)
+{
+    struct chain *chain = spmd_map_get(&prover->chains, address_key(choice));
+    for (unsigned part = 0; part < 2 && prover->chains.count; part++)
+        for (uint32_t i = 0; !chain && choice->parts[part] && i < choice->parts[part]->count; i++)
+            chain = spmd_map_get(&prover->chains, address_key(choice->parts[part]->items[i]));
+    return chain;
+}
+
+static void extend_chain(struct prover *prover, struct item *choice)
+{
+    struct chain *chain = choice->is_closed ? NULL : chain_in(prover, choice);
+    if (!chain || !is_closed(choice->parts[0]) || !is_closed(choice->parts[1])) {
+        spmd_map_remove(&prover->chains, address_key(choice));
+        return;
+    }
+    struct mismatch *doubt = &prover->proof->doubts.items[chain->doubt];
+    if (!chain->has_grown) {
+        doubt->culprit_count -= doubt->culprit_count == MOST_CULPRITS;
+        memmove(doubt->culprits + 1, doubt->culprits,
+                doubt->culprit_count++ * sizeof(struct item *));
+    }
+    doubt->culprits[0] = choice;
+    chain->has_grown = true;
+    spmd_map_put(prover->arena, &prover->chains, address_key(choice), chain);
+    excuse(prover, choice, choice->parent);
+}
+
 static void close_arm(struct prover *prover, struct item *choice, struct trace *arm)
 {
     struct mismatch mismatch = close_trace(prover, arm);
@@ -223,11 +268,14 @@ static void close_arm(struct prover *prover, struct item *choice, struct trace *
     for (uint32_t i = arm->closed; i < arm->count; i++)
         if (!arm->items[i]->is_closed && arm->items[i]->open_depth > depth)
             depth = arm->items[i]->open_depth;
+    size_t first_doubt = prover->proof->doubts.count;
     if (depth >= DEEPEST_OPEN_ITEM || (arm->weight > HEAVIEST_OPEN_ARM && has_own_doubts(arm)) ||
         (!mismatch.is_unfinished && is_reached_by_all(prover, arm->items[arm->closed])))
         settle(prover, arm);
     else if (depth >= choice->open_depth)
         choice->open_depth = (uint8_t)(depth + 1);
+    if (depth >= DEEPEST_OPEN_ITEM)
+        start_chain(prover, choice, first_doubt);
 }
 
 /* The group that must agree on a loop's trip count for a group of its body to stay together. A
@@ -286,6 +334,7 @@ static void judge(struct prover *prover, struct item *item)
         break;
     case ITEM_CHOICE:
         close_choice(prover, item);
+        extend_chain(prover, item);
         break;
     case ITEM_LOOP:
         item->is_closed = close_loop(prover, item);
@@ -333,6 +382,7 @@ static void start_over(struct prover *prover)
     struct proof *proof = prover->proof;
     proof->uniformity = (struct uniformity){.arena = prover->arena};
     proof->doubts.count = 0;
+    spmd_map_clear(prover->arena, &prover->chains);
     prover->doubted = spmd_new_mark(&prover->flow->pool);
     prover->must_restart = false;
     for (size_t i = 0; i < prover->order.count; i++) {

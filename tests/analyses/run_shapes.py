@@ -41,9 +41,9 @@ def nested_loops(value, mark):
             + "}\n" * depth)
 
 
-def else_chain(last):
+def else_chain(last, mark=""):
     return "".join(f"%v{i} = arith.constant {i} : i32 %is{i} = arith.cmpi eq, %rank, %v{i} : i32\n"
-                   f"scf.if %is{i} {{ spmd.barrier(%world) }} else {{\n"
+                   f"scf.if %is{i} {{ spmd.barrier(%world) }} else {{ {'' if i else mark}\n"
                    for i in range(500)) + last + "}\n" * 500
 
 
@@ -101,6 +101,7 @@ def main():
         "nested loops": nested_loops("size", ""),
         "nested loops, faulty": nested_loops("rank", order),
         "else chain": else_chain("spmd.barrier(%world)\n"),
+        "else chain, faulty": else_chain("", order),
         "aborting chain": aborting_chain(""),
         "aborting chain, faulty": aborting_chain(f"barrier_if %rank {order}\n"),
     }
