@@ -139,9 +139,14 @@ void spmd_extend_gate(struct flow *flow, struct expr *gate, struct expr *conditi
 
 void spmd_gate_by_path(struct flow *flow, struct expr *gate, const struct fact *oldest)
 {
-    for (const struct fact *fact = flow->pool->facts; fact != oldest; fact = fact->outer)
+    /* Paths share their tails, so the gate has all that lies beyond a fact that it has. */
+    for (const struct fact *fact = flow->pool->facts;
+         fact != oldest && spmd_map_get(&flow->gated, address_key(fact)) != gate;
+         fact = fact->outer) {
+        spmd_map_put(flow->arena, &flow->gated, address_key(fact), gate);
         if (fact->kind != FACT_NO_ABORT)
             spmd_extend_gate(flow, gate, fact->condition);
+    }
 }
 
 void spmd_record_visit(struct flow *flow, const struct spmd_op *op)

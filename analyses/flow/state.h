@@ -129,6 +129,7 @@ struct flow {
     struct expr *libc; /* The address of its hidden state: generators and the environment. */
     struct spmd_map summaries;
     struct spmd_map loop_hints;
+    struct spmd_map gated; /* By the address of a fact: the last gate that came to depend on it. */
     VECTOR(uint32_t) visited; /* The operation of each visit that may yet be forgotten. */
     struct spmd_map reported;
     struct spmd_map comm_targets; /* What the code of a communicator points to, by its name. */
@@ -163,7 +164,7 @@ struct outcome spmd_rewind(struct flow *flow, struct checkpoint checkpoint, stru
  * spmd_extend_gate() makes it depend on one more thing, which may be NULL. */
 struct expr *spmd_new_gate(struct flow *flow);
 void spmd_extend_gate(struct flow *flow, struct expr *gate, struct expr *condition);
-/* Makes the gate depend on the facts that are newer than `oldest`. */
+/* Makes the gate depend on the facts that are newer than `oldest`, which is its own. */
 void spmd_gate_by_path(struct flow *flow, struct expr *gate, const struct fact *oldest);
 void spmd_record_visit(struct flow *flow, const struct spmd_op *op);
 /* Drops the visits and deeds of a pass that is to be repeated. */

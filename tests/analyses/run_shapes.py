@@ -31,6 +31,19 @@ def chain(leaf):
                    for i in range(20000)) + function(20000, leaf)
 
 
+def cycle(tested, mark):
+    """Each function calls the next, and may start again at the first."""
+    count = 3000
+
+    def body(value, rest):
+        return ("%k = arith.constant 9 : i32\n%r = spmd.getRankInComm(%w)\n"
+                f"%go = arith.cmpi sgt, %{value}, %k : i32\n%less = arith.subi %x, %k : i32\n"
+                f"scf.if %go {{ {call('z', 0, 'less')} }}\n{rest}return %x : i32\n")
+
+    return ("".join(function(i, body("x", call("y", i + 1, "x"))) for i in range(count))
+            + function(count, body(tested, f"spmd.barrier(%w) {mark}\n")))
+
+
 def nested_loops(value, mark):
     depth = 40
     return ("%n = arith.index_cast %size : i32 to index\n"
@@ -43,7 +56,7 @@ def nested_loops(value, mark):
 
 def else_chain(last, mark=""):
     return "".join(f"%v{i} = arith.constant {i} : i32 %is{i} = arith.cmpi eq, %rank, %v{i} : i32\n"
-                   f"scf.if %is{i} {{ spmd.barrier(%world) }} else {{ {'' if i else mark}\n"
+                   f"scf.if %is{i} {{ spmd.barrier(%world) }} else {{ {mark if i == 499 else ''}\n"
                    for i in range(500)) + last + "}\n" * 500
 
 
@@ -98,6 +111,8 @@ def main():
             + f"%again = func.call @f0(%world, %rank, %a) : {TYPE}\n",
         "deep calls": chain("barrier_if %x\n" + adds) + caller("size", "rank"),
         "deep calls, faulty": chain(f"barrier_if %x {order}\n" + adds) + caller("rank", "rank"),
+        "cycle": cycle("x", "") + caller("argc", "size"),
+        "cycle, faulty": cycle("r", order) + caller("argc", "size"),
         "nested loops": nested_loops("size", ""),
         "nested loops, faulty": nested_loops("rank", order),
         "else chain": else_chain("spmd.barrier(%world)\n"),
