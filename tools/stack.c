@@ -24,17 +24,25 @@ struct job {
     int status;
 };
 
-static size_t within_limit(size_t size, int resource, rlim_t shares)
+static size_t at_most(size_t size, rlim_t limit)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) || limit.rlim_cur / shares >= size)
-        return size;
-    return (size_t)(limit.rlim_cur / shares);
+    return limit < size ? (size_t)limit : size;
 }
 
 static size_t large_size(void)
 {
-    return within_limit(within_limit(LARGE_STACK, RLIMIT_AS, SHARES), RLIMIT_DATA, SHARES);
+    struct rlimit space = {.rlim_cur = RLIM_INFINITY};
+    struct rlimit data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return at_most(at_most(LARGE_STACK, space.rlim_cur / SHARES), data.rlim_cur / SHARES);
+}
+
+static size_t own_size(void)
+{
+    struct rlimit stack = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_STACK, &stack);
+    return at_most(ORDINARY_STACK, stack.rlim_cur);
 }
 
 static void *run_job(void *argument)
@@ -76,12 +84,12 @@ int run_on_large_stack(stack_work *work, void *user)
     struct job job = {.work = work, .user = user, .stack_size = size};
     if (size >= ORDINARY_STACK && run_on_thread(&job))
         return job.status;
-    return work(user, within_limit(ORDINARY_STACK, RLIMIT_STACK, 1));
+    return work(user, own_size());
 }
 
 int run_on_ordinary_stack(stack_work *work, void *user)
 {
-    if (within_limit(ORDINARY_STACK, RLIMIT_STACK, 1) < ORDINARY_STACK)
+    if (own_size() < ORDINARY_STACK)
         return run_on_large_stack(work, user);
     return work(user, ORDINARY_STACK);
 }
