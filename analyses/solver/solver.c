@@ -7,6 +7,8 @@
 enum {
     MOST_STEPS = 1500,
     DEEPEST = 48,
+    LINKS_OF_A_LONG_CHAIN = 20,
+    MOST_OPENED_LINKS = 6,
     MOST_FACTS_USED = 12,
     MOST_FACTS_SEEN = 256,
 };
@@ -28,6 +30,7 @@ struct formula_space {
     unsigned definitions; /* What the variables satisfy. */
     unsigned steps;
     unsigned depth;
+    unsigned opened_links; /* Of long chains, around the present expression. */
 };
 
 static bool linearise(struct formula_space *space, struct expr *expr, unsigned process,
@@ -294,6 +297,28 @@ static unsigned translate_selection(struct formula_space *space, struct expr *ex
     return cases;
 }
 
+/* A condition that was narrowed many times, as by a row of early returns. */
+static bool is_long_chain(const struct expr *expr)
+{
+    unsigned links = 0;
+    for (; expr->kind == EXPR_SELECT && links < LINKS_OF_A_LONG_CHAIN; links++)
+        expr = expr->operands[0];
+    return links == LINKS_OF_A_LONG_CHAIN;
+}
+
+/* Such a chain would use up the formula, so only its end is opened. The flags tie its uses. */
+static unsigned translate_link(struct formula_space *space, struct expr *expr, unsigned process,
+                               bool value)
+{
+    unsigned flag = as_flag(space, expr, process, value);
+    if (space->opened_links == MOST_OPENED_LINKS)
+        return flag;
+    space->opened_links++;
+    unsigned opened = translate_selection(space, expr, process, value);
+    space->opened_links--;
+    return spmd_both_hold(&space->formulas, flag, opened);
+}
+
 static unsigned translate(struct formula_space *space, struct expr *expr, unsigned process,
                           bool value)
 {
@@ -305,10 +330,11 @@ static unsigned translate(struct formula_space *space, struct expr *expr, unsign
         return ALWAYS;
     if (!descend(space))
         return as_flag(space, expr, process, value);
-    unsigned formula = expr->kind == EXPR_SELECT ? translate_selection(space, expr, process, value)
-                       : expr_is_scalar(expr, OP_CMPI)
-                           ? translate_comparison(space, expr, process, value)
-                           : as_flag(space, expr, process, value);
+    unsigned formula =
+        is_long_chain(expr)             ? translate_link(space, expr, process, value)
+        : expr->kind == EXPR_SELECT     ? translate_selection(space, expr, process, value)
+        : expr_is_scalar(expr, OP_CMPI) ? translate_comparison(space, expr, process, value)
+                                        : as_flag(space, expr, process, value);
     space->depth--;
     return formula;
 }
@@ -381,6 +407,7 @@ static bool can(struct solver *solver, struct group *group, const struct fact *f
     space->flag_count = 0;
     space->definitions = ALWAYS;
     space->steps = 0;
+    space->opened_links = 0;
     unsigned claimed = translate_claims(space, claims);
     for (; group && space->steps < MOST_STEPS; group = group->parent)
         define_membership(space, group);

@@ -38,6 +38,27 @@ static struct expr *given(struct expr_pool *pool, struct expr *expr, const struc
     return expr;
 }
 
+static bool are_opposite(const struct expr *first, const struct expr *second)
+{
+    return (first->kind == EXPR_NOT && first->operands[0] == second) ||
+           (second->kind == EXPR_NOT && second->operands[0] == first);
+}
+
+/* `(a and b) or (a and not b)` is `a`, as where the flags of a branch's two ways meet again.
+ * Returns NULL for any other two conditions. */
+static struct expr *rejoined(struct expr_pool *pool, const struct expr *first,
+                             const struct expr *second)
+{
+    if (first->kind != EXPR_SELECT || second->kind != EXPR_SELECT ||
+        first->operands[0] != second->operands[0])
+        return NULL;
+    for (unsigned arm = 1; arm <= 2; arm++)
+        if (are_opposite(first->operands[arm], second->operands[arm]) &&
+            expr_is_zero(first->operands[3 - arm]) && expr_is_zero(second->operands[3 - arm]))
+            return arm == 1 ? first->operands[0] : spmd_not(pool, first->operands[0]);
+    return NULL;
+}
+
 struct expr *spmd_select(struct expr_pool *pool, struct expr *condition, struct expr *then,
                          struct expr *otherwise)
 {
@@ -54,6 +75,10 @@ struct expr *spmd_select(struct expr_pool *pool, struct expr *condition, struct 
     struct expr_parts parts = spmd_merged_parts(pool, then, otherwise);
     if (parts.width == 1 && expr_is_integer(then) && expr_is_integer(otherwise))
         return then->number ? condition : spmd_not(pool, condition);
+    bool is_either = parts.width == 1 && expr_is_integer(then) && then->number;
+    struct expr *whole = is_either ? rejoined(pool, condition, otherwise) : NULL;
+    if (whole)
+        return whole;
     struct expr *operands[] = {condition, then, otherwise};
     parts.kind = EXPR_SELECT;
     parts.operands = operands;

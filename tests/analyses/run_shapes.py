@@ -81,6 +81,20 @@ def own_cells(form, subject, stored, tested, mark):
             + f"%x = memref.load %{tested}[%c0] : memref<1xi32>\nbarrier_if %x {mark}\n")
 
 
+def flags(second, mark):
+    """As structuring writes many early returns, and then a branch on the rank that joins again."""
+    return ("%no = arith.constant false\n%yes = arith.constant true\n%go0 = arith.constant true\n"
+            + "".join(f"%go{i + 1} = scf.if %go{i} -> i1 {{ spmd.allreduce(%world, %a, %b, %max)\n"
+                      "%x = memref.load %b[%c0] : memref<1xi32>\n"
+                      "%on = arith.cmpi slt, %x, %k9 : i32\n"
+                      "scf.yield %on : i1 } else { scf.yield %no : i1 }\n" for i in range(100))
+            + "%even = arith.xori %odd, %yes : i1\n%low = arith.cmpi slt, %parity, %k1 : i32\n"
+            + "%ways:2 = scf.if %go100 -> (i1, i1) {\n"
+            + f"scf.yield %odd, %{second} : i1, i1 }} else {{ scf.yield %no, %no : i1, i1 }}\n"
+            + "%met = arith.select %ways#0, %yes, %ways#1 : i1\n"
+            + f"scf.if %met {{ spmd.barrier(%world) }} {mark}\n")
+
+
 def aborting_chain(last):
     return ("".join(f"%v{i} = arith.constant {i} : i32 %is{i} = arith.cmpi eq, %rank, %v{i} : i32\n"
                     f"scf.if %is{i} {{ spmd.abort(%world, %k1) }} else {{ spmd.barrier(%world)\n"
@@ -117,6 +131,9 @@ def main():
         "nested loops, faulty": nested_loops("rank", order),
         "else chain": else_chain("spmd.barrier(%world)\n"),
         "else chain, faulty": else_chain("", order),
+        "flags": flags("even", ""),
+        "flags that only the solver relates": flags("low", ""),
+        "flags, faulty": flags("first", order),
         "aborting chain": aborting_chain(""),
         "aborting chain, faulty": aborting_chain(f"barrier_if %rank {order}\n"),
     }
