@@ -302,12 +302,12 @@ static void follow_entries(struct flow *flow, const struct spmd_op *entry)
             follow_entry(flow, flow->graph->functions.items[i]);
 }
 
-/* Only functions at the top of the module are followed. */
+/* Only functions at the top of the module are followed. A call elsewhere may be of a library. */
 static void report_hidden_code(struct flow *flow)
 {
     FOR_EACH_OP (top, module_body(flow->module)) {
         const struct spmd_op *op = op_is_function(top) ? NULL : top;
-        while (op && !spmd_effects_of(flow->graph, op))
+        while (op && !op_has_trait(op, CALLS) && !spmd_effects_of(flow->graph, op))
             op = spmd_next_nested_op(top, op);
         if (op)
             spmd_add_gap(flow, op,
