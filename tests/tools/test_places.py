@@ -87,9 +87,18 @@ class Places(ToolTest):
         self.check(program(BARRIER, branch(0, WAIT)), "--baseline=known.json", status=0)
 
     def test_a_known_error_does_not_hide_the_warnings_that_it_replaces(self):
+        added = WAIT + " // Added."
+        self.assert_new(program(branch(0, WAIT, value="rank")),
+                        program(branch(0, WAIT, added, value="rank")), added)
+
+    def test_a_known_error_does_not_hide_another_caller_of_its_wrapper(self):
         fault = branch(0, WAIT, value="rank").replace("sgt", "sle")
         fault += "\n%w = spmd.commDup(%world)"
-        self.assert_new(program(fault), program(fault, branch(1, WAIT)), "scf.if %above1")
+        self.check(program(fault), "--write-baseline=known.json", status=0)
+        text = program(fault, branch(1, WAIT))
+        finding, = self.check(text, "--baseline=known.json", status=1)["findings"]
+        self.assertEqual(finding["severity"], "warning")
+        self.assertIn(line_of(text, "scf.if %above1"), [note["line"] for note in finding["notes"]])
 
     def test_a_new_way_out_of_a_loop(self):
         def loop(tested):
@@ -110,9 +119,11 @@ class Places(ToolTest):
     def test_an_error_names_the_branch_of_the_warning_that_it_replaces(self):
         text = program(branch(0, WAIT, value="rank").replace("sgt", "sle"),
                        "%w = spmd.commDup(%world)", branch(1, WAIT))
-        finding, = self.check(text, status=1)["findings"]
-        self.assertEqual(finding["severity"], "error")
-        self.assertIn(line_of(text, "scf.if %above1"), [note["line"] for note in finding["notes"]])
+        lines = {finding["severity"]: [note["line"] for note in finding["notes"]]
+                 for finding in self.check(text, status=1)["findings"]}
+        self.assertIn(line_of(text, "scf.if %above0"), lines["error"])
+        self.assertNotIn(line_of(text, "scf.if %above1"), lines["error"])
+        self.assertIn(line_of(text, "scf.if %above1"), lines["warning"])
 
     def test_unusable_places(self):
         for places in '"a"', "[1]":
