@@ -77,15 +77,16 @@ def main():
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         source = Path(folder, "differential.mlir")
         source.write_text(text, encoding="utf-8")
-        jobs = {}
-        for name in options.targets:
-            launcher = Launcher(options, name, folder, c_flags="")
-            if launcher.report_missing():
-                continue
-            jobs[name] = pool.submit(run_target, launcher, source, options.n or (1, 2, 3, 4, 7),
-                                     round(240 * max(options.size, 1)))
+        wanted = [Launcher(options, name, folder, c_flags="") for name in options.targets]
+        launchers = [launcher for launcher in wanted if not launcher.report_missing()]
+        if len(launchers) < min(2, len(wanted)):
+            return SKIPPED
+        jobs = {launcher.name: pool.submit(run_target, launcher, source,
+                                           options.n or (1, 2, 3, 4, 7),
+                                           round(240 * max(options.size, 1)))
+                for launcher in launchers}
         results = {name: job.result() for name, job in jobs.items()}
-    if results and not compare(results, labels):
+    if not compare(results, labels):
         return 1
     return 0 if results.keys() == set(options.targets) else SKIPPED
 
