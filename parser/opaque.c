@@ -13,14 +13,15 @@ struct alias {
 
 static int closer_of(int opener)
 {
-    static const char pairs[] = "<>()[]{}";
-    const char *found = opener > 0 && opener < TOKEN_WORD ? strchr(pairs, opener) : NULL;
-    return found && (found - pairs) % 2 == 0 ? found[1] : 0;
+    static const char closers[TOKEN_KIND_COUNT] = {
+        ['<'] = '>', ['('] = ')', ['['] = ']', ['{'] = '}'};
+    return closers[opener];
 }
 
 struct token spmd_skip_body(struct parser *parser, struct token opening)
 {
-    int closers[MAX_TYPE_DEPTH] = {closer_of(opening.kind)};
+    int closers[MAX_TYPE_DEPTH];
+    closers[0] = closer_of(opening.kind);
     for (size_t depth = 1;;) {
         struct token piece = spmd_scan_piece(&parser->lexer);
         if (piece.kind == TOKEN_INVALID)

@@ -276,10 +276,9 @@ void spmd_finish_operation(struct parser *parser, struct token location)
         draft->attributes = take_attributes(parser, draft);
     }
     struct spmd_op *op = create_operation(parser, draft);
-    if (draft->may_be_precedent) {
-        /* The token after the operation, or its location, is the last that was scanned. */
+    /* The last token that was scanned is the location, or else the one after the operation. */
+    if (draft->may_be_precedent)
         spmd_keep_precedent(parser, op, token_end(parser->previous));
-    }
     spmd_insert_op(spmd_current_block(parser), NULL, op);
     name_results(parser, draft, op);
     spmd_attach_location(parser, op, location);
