@@ -150,6 +150,11 @@ def check_editors(spmdc, text):
     for save in savers:
         require_equal("the module", opt(spmdc, text), opt(spmdc, save(text)))
         require_equal("the error", error + excerpt, run([spmdc, "opt", "-"], save(faulty)).stderr)
+    for encoding in ("utf-16-le", "utf-16-be"):
+        wide = ("\ufeff" + text).encode(encoding)
+        result = subprocess.run([spmdc, "opt", "-"], input=wide, capture_output=True, check=False)
+        cause = "spmdc: error: cannot read '<stdin>': this file is in UTF-16; save it as UTF-8\n"
+        require_equal(encoding, cause, result.stderr.decode())
     require_equal("with tabs", opt(spmdc, text), opt(spmdc, text.replace("  ", "\t")))
     tabbed = run([spmdc, "opt", "-"], "module {\n\t\toops\n}").stderr
     require_equal("the caret after tabs", "      | \t\t^", tabbed.splitlines()[-1])
