@@ -11,7 +11,7 @@ struct scope {
     const struct scope *isolated;   /* The innermost of an isolated operation, maybe this. */
     uint32_t depth;
     bool has_order; /* In a module or an unknown operation, a use may come before its definition. */
-    bool is_in_function;
+    bool is_in_code;
 };
 
 struct walk {
@@ -64,9 +64,7 @@ static bool check_place(struct validator *validator, const struct spmd_op *op,
         spmd_refuse(validator, op, "must be the last operation of its block");
         return spmd_explain(validator, op->next, "this operation follows it");
     }
-    enum op_kind parent = scope->region->op->kind;
-    if ((op_has_trait(op, SYMBOL) || op->kind == OP_MODULE) &&
-        (scope->is_in_function || (parent != OP_MODULE && parent != OP_UNKNOWN)))
+    if ((op_has_trait(op, SYMBOL) || op->kind == OP_MODULE) && scope->is_in_code)
         return spmd_refuse(validator, op, "must stand directly in a module");
     return true;
 }
@@ -148,11 +146,11 @@ static void check_region(struct walk *walk, const struct spmd_region *region,
 {
     const struct spmd_op *owner = region->op;
     bool has_branches = region->first != region->last;
-    struct scope scope = {
-        .region = region,
-        .depth = outer ? outer->depth + 1 : 0,
-        .has_order = has_branches || (owner->kind != OP_UNKNOWN && owner->kind != OP_MODULE),
-        .is_in_function = outer && (outer->is_in_function || op_has_trait(owner, SYMBOL))};
+    bool is_code = owner->kind != OP_UNKNOWN && owner->kind != OP_MODULE;
+    struct scope scope = {.region = region,
+                          .depth = outer ? outer->depth + 1 : 0,
+                          .has_order = has_branches || is_code,
+                          .is_in_code = is_code || (outer && outer->is_in_code)};
     scope.isolated = outer && !op_has_trait(owner, ISOLATED) ? outer->isolated : &scope;
     FOR_EACH_BLOCK (block, region)
         if (block->last && !check_successors(walk->validator, block->last))
