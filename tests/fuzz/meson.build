@@ -25,3 +25,13 @@ else
 endif
 
 replay = executable('replay', 'replay.c', link_with: fuzzing, dependencies: internal_dependency)
+test('replay of what fuzzers found', replay, args: files('found.mlir'), suite: 'fuzz', timeout: 120)
+if get_option('tools')
+  test(
+    'outcomes of what fuzzers found',
+    python,
+    args: [files('check_found.py'), spmdc, spmd_verify, files('found.mlir')],
+    suite: 'fuzz',
+    timeout: 120,
+  )
+endif

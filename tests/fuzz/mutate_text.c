@@ -225,6 +225,7 @@ static void wrap_statements(uint64_t *dice, struct text *text)
         {"scf.index_switch %N\ncase 1 {\n", "scf.yield\n}\ndefault {\n}\n"},
         {"scf.execute_region {\n", "scf.yield\n}\n"},
         {"par.spawn {\n", "}\n"},
+        {"\"other.op\"() ({\n", "}) : () -> ()\n"},
         {"par.atomic {\n", "}\n"},
         {"cf.cond_br %C, ^A, ^B\n^A:\n", "cf.br ^B\n^B:\n"},
         {"cf.br ^A\n^A:\n", "cf.cond_br %C, ^A, ^B\n^B:\n"},
@@ -252,11 +253,27 @@ static void wrap_statements(uint64_t *dice, struct text *text)
     }
 }
 
+/* Adds a copy of the whole, or of one function, in a scope with symbols of its own. */
+static void nest_copy(uint64_t *dice, struct text *text)
+{
+    bool is_module = roll(dice, 2);
+    const char *opening = is_module ? "module {\n" : "\"other.op\"() ({\n";
+    const char *closing = is_module ? "}\n" : "}) : () -> ()\n";
+    struct span span = roll(dice, 4) ? pick_statement(dice, text) : (struct span){0, text->length};
+    struct text copy = copy_span(text, span);
+    overwrite(&copy, 0, 0, opening, strlen(opening));
+    write_text(&copy, closing, strlen(closing));
+    size_t place = pick_statement(dice, text).start;
+    overwrite(text, place, place, copy.bytes, copy.length);
+    free(copy.bytes);
+}
+
 void mutate_text(uint64_t *dice, struct text *text)
 {
     static void (*const mutations[])(uint64_t *, struct text *) = {
-        change_word,  change_word,      change_word,    change_word,    change_word,
-        change_shape, delete_statement, copy_statement, move_statement, wrap_statements,
+        change_word,    change_word,     change_word,      change_word,
+        change_word,    change_shape,    delete_statement, copy_statement,
+        move_statement, wrap_statements, nest_copy,
     };
     PICK(dice, mutations)(dice, text);
 }

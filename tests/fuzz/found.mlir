@@ -1,0 +1,43 @@
+// What the fuzzers found, reduced. check_found.py says how to read the comments.
+// opt --pass=normalise => 0 @shmem_fence.1
+module attributes {spmd.shmem_abi = "openmpi"} {
+  llvm.func @shmem_fence()
+  llvm.func @fence() -> !llvm.ptr {
+    %address = llvm.mlir.addressof @shmem_fence : !llvm.ptr
+    llvm.return %address : !llvm.ptr
+  }
+}
+// -----
+// opt --pass=normalise => 2 cannot structure a switch on a signed or unsigned type
+func.func @signed_switch(%x: si32) {
+  cf.switch %x : si32, [default: ^end, -1: ^first, 7: ^second]
+^first:
+  cf.br ^end
+^second:
+  cf.br ^end
+^end:
+  return
+}
+// -----
+// opt => 2 3:3: error: 'par.spawn' cannot stand in the initial value of a global
+llvm.mlir.global internal @spawning() : i32 {
+  par.spawn {
+  }
+  %one = arith.constant 1 : i32
+  llvm.return %one : i32
+}
+// -----
+// opt => 2 an LLVM type that holds a function type
+llvm.func @callback((i32) -> i32)
+// -----
+// opt => 2 an LLVM type that holds a function type
+!callback = (i32) -> i32
+func.func private @callbacks(!llvm.array<2 x !callback>)
+// -----
+// opt => 2 4:5: error: 'func.func' must stand directly in a module
+scf.execute_region {
+  "other.op"() ({
+    func.func private @hidden()
+  }) : () -> ()
+  scf.yield
+}
