@@ -50,6 +50,7 @@ if has_importer
       'prepare.c',
       'program.c',
       'registers.c',
+      'short_lives.c',
       'spellings.c',
       'startup.c',
       'types.c',

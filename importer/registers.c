@@ -89,9 +89,12 @@ static void fill_variables(struct program *program, LLVMValueRef function)
 void promote_to_registers(struct program *program)
 {
     choose_what_to_inline(program);
-    FOR_EACH_FUNCTION (function, program)
-        if (!LLVMIsDeclaration(function) && !is_system_function(program, function))
-            fill_variables(program, function);
+    FOR_EACH_FUNCTION (function, program) {
+        if (LLVMIsDeclaration(function) || is_system_function(program, function))
+            continue;
+        fill_variables(program, function);
+        promote_short_lives(program, function);
+    }
     run_passes(program, has_inlining(program)
                             ? "cgscc(inline,function(sroa<preserve-cfg>)),globaldce"
                             : "function(sroa<preserve-cfg>)");

@@ -29,3 +29,17 @@ struct spmd_op *spmd_find_ancestor(struct ancestor_search *search, const struct 
     struct spmd_op *ancestor = op->block ? spmd_find_outer_block(search, op)->region->op : NULL;
     return ancestor && search->is_wanted(ancestor) ? ancestor : NULL;
 }
+
+/* Also walks from `root`, since a value from outside is often defined just before it. */
+bool spmd_is_defined_in(const struct spmd_op *root, const struct spmd_value *value)
+{
+    const struct spmd_block *home = value->is_argument ? value->block : value->op->block;
+    const struct spmd_block *outer = root->block;
+    for (const struct spmd_block *block = home; block && block->region && outer != home;
+         block = block->region->op->block) {
+        if (block->region->op == root)
+            return true;
+        outer = outer && outer->region ? outer->region->op->block : NULL;
+    }
+    return false;
+}

@@ -23,7 +23,7 @@ static bool refuse_depth(struct spmd_module *module, const struct spmd_op *op)
 static bool refuse_loops(struct spmd_module *module, const struct spmd_op *op)
 {
     spmd_error(module->context, op->location,
-               "structuring this control flow would nest regions more than %d deep",
+               "these branches make loops that nest deeper than the limit of %d",
                MAX_BRANCH_LOOP_DEPTH);
     return false;
 }

@@ -94,7 +94,7 @@ static void loops_past_the_limit_are_refused(void **state)
     const char *step = "cf.cond_br %b#, ^e#, ^t#\n^e#:\ncf.br ^s+\n^t#:\n" STORE "cf.br ^back#\n"
                        "^back+:\ncf.br ^s#\n";
     struct spmd_text text = {.arena = context->arena};
-    const char *steps = repeat_step(context, step, DEFAULT_REGION_DEPTH + 2);
+    const char *steps = repeat_step(context, step, MAX_BRANCH_LOOP_DEPTH + 2);
     const char *end = strstr(steps, "^end:");
     append_bytes(&text, steps, (size_t)(end - steps));
     spmd_append_format(&text, "^back0:\ncf.br ^end\n%s", end);
@@ -102,7 +102,7 @@ static void loops_past_the_limit_are_refused(void **state)
     const char *before = module_text(module);
     assert_false(spmd_normalise(module));
     assert_string_equal(LAST(context->diagnostics.list)->message,
-                        "structuring this control flow would nest regions more than 2048 deep");
+                        "these branches make loops that nest deeper than the limit of 2048");
     assert_string_equal(module_text(module), before);
 }
 

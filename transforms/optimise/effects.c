@@ -160,17 +160,3 @@ bool spmd_are_apart(const struct spmd_module *module, const struct spmd_value *f
     enum origin_kind most = one.kind < other.kind ? other.kind : one.kind;
     return least >= ORIGIN_GLOBAL || (least == ORIGIN_PARAMETER && most >= ORIGIN_SYMMETRIC);
 }
-
-/* Also walks from `root`, since a value from outside is often defined just before it. */
-bool spmd_is_defined_in(const struct spmd_op *root, const struct spmd_value *value)
-{
-    const struct spmd_block *home = value->is_argument ? value->block : value->op->block;
-    const struct spmd_block *outer = root->block;
-    for (const struct spmd_block *block = home; block && block->region && outer != home;
-         block = block->region->op->block) {
-        if (block->region->op == root)
-            return true;
-        outer = outer && outer->region ? outer->region->op->block : NULL;
-    }
-    return false;
-}
