@@ -5,6 +5,10 @@
 
 static const spmd_diagnostic out_of_memory = {.severity = SPMD_SEVERITY_ERROR,
                                               .message = "out of memory"};
+_Static_assert(MAX_COUNT == 1073741824, "the message names it");
+static const spmd_diagnostic too_many = {
+    .severity = SPMD_SEVERITY_ERROR,
+    .message = "more operations, values, blocks or other items than the limit of 1073741824"};
 
 const char *spmd_version(void)
 {
@@ -109,7 +113,7 @@ spmd_status spmd_run_call(spmd_context *context, call_work *work, void *argument
     }
     if (!spmd_guard(&context->core->heap, perform, &(struct call){context, work, argument})) {
         context->status = SPMD_ERROR_MEMORY;
-        context->diagnostics = &out_of_memory;
+        context->diagnostics = context->core->heap.has_passed_count ? &too_many : &out_of_memory;
         context->diagnostic_count = 1;
     }
     enter_phase(context->core, NULL);

@@ -1,5 +1,7 @@
 #include "ir/ir.h"
 
+#include "support/limits.h"
+
 #include <assert.h>
 
 static_assert(OP_KIND_COUNT <= 1 << 9, "every kind must fit its bit-field, which may be signed");
@@ -44,6 +46,13 @@ struct spmd_op *spmd_next_nested_op(const struct spmd_op *root, const struct spm
     return next;
 }
 
+static uint32_t take_id(struct spmd_module *module, uint32_t *count)
+{
+    if (*count >= MAX_COUNT)
+        spmd_refuse_count(&module->context->heap);
+    return (*count)++;
+}
+
 struct spmd_op *spmd_create_op(struct spmd_module *module, enum op_kind kind,
                                uint32_t operand_count, uint32_t result_count, uint32_t region_count,
                                uint32_t successor_count)
@@ -56,15 +65,15 @@ struct spmd_op *spmd_create_op(struct spmd_module *module, enum op_kind kind,
                   operand_count * sizeof(struct spmd_use);
     struct spmd_op *op = spmd_allocate(module->arena, size);
     op->kind = kind;
-    op->id = module->op_count++;
+    op->id = take_id(module, &module->op_count);
     op->operand_count = operand_count;
     op->result_count = result_count;
     op->region_count = region_count & MAX_OP_REGIONS;
     op->successor_count = successor_count;
     op->operands = (struct spmd_use *)(op_successors(op) + successor_count);
     for (uint32_t i = 0; i < result_count; i++)
-        *op_result(op, i) =
-            (struct spmd_value){.op = op, .id = module->value_count++, .index = i & INT32_MAX};
+        *op_result(op, i) = (struct spmd_value){
+            .op = op, .id = take_id(module, &module->value_count), .index = i & INT32_MAX};
     for (uint32_t i = 0; i < region_count; i++)
         op_region(op, i)->op = op;
     return op;
@@ -158,7 +167,7 @@ void spmd_erase_op(struct spmd_op *op)
 struct spmd_block *spmd_create_block(struct spmd_module *module)
 {
     struct spmd_block *block = NEW(module->arena, struct spmd_block);
-    block->id = module->block_count++;
+    block->id = take_id(module, &module->block_count);
     return block;
 }
 
@@ -196,7 +205,7 @@ struct spmd_value *spmd_add_argument(struct spmd_module *module, struct spmd_blo
     struct spmd_value *value = NEW(module->arena, struct spmd_value);
     *value = (struct spmd_value){.type = type,
                                  .block = block,
-                                 .id = module->value_count++,
+                                 .id = take_id(module, &module->value_count),
                                  .index = count & INT32_MAX,
                                  .is_argument = true};
     block->arguments[block->argument_count++] = value;

@@ -15,6 +15,9 @@ enum {
     MAX_TYPE_DEPTH = 128,
     /* Types and attributes in one, written out. Aliases could otherwise double it at each level. */
     MAX_TYPE_PARTS = 1 << 22,
+    /* Operations, values, blocks, interned things, and the items of any vector. So a sum of two or
+     * three such counts still fits 32 bits. */
+    MAX_COUNT = 1 << 30,
     MAX_MEMREF_RANK = 32,
     MAX_MODELS = 16,
     MAX_SOURCE_BYTES = 2000 * 1000 * 1000,

@@ -1,6 +1,8 @@
 /* Open addressing with linear probing. */
 #include "support/map.h"
 
+#include "support/limits.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -102,6 +104,8 @@ void *spmd_set_find(const struct spmd_set *set, uint64_t hash, set_matches *matc
 
 void spmd_set_add(struct spmd_arena *arena, struct spmd_set *set, uint64_t hash, const void *item)
 {
+    if (set->by_hash.count >= MAX_COUNT)
+        spmd_refuse_count(spmd_arena_heap(arena));
     add(arena, &set->by_hash, hash, item);
 }
 

@@ -87,6 +87,7 @@ bool spmd_guard(struct spmd_heap *heap, void (*work)(void *), void *argument)
 {
     struct heap_guard guard = {.outer = heap->guard, .first_serial = heap->arenas_made};
     heap->guard = &guard;
+    heap->has_passed_count = false;
     if (setjmp(guard.target)) {
         heap->guard = guard.outer;
         return false;
@@ -107,6 +108,12 @@ _Noreturn void spmd_out_of_memory(struct spmd_heap *heap)
         arena = older;
     }
     longjmp(heap->guard->target, 1);
+}
+
+_Noreturn void spmd_refuse_count(struct spmd_heap *heap)
+{
+    heap->has_passed_count = true;
+    spmd_out_of_memory(heap);
 }
 
 void spmd_release_heap(struct spmd_heap *heap)

@@ -23,11 +23,14 @@ struct spmd_heap {
     struct spmd_arena *newest;
     struct heap_guard *guard;
     uint64_t arenas_made;
+    bool has_passed_count; /* Why the latest guard failed, if not for lack of memory. */
 };
 
 /* Runs `work`. Returns false if memory ran out in it. Guards may nest. */
 bool spmd_guard(struct spmd_heap *heap, void (*work)(void *), void *argument);
 _Noreturn void spmd_out_of_memory(struct spmd_heap *heap);
+/* Fails in the same way, for more than MAX_COUNT of something. */
+_Noreturn void spmd_refuse_count(struct spmd_heap *heap);
 /* Frees every arena. */
 void spmd_release_heap(struct spmd_heap *heap);
 

@@ -1,5 +1,10 @@
 # Programs that are large in one way, and the limits on input.
 on_stack = executable('on_stack', 'on_stack.c', dependencies: [spmd_dep, dependency('threads')])
+test(
+  'counts',
+  executable('test_counts', 'test_counts.c', dependencies: [internal_dependency, cmocka]),
+  suite: 'scaling',
+)
 
 foreach name, arguments : {
   'nesting on a small stack': [files('run_stack.py'), on_stack],
