@@ -7,7 +7,10 @@
 #include "transforms/flow_graph.h"
 
 enum {
-    /* A run of conditionals that would nest deeper is written as siblings under flags. */
+    /* A variable is passed through each conditional around its writes, which bounds their depth. */
+    MAX_PLAIN_NESTING = 256,
+    /* Where plain nesting will not do, a longer run of conditionals becomes siblings under flags.
+     */
     MAX_NESTED_RUN = 32,
     /* The nodes of a path that ends the process, if it is to count as handling an error. */
     MAX_ERROR_PATH = 16,
@@ -248,6 +251,20 @@ static uint32_t measure_nesting(const struct flow_graph *graph)
     return deepest;
 }
 
+/* A flag is a result of every conditional that it leaves, so many far ones cost their square. */
+static bool has_far_flag(const struct flow_graph *graph)
+{
+    for (size_t i = 1; i < graph->order.count; i++) {
+        const struct flow_node *node = graph->order.items[i];
+        if (node->placement != PLACED_GUARDED)
+            continue;
+        for (const struct flow_edge *edge = node->incoming; edge; edge = edge->next_incoming)
+            if (edge->source->nesting > node->host->nesting + MAX_NESTED_RUN)
+                return true;
+    }
+    return false;
+}
+
 uint32_t spmd_place_nodes(struct flow_graph *graph)
 {
     host_by_dominators(graph);
@@ -261,6 +278,10 @@ uint32_t spmd_place_nodes(struct flow_graph *graph)
     for (size_t i = 0; i < graph->order.count; i++)
         fill_arms(graph, graph->order.items[i]);
     choose_guards(graph);
+    /* The proof reads an `else if` chain or a row of early returns best when it is nested. */
+    uint32_t nesting = measure_nesting(graph);
+    if (nesting <= MAX_PLAIN_NESTING && !has_far_flag(graph))
+        return nesting;
     flatten_long_runs(graph);
     choose_guards(graph);
     return measure_nesting(graph);

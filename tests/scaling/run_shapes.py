@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
 
-from c_shapes import C_SHAPES  # noqa: E402
+from c_shapes import C_SHAPES, program  # noqa: E402
 from shapes import SHAPES  # noqa: E402
 
 SPMDC, VERIFY, LANGUAGE = sys.argv[1:]
@@ -34,12 +34,18 @@ class Shapes(unittest.TestCase):
                     source.write_text("".join(shape(size)))
                     lengths.append(len(output_of(SPMDC, "opt", "--pass=normalise", source)))
                 self.assertLess(lengths[0], 6 * lengths[1])
-                source.write_text("".join(shape(SIZE // 4)))
                 self.assertIn("verified: no findings", output_of(VERIFY, "check", source))
 
 
 class CShapes(Shapes):
     shapes, suffix = C_SHAPES, ".c"
+
+    def test_a_long_chain_on_the_rank_is_verified(self):
+        arms = "".join(f"if (rank == {i}) MPI_Barrier(comm); else\n" for i in range(2 * SIZE))
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "ranks.c")
+            source.write_text("".join(program(arms, "MPI_Barrier(comm);\n")))
+            self.assertIn("verified: no findings", output_of(VERIFY, "check", source))
 
     def test_the_variables_of_a_huge_function_keep_their_values(self):
         with tempfile.TemporaryDirectory() as folder:
