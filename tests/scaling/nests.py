@@ -15,6 +15,7 @@ CHOICES = {
                "scf.yield\n}}\n"),
 }
 KINDS = CHOICES | {
+    "bare else": ("scf.if %false {{\n}} else {{\n", "}}\n"),
     "for": ("scf.for %i{i} = %c0 to %c1 step %c1 {{\n", "}}\n"),
     "while": ("scf.while : () -> () {{\n", "scf.condition(%false)\n}} do {{\nscf.yield\n}}\n"),
     "parallel": ("scf.parallel (%i{i}) = (%c0) to (%c1) step (%c1) {{\n", "}}\n"),

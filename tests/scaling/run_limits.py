@@ -31,16 +31,16 @@ class Limits(unittest.TestCase):
             self.assertIn(message, run.stderr)
 
     def test_the_longest_chain(self):
-        self.source.write_text(nest(["else"], DEPTH))
+        self.source.write_text(nest(["bare else"], DEPTH))
         self.assertIn("verified: no findings", self.call(VERIFY, "check").stdout)
         self.assertEqual(self.call(SPMDC, "run", "-n", "1", "--no-verify").stdout,
-                         expected_output(["else"], DEPTH))
+                         expected_output(["bare else"], DEPTH))
         for command in ["opt"], ["compile", "--no-verify"]:
             run = self.call(SPMDC, *command, stdout=subprocess.DEVNULL)
             self.assertEqual((run.returncode, run.stderr), (0, ""))
 
     def test_one_level_more(self):
-        self.source.write_text(nest(["for"], DEPTH + 1))
+        self.source.write_text(nest(["bare else"], DEPTH + 1))
         self.assert_refused(f"regions nest deeper than the limit of {DEPTH}")
 
     def test_one_byte_more(self):
