@@ -9,7 +9,8 @@ static bool has_branches(const struct spmd_op *op)
     const struct spmd_region *region = op_region(op, 0);
     return region->first &&
            (region->first != region->last || region->first->last->successor_count ||
-            region->first->last->kind == OP_LLVM_UNREACHABLE);
+            region->first->last->kind == OP_LLVM_UNREACHABLE ||
+            region->first->last->kind == OP_UNKNOWN);
 }
 
 static bool refuse_depth(struct spmd_module *module, const struct spmd_op *op)

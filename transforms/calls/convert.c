@@ -238,6 +238,14 @@ static void redirect_address(struct conversion *conversion, struct spmd_op *addr
 
 /* ---- One library ---- */
 
+/* A nested module or an unknown operation may have symbols of its own, and is not followed. */
+static bool is_in_inner_scope(const struct spmd_module *module, const struct spmd_op *op)
+{
+    while (op && !op_has_trait(op, SYMBOL))
+        op = op_parent(op);
+    return !op || op_parent(op) != module->op;
+}
+
 static void find_sites(struct conversion *conversion)
 {
     struct spmd_map declarations = {0};
@@ -255,7 +263,7 @@ static void find_sites(struct conversion *conversion)
     FOR_EACH_NESTED_OP (op, conversion->module->op) {
         const struct spmd_string *name = spmd_referenced_name(op);
         struct declaration *found = name ? spmd_map_get(&declarations, address_key(name)) : NULL;
-        if (!found || op_attr(op, IS_MODELLED))
+        if (!found || op_attr(op, IS_MODELLED) || is_in_inner_scope(conversion->module, op))
             continue;
         if (op_has_trait(op, CALLS))
             PUSH(conversion->arena, conversion->sites, (struct call_site){op, found->row});

@@ -147,8 +147,8 @@ static const struct predefined_team *team_named_by(const struct spmd_module *mod
         return NULL;
     const struct spmd_string *name = spmd_referenced_name(op);
     const struct spmd_op *global = spmd_find_symbol(module, name);
-    if (op_is_function(global) || op_attr(global, "value") || op_attr(global, "initial_value") ||
-        (global->region_count && op_body(global, 0)))
+    if (!global || op_is_function(global) || op_attr(global, "value") ||
+        op_attr(global, "initial_value") || (global->region_count && op_body(global, 0)))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(predefined_teams); i++)
         if (string_is(name, predefined_teams[i].name))
