@@ -238,17 +238,23 @@ static void redirect_address(struct conversion *conversion, struct spmd_op *addr
 
 /* ---- One library ---- */
 
-/* A nested module or an unknown operation may have symbols of its own, and is not followed. */
-static bool is_in_inner_scope(const struct spmd_module *module, const struct spmd_op *op)
+static bool is_symbol(const struct spmd_op *op)
 {
-    while (op && !op_has_trait(op, SYMBOL))
-        op = op_parent(op);
-    return !op || op_parent(op) != module->op;
+    return op_has_trait(op, SYMBOL);
+}
+
+/* A nested module or an unknown operation may have symbols of its own, and is not followed. */
+static bool is_in_inner_scope(const struct spmd_module *module, struct ancestor_search *symbols,
+                              const struct spmd_op *op)
+{
+    const struct spmd_op *symbol = spmd_find_ancestor(symbols, op);
+    return !symbol || op_parent(symbol) != module->op;
 }
 
 static void find_sites(struct conversion *conversion)
 {
     struct spmd_map declarations = {0};
+    struct ancestor_search symbols = {conversion->arena, .is_wanted = is_symbol};
     FOR_EACH_OP (op, module_body(conversion->module)) {
         if (!op_is_function(op) || op_body(op, 0))
             continue;
@@ -263,7 +269,8 @@ static void find_sites(struct conversion *conversion)
     FOR_EACH_NESTED_OP (op, conversion->module->op) {
         const struct spmd_string *name = spmd_referenced_name(op);
         struct declaration *found = name ? spmd_map_get(&declarations, address_key(name)) : NULL;
-        if (!found || op_attr(op, IS_MODELLED) || is_in_inner_scope(conversion->module, op))
+        if (!found || op_attr(op, IS_MODELLED) ||
+            is_in_inner_scope(conversion->module, &symbols, op))
             continue;
         if (op_has_trait(op, CALLS))
             PUSH(conversion->arena, conversion->sites, (struct call_site){op, found->row});
