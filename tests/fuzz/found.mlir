@@ -34,10 +34,44 @@ llvm.func @callback((i32) -> i32)
 !callback = (i32) -> i32
 func.func private @callbacks(!llvm.array<2 x !callback>)
 // -----
+// opt --pass=normalise => 0 llvm.call @ncclGetUniqueId
+// check => 1 it is in no function of the outer module
+llvm.func @ncclGetUniqueId(!llvm.ptr) -> i32
+module {
+  llvm.func @ncclGetUniqueId(!llvm.ptr) -> i32
+  llvm.func @inner(%id: !llvm.ptr) {
+    %code = llvm.call @ncclGetUniqueId(%id) : (!llvm.ptr) -> i32
+    llvm.return
+  }
+}
+// -----
+// check => 1 it is in no function of the outer module
+llvm.func @shmem_init()
+llvm.func @shmem_finalize()
+llvm.func @main() {
+  llvm.call @shmem_init() : () -> ()
+  llvm.call @shmem_finalize() : () -> ()
+  llvm.return
+}
+module {
+  llvm.mlir.global internal @only_here(0 : i32) : i32
+  llvm.func @shmem_barrier_all()
+  llvm.func @inner() {
+    %address = llvm.mlir.addressof @only_here : !llvm.ptr
+    llvm.call @shmem_barrier_all() : () -> ()
+    llvm.return
+  }
+}
+// -----
 // opt => 2 4:5: error: 'func.func' must stand directly in a module
 scf.execute_region {
   "other.op"() ({
     func.func private @hidden()
   }) : () -> ()
   scf.yield
+}
+// -----
+// check => 2 cannot structure control flow through 'other.return'
+func.func @main() {
+  "other.return"() : () -> ()
 }
