@@ -126,16 +126,6 @@ const struct spmd_attr *spmd_dictionary_attr(struct spmd_context *context,
     return spmd_intern_attr(context, &attr);
 }
 
-const struct spmd_attr *spmd_find_entry(const struct spmd_attr *dictionary, const char *name)
-{
-    for (uint32_t i = 0; dictionary && i < dictionary->count; i++) {
-        const struct spmd_named_attr *entry = &dictionary->entries[i];
-        if (entry->name->text[0] == name[0] && string_is(entry->name, name))
-            return entry->value;
-    }
-    return NULL;
-}
-
 const struct spmd_attr *spmd_with_entry(struct spmd_context *context,
                                         const struct spmd_attr *dictionary, const char *name,
                                         const struct spmd_attr *value)

@@ -71,8 +71,20 @@ const struct spmd_attr *spmd_dense_array_attr(struct spmd_context *context,
 const struct spmd_attr *spmd_dictionary_attr(struct spmd_context *context,
                                              struct spmd_named_attr *entries, uint32_t count);
 
-/* NULL if the entry is absent. The dictionary may be NULL. */
-const struct spmd_attr *spmd_find_entry(const struct spmd_attr *dictionary, const char *name);
+/* NULL if the entry is absent. The dictionary may be NULL. Inline, since a constant name is then
+ * compared without a call. */
+static inline const struct spmd_attr *spmd_find_entry(const struct spmd_attr *dictionary,
+                                                      const char *name)
+{
+    size_t length = strlen(name);
+    for (uint32_t i = 0; dictionary && i < dictionary->count; i++) {
+        const struct spmd_named_attr *entry = &dictionary->entries[i];
+        if (entry->name->length == length && !memcmp(entry->name->text, name, length))
+            return entry->value;
+    }
+    return NULL;
+}
+
 /* The dictionary with the entry set, or removed if `value` is NULL. NULL stands for an empty one.
  */
 const struct spmd_attr *spmd_with_entry(struct spmd_context *context,

@@ -1,5 +1,6 @@
 #include "ir/ir.h"
 
+#include "ir/prefetch.h"
 #include "support/limits.h"
 
 #include <assert.h>
@@ -39,6 +40,7 @@ static struct spmd_op *first_op_from(const struct spmd_region *region,
 
 struct spmd_op *spmd_next_nested_op(const struct spmd_op *root, const struct spmd_op *op)
 {
+    prefetch_later_ops(op);
     struct spmd_op *next =
         op->region_count ? first_op_from(op_region(op, 0), op_body(op, 0)) : NULL;
     for (; !next && op != root; op = op->block->region->op)

@@ -1,6 +1,7 @@
 /* The printer's walk over regions, blocks and operations, and the generic form. */
 #include "ir/printer.h"
 
+#include "ir/prefetch.h"
 #include "ir/spmd_ops.h"
 
 enum {
@@ -235,6 +236,7 @@ static void print_results(struct printer *printer, const struct spmd_op *op)
 
 static void print_op(struct printer *printer, const struct spmd_op *op)
 {
+    prefetch_later_ops(op);
     if (printer->depth <= 1 && !printer->values.taken.count)
         spmd_restart_numbers(printer, op);
     print_results(printer, op);

@@ -8,25 +8,27 @@ static const char *const operator_names[] = {
 #undef X
 };
 
+/* The strings are so short that a loop beats strlen(). */
+static enum role role_at(const char *roles, size_t position)
+{
+    while (*roles && position--)
+        roles++;
+    return (enum role)roles[0];
+}
+
 /* Where the count would stand if it is left out with its datatype, or else UINT32_MAX. */
 static uint32_t omitted_position(const struct spmd_op *op)
 {
     const char *roles = spmd_op_table[op->kind].operand_roles;
-    const char *count =
-        roles && op->operand_count < strlen(roles) ? strchr(roles, ROLE_COUNT) : NULL;
+    /* Without both, even an operation with a stream is shorter than one with both and no stream. */
+    enum role missing = roles ? role_at(roles, op->operand_count) : 0;
+    const char *count = missing && missing != ROLE_STREAM ? strchr(roles, ROLE_COUNT) : NULL;
     if (!count || strchr(roles, ROLE_RECV_COUNT))
         return UINT32_MAX;
-    /* Without both, even an operation with a stream is shorter than one with both and no stream. */
-    size_t least = strlen(roles) - (strchr(roles, ROLE_STREAM) ? 1 : 0);
     uint32_t position = (uint32_t)(count - roles);
     bool has_datatype = position + 1 < op->operand_count &&
                         type_is_handle(op_operand(op, position + 1)->type, HANDLE_DATATYPE);
-    return op->operand_count < least && !has_datatype ? position : UINT32_MAX;
-}
-
-static enum role role_at(const char *roles, size_t position)
-{
-    return (enum role)(position < strlen(roles) ? roles[position] : 0);
+    return has_datatype ? UINT32_MAX : position;
 }
 
 enum role spmd_operand_role(const struct spmd_op *op, uint32_t index)

@@ -2,6 +2,7 @@
  * defined on every path to its uses. */
 #include "ir/validator.h"
 
+#include "ir/prefetch.h"
 #include "support/limits.h"
 
 /* A region that the walk is in. */
@@ -132,6 +133,7 @@ static void check_block(struct walk *walk, const struct spmd_block *block, struc
     }
     uint32_t errors = validator->errors;
     FOR_EACH_OP (op, block) {
+        prefetch_later_ops(op);
         if (!check_op(walk, op, scope) && spmd_has_enough_errors(validator))
             return;
         for (uint32_t i = 0; i < op->result_count; i++)

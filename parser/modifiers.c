@@ -77,7 +77,9 @@ enum {
 /* Takes the first word off a list. It is empty at the list's end. */
 static struct token next_word(const char **list)
 {
-    struct token word = {*list, (uint32_t)strcspn(*list, " "), TOKEN_WORD};
+    struct token word = {*list, 0, TOKEN_WORD};
+    while (word.text[word.length] > ' ')
+        word.length++;
     *list += word.length + ((*list)[word.length] == ' ');
     return word;
 }
