@@ -37,6 +37,7 @@ tool_support = static_library(
   'database.c',
   'flags.c',
   'headers.c',
+  'heap.c',
   'import.c',
   'input.c',
   'interrupt.c',

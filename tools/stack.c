@@ -1,13 +1,11 @@
 /* Only a new thread can choose its stack. That is address space: unused pages cost no memory. */
 #include "tools/stack.h"
 
+#include "tools/heap.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum {
     LARGE_STACK = 512 << 20,
@@ -58,13 +56,7 @@ static bool run_on_thread(struct job *job)
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes))
         return false;
-#ifdef M_ARENA_MAX
-    /* A heap of the thread's own would grow a page at a time. */
-    mallopt(M_ARENA_MAX, 1);
-    /* Each simulated run frees its memory, and the next would fault all of it in again. */
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-#endif
+    tune_heap();
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &job->signal_mask);
@@ -72,7 +64,7 @@ static bool run_on_thread(struct job *job)
     bool has_started = !pthread_attr_setstacksize(&attributes, job->stack_size) &&
                        !pthread_create(&thread, &attributes, run_job, job);
     if (has_started)
-        pthread_join(thread, NULL);
+        join_and_map_heap(thread);
     pthread_sigmask(SIG_SETMASK, &job->signal_mask, NULL);
     pthread_attr_destroy(&attributes);
     return has_started;
