@@ -180,6 +180,9 @@ bool spmd_finish_call(struct process *process, struct step *next, struct cell *r
         if (++machine->steps >= machine->step_limit)
             stop(process, ENDING_UNFINISHED);
     }
+    /* The return counts too, or calls of an empty function would have no end. */
+    if (is_running(process) && ++machine->steps >= machine->step_limit)
+        stop(process, ENDING_UNFINISHED);
     process->is_in_operator = false;
     if (!is_running(process) || process->frames.count < depth)
         return false;
