@@ -75,3 +75,19 @@ scf.execute_region {
 func.func @main() {
   "other.return"() : () -> ()
 }
+// -----
+// check --np=1 => 0 simulated: no process count to its end
+func.func private @first(%tile: index, %rank: i32) -> i32 {
+  return %rank : i32
+}
+func.func @main() {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : index
+  %many = arith.constant 100000000000 : index
+  spmd.init()
+  %world = spmd.commWorld()
+  %v = task.create(%world, %many, %one) owner @first(%zero) : !task.vector<i32>
+  task.free(%v)
+  spmd.finalize()
+  return
+}

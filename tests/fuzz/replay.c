@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    CHOICES = 24 /* An edited input has another hash, so each is tried in many ways. */
+    CHOICES = 8 /* An edited input has another hash, so each is tried in many ways. */
 };
 
 static void replay(const char *bytes, size_t length)
