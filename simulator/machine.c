@@ -236,11 +236,18 @@ static void serve_siblings(struct process *process)
     spmd_release_waiters(process, waits_for_standstill, NULL);
 }
 
+/* One step may be charged as many, such as one that copies a large message. */
+static bool has_time(const struct machine *machine, int turn)
+{
+    return turn < TURN && machine->steps < machine->step_limit;
+}
+
 static void take_turn(struct process *process)
 {
     int turn = 0;
-    while (turn < TURN && (process->team ? spmd_resume_thread(process) : is_running(process))) {
-        for (; turn < TURN && is_running(process); turn++)
+    while (has_time(process->machine, turn) &&
+           (process->team ? spmd_resume_thread(process) : is_running(process))) {
+        for (; has_time(process->machine, turn) && is_running(process); turn++)
             take_step(process);
         if (process->team)
             spmd_file_thread(process);

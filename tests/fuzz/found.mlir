@@ -91,3 +91,19 @@ func.func @main() {
   spmd.finalize()
   return
 }
+// -----
+// check --np=2 => 0 a run uses up its steps here
+func.func @main() {
+  %zero = arith.constant 0 : i32
+  %true = arith.constant true
+  spmd.init()
+  %world = spmd.commWorld()
+  %large = memref.alloc() : memref<1000000xi32>
+  cf.br ^again
+^again:
+  spmd.send(%world, %large, %zero, %zero) {isBlocking = false}
+  cf.cond_br %true, ^again, ^done
+^done:
+  spmd.finalize()
+  return
+}
