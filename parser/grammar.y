@@ -122,7 +122,7 @@ static void spmd_yyerror(struct parser *parser, const char *message)
 %%
 
 goal
-    : GOAL_MODULE top_level
+    : GOAL_MODULE top_level                     { (void)yynerrs; /* Clang finds it unused. */ }
     | GOAL_TYPE type
         { parser->fragment = spmd_type_attr(parser->context, $2); }
     | GOAL_ATTRIBUTE attribute                  { parser->fragment = $2; }

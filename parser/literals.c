@@ -149,7 +149,7 @@ static double round_to_width(double value, uint32_t width)
     exponent -= HALF_PRECISION;
     exponent = exponent < HALF_LEAST_EXPONENT ? HALF_LEAST_EXPONENT : exponent;
     value = ldexp(rint(ldexp(value, -exponent)), exponent);
-    return fabs(value) > HALF_LARGEST ? copysign(INFINITY, value) : value;
+    return fabs(value) > (double)HALF_LARGEST ? copysign(INFINITY, value) : value;
 }
 
 /* Done by hand, since a conversion by the processor may change a NaN's payload. */

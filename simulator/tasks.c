@@ -173,7 +173,7 @@ static bool is_long(const struct process *process, const struct step *step)
                   (double)operand_of(process, step, i)->bits) /
                  (double)(stride > 0 ? stride : 1);
     }
-    return trips > LONGEST_LOOP_FOR_LOCKS;
+    return trips > (double)LONGEST_LOOP_FOR_LOCKS;
 }
 
 bool spmd_share_loop(struct process *process, struct construct *loop)

@@ -123,7 +123,7 @@ static double read_clock(struct call *call)
 {
     struct cell now = spmd_read_clock(call->process);
     call->mark = now.mark;
-    return fmin(real_of_bits(now.bits), (double)INT32_MAX * INT32_MAX / MICROSECONDS);
+    return fmin(real_of_bits(now.bits), (double)INT32_MAX * INT32_MAX / (double)MICROSECONDS);
 }
 
 static void call_time(struct call *call)
@@ -137,7 +137,7 @@ static void call_time(struct call *call)
 
 static void call_clock(struct call *call)
 {
-    return_integer(call, (int64_t)(read_clock(call) * MICROSECONDS));
+    return_integer(call, (int64_t)(read_clock(call) * (double)MICROSECONDS));
 }
 
 /* The variant is the number of fractions in a second. */
@@ -159,7 +159,8 @@ static void call_get_time(struct call *call)
 static void call_now(struct call *call)
 {
     double seconds = fmin(read_clock(call), INT32_MAX);
-    return_integer(call, START_OF_RUN * (int64_t)NANOSECONDS + (int64_t)(seconds * NANOSECONDS));
+    return_integer(call,
+                   START_OF_RUN * (int64_t)NANOSECONDS + (int64_t)(seconds * (double)NANOSECONDS));
 }
 
 static void call_nanosleep(struct call *call)
