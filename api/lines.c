@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct indexed_file {
     struct text_span text;
     VECTOR(const char *) starts;
@@ -12,23 +10,23 @@ struct indexed_file {
 
 static struct text_span skip_byte_order_mark(struct text_span text)
 {
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    if (text.length >= mark && !memcmp(text.start, BYTE_ORDER_MARK, mark))
-        return (struct text_span){text.start + mark, text.length - mark};
-    return text;
+    size_t mark = length_of_mark(text.start, text.length);
+    return (struct text_span){text.start + mark, text.length - mark};
 }
 
-/* Gives nothing for a file that is gone, or whose length shows that it has changed. */
+/* Gives nothing for a file that is gone or has changed. */
 static struct text_span read_again(struct spmd_arena *arena, const struct spmd_source *source)
 {
-    size_t room = source->length + sizeof BYTE_ORDER_MARK;
+    size_t room = source->length + 4; /* For a byte-order mark, and a byte that is too many. */
     char *bytes = spmd_grow(arena, NULL, 0, room);
     FILE *stream = fopen(source->path->text, "rb");
     if (!stream)
         return (struct text_span){0};
     struct text_span text = {bytes, fread(bytes, 1, room, stream)};
     (void)fclose(stream);
-    return skip_byte_order_mark(text).length == source->length ? text : (struct text_span){0};
+    struct text_span plain = skip_byte_order_mark(text);
+    return spmd_hash_bytes(0, plain.start, plain.length) == source->hash ? text
+                                                                         : (struct text_span){0};
 }
 
 static struct indexed_file *find_file(struct line_finder *finder, struct spmd_location location)

@@ -34,10 +34,12 @@ static spmd_status load_text(spmd_context *context, struct reading *reading)
     return spmd_read_source(context, reading->source, reading->name, reading->stream);
 }
 
-/* Lines are counted by line feeds, so a text that has only carriage returns gets them instead. */
+/* Lines are counted by line feeds, so a text that has only carriage returns gets them instead. An
+ * editor may have added one line feed at its end. */
 static bool convert_line_ends(char *text)
 {
-    char *end = strchr(text, '\n') ? NULL : strchr(text, '\r');
+    const char *feed = strchr(text, '\n');
+    char *end = feed && feed[1] ? NULL : strchr(text, '\r');
     bool has_changed = end != NULL;
     for (; end; end = strchr(end, '\r'))
         *end = '\n';

@@ -20,6 +20,7 @@ library_sources += files(
   'operations.c',
   'parse.c',
   'precedents.c',
+  'recycle.c',
   'task_forms.c',
   'tokens.c',
   'types.c',

@@ -10,12 +10,9 @@
 #include "parser/modifiers.h"
 #include "parser/names.h"
 #include "parser/precedents.h"
+#include "parser/recycle.h"
 #include "parser/tokens.h"
 #include "parser/words.h"
-
-enum {
-    LEAST_TEXT_USED_UP = 64 * 1024,
-};
 
 void spmd_add_result_name(struct parser *parser, struct token name, struct token count)
 {
@@ -246,27 +243,6 @@ static struct spmd_op *create_operation(struct parser *parser, const struct draf
     return op;
 }
 
-/* Between the symbols of a module, nothing usually refers to the text before. */
-static bool is_earlier_text_needed(const struct parser *parser)
-{
-    return parser->drafts.count > 1 ||
-           (parser->drafts.count && current_draft(parser)->kind != OP_MODULE) ||
-           parser->names.count || parser->operands.count || parser->bindings.count ||
-           parser->forward_uses.count || parser->labels.count || parser->late_locations.count;
-}
-
-/* Builds the operations to come in the text of those that are done, so that a large module and its
- * whole text are never in memory together. */
-static void use_up_text(struct parser *parser)
-{
-    size_t size = (size_t)(parser->located.at - parser->intact.at);
-    if (size < LEAST_TEXT_USED_UP || is_earlier_text_needed(parser))
-        return;
-    parser->context->sources.items[parser->source - 1].text = NULL;
-    spmd_lend(parser->module->arena, (char *)parser->intact.at, size);
-    parser->intact = parser->located;
-}
-
 void spmd_finish_operation(struct parser *parser, struct token location)
 {
     struct draft *draft = current_draft(parser);
@@ -294,5 +270,5 @@ void spmd_finish_operation(struct parser *parser, struct token location)
     parser->blocks.count = draft->base.blocks;
     parser->drafts.count--;
     if (parser->may_use_up_text)
-        use_up_text(parser);
+        spmd_use_up_text(parser);
 }

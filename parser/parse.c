@@ -19,8 +19,6 @@ static const struct {
     {"\xFE\xFF", "this file is in UTF-16; save it as UTF-8"},
 };
 
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
-
 static struct parser *create_parser(struct spmd_context *context, const char *text, size_t length,
                                     int goal)
 {
@@ -109,17 +107,18 @@ static void read_module(struct parser *parser)
 static struct spmd_module *parse_module(struct spmd_context *context, const char *path,
                                         const char *text, size_t length, bool may_use_up_text)
 {
-    if (!strncmp(text, byte_order_mark, strlen(byte_order_mark))) {
-        text += strlen(byte_order_mark);
-        length -= strlen(byte_order_mark);
-    }
+    size_t mark = length_of_mark(text, length);
+    text += mark;
+    length -= mark;
     const char *problem = find_file_problem(context, text, length);
     uint32_t source = spmd_add_source(context, intern_string(context, path), problem ? NULL : text,
                                       problem ? 0 : length);
     if (problem) {
-        spmd_error(context, (struct spmd_location){source, 1, 1}, "%s", problem);
+        spmd_error(context, (struct spmd_location){source, 0, 0}, "%s", problem);
         return NULL;
     }
+    if (may_use_up_text)
+        context->sources.items[source - 1].hash = spmd_hash_bytes(0, text, length);
     struct spmd_module *module = spmd_create_module(context);
     struct parser *parser = create_parser(context, text, length, T_GOAL_MODULE);
     parser->module = module;

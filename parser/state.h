@@ -151,6 +151,7 @@ struct parser {
     bool may_use_up_text;
     uint32_t source;
 
+    /* parser/recycle.c must know of each stack whose items point into the text. */
     VECTOR(struct draft) drafts;
     VECTOR(struct result_name) names;
     VECTOR(struct operand) operands;

@@ -68,7 +68,7 @@ const struct spmd_string *spmd_intern(struct spmd_context *context, const char *
 uint32_t spmd_add_source(struct spmd_context *context, const struct spmd_string *path,
                          const char *text, size_t length)
 {
-    PUSH(context->arena, context->sources, (struct spmd_source){path, text, length});
+    PUSH(context->arena, context->sources, (struct spmd_source){path, text, length, 0});
     uint32_t *number = NEW(context->arena, uint32_t);
     *number = (uint32_t)context->sources.count;
     spmd_map_put(context->arena, &context->source_by_path, address_key(path), number);

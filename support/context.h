@@ -20,6 +20,7 @@ struct spmd_source {
     const struct spmd_string *path;
     const char *text; /* NULL for a file known only by name, from `loc(...)`. */
     size_t length;    /* Of a file whose text was given up, too: it can be read again. */
+    uint64_t hash;    /* Of such a file. */
 };
 
 struct spmd_context {
@@ -64,6 +65,12 @@ static inline const struct spmd_string *intern_string(struct spmd_context *conte
 static inline bool string_is(const struct spmd_string *string, const char *text)
 {
     return string && string->length == strlen(text) && !memcmp(string->text, text, string->length);
+}
+
+/* The length of the byte-order mark that the text starts with, or 0. */
+static inline size_t length_of_mark(const char *text, size_t length)
+{
+    return length >= 3 && !memcmp(text, "\xEF\xBB\xBF", 3) ? 3 : 0;
 }
 
 /* Registers a text, which is not copied, and returns its number for locations. */

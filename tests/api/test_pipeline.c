@@ -19,6 +19,42 @@ static void errors_have_place_and_line(void **state)
     assert_int_equal(spmd_context_get_diagnostic_count(*state), 0);
 }
 
+static void a_text_without_operations_has_no_line_to_show(void **state)
+{
+    const char text[] = "\xEF\xBB\xBF// Only a comment.\n";
+    assert_null(spmd_module_parse(*state, "blank.mlir", text, strlen(text)));
+    assert_failure(*state, SPMD_ERROR_INPUT, "it has no operations");
+    assert_int_equal(spmd_diagnostic_get_line(spmd_context_get_diagnostic(*state, 0)), 0);
+}
+
+static void write_large_file(const char *path, char filler)
+{
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    fputs(faulty_program, file);
+    for (int i = 0; i < 5000; i++)
+        fprintf(file, "\n// %1000c\nfunc.func private @unused%d()\n", filler, i);
+    assert_int_equal(fclose(file), 0);
+}
+
+static const char *quote_finding(spmd_module *module)
+{
+    const spmd_diagnostic *finding = spmd_report_get_finding(spmd_module_check(module, NULL), 0);
+    assert_int_equal(spmd_diagnostic_get_line(finding), 9);
+    return spmd_diagnostic_get_source_line(finding, NULL);
+}
+
+static void a_large_file_is_not_quoted_once_it_has_changed(void **state)
+{
+    const char *path = "changing.mlir";
+    write_large_file(path, 'a');
+    spmd_module *module = spmd_module_parse_file(*state, path);
+    assert_non_null(strstr(quote_finding(module), "spmd.barrier"));
+    write_large_file(path, 'b');
+    assert_null(quote_finding(module));
+    assert_int_equal(remove(path), 0);
+}
+
 static void text_needs_no_terminator(void **state)
 {
     assert_non_null(spmd_module_parse(*state, "part", "module {} and more", strlen("module {}")));
@@ -267,6 +303,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(errors_have_place_and_line),
+        CONTEXT_TEST(a_text_without_operations_has_no_line_to_show),
+        CONTEXT_TEST(a_large_file_is_not_quoted_once_it_has_changed),
         CONTEXT_TEST(text_needs_no_terminator),
         CONTEXT_TEST(unusable_input_is_refused),
         CONTEXT_TEST(a_long_stream_is_read_to_its_end),

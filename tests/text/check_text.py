@@ -141,6 +141,7 @@ def check_editors(spmdc, text):
         lambda clean: "\ufeff" + clean,
         lambda clean: clean.replace("\n", "\r\n"),
         lambda clean: clean.replace("\n", "\r"),
+        lambda clean: clean.replace("\n", "\r") + "\n",
         lambda clean: clean.rstrip("\n"),
     ]
     faulty = '// grüße, 世界\nmodule {\n  "a.b"() {c = "é世"} : () -> () oops\n}\n'
