@@ -4,7 +4,9 @@
 #include "simulator/threads.h"
 
 enum {
-    LONGEST_TRACE = 1 << 18
+    LONGEST_TRACE = 1 << 18,
+    /* In a flattened chain each flag comes from all before it, and each branch would walk them. */
+    MOST_FLAGS_FOLLOWED = 32,
 };
 
 void spmd_record_event(struct process *process, struct event event)
@@ -44,7 +46,9 @@ static const struct spmd_value *find_passed(const struct process *process,
 static const struct spmd_value *find_decisive(const struct process *process,
                                               const struct spmd_value *value)
 {
-    while (value && type_is_integer(value->type, 1) && defining_op(value)) {
+    for (int i = 0; i < MOST_FLAGS_FOLLOWED; i++) {
+        if (!value || !type_is_integer(value->type, 1) || !defining_op(value))
+            break;
         const struct spmd_op *op = value->op;
         if (op->kind == OP_IF || op->kind == OP_SELECT)
             value = find_passed(process, value);
