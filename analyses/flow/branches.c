@@ -39,6 +39,14 @@ struct contents *spmd_select_contents(struct flow *flow, struct expr *condition,
     return select_contents(&(struct selection){flow->pool, condition, NULL}, first, second);
 }
 
+static struct contents *select_for(struct flow *flow, struct selection *selection,
+                                   const struct object *object, struct contents *first,
+                                   struct contents *second)
+{
+    struct contents *covering = spmd_covering_contents(&flow->memory, object, first, second);
+    return covering ? covering : select_contents(selection, first, second);
+}
+
 /* The present state is the one that both sets of changes start from. */
 static struct changes select_changes(struct flow *flow, struct selection *selection,
                                      const struct changes *then, const struct changes *otherwise)
@@ -51,7 +59,8 @@ static struct changes select_changes(struct flow *flow, struct selection *select
     spmd_apply_changes(&flow->memory, otherwise);
     for (size_t i = 0; i < then->count; i++) {
         struct change change = then->items[i];
-        change.after = select_contents(selection, change.after, change.object->contents);
+        change.after =
+            select_for(flow, selection, change.object, change.after, change.object->contents);
         change.object->mark = done;
         PUSH(flow->arena, merged, change);
     }
@@ -60,7 +69,7 @@ static struct changes select_changes(struct flow *flow, struct selection *select
         struct change change = otherwise->items[i];
         if (change.object->mark == done)
             continue;
-        change.after = select_contents(selection, change.before, change.after);
+        change.after = select_for(flow, selection, change.object, change.before, change.after);
         PUSH(flow->arena, merged, change);
     }
     return merged;

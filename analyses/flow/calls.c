@@ -284,8 +284,10 @@ static bool is_hot(const struct flow *flow, const struct function_node *function
     const struct function_state *state = &flow->functions[function->index];
     /* What leaves or enters a summary loses its ties to communicators, so that comes last. */
     uint64_t hot = function->effects & MAY_JOIN ? COST_OF_A_HOT_COLLECTIVE : COST_OF_A_HOT_FUNCTION;
+    uint64_t cost_of_summary =
+        COST_OF_A_TRIVIAL_CALL + (state->sees_outside ? flow->memory.escapes.all.count : 0);
     return flow->steps > flow->steps_before_haste && state->calls > 1 && state->cost > hot &&
-           state->cost > (uint64_t)COST_OF_A_TRIVIAL_CALL * state->calls;
+           state->cost > cost_of_summary * state->calls;
 }
 
 static void call_function(struct flow *flow, const struct spmd_op *call, const void *callee)

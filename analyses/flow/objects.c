@@ -29,6 +29,8 @@ struct expr *spmd_address_of_symbol(struct flow *flow, const struct spmd_op *sym
     } else {
         address = spmd_new_address(&flow->memory, object, NULL);
         PUSH(flow->arena, flow->globals, object);
+        if (!op_attr(symbol, "constant") && spmd_symbol_is_public(symbol))
+            PUSH(flow->arena, flow->public_globals, object);
     }
     spmd_map_put(flow->arena, &flow->addresses, symbol->id, address);
     return address;

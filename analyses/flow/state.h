@@ -71,6 +71,7 @@ struct function_state {
     struct activation *active;
 
     uint32_t summary_count;
+    bool sees_outside; /* A summary of it has had all escaped objects as inputs. */
     uint32_t calls;
     uint64_t cost;
 };
@@ -124,6 +125,9 @@ struct flow {
     struct spmd_map objects;
     struct spmd_map addresses; /* Of globals and functions, by operation. */
     VECTOR(struct object *) globals;
+    VECTOR(struct object *) public_globals;       /* Those that are not constant. */
+    size_t listed_globals, listed_public_globals; /* So many are known to be in the escape list. */
+    size_t escapes_searched; /* So many of that list have been searched for functions. */
     struct object
         *foreign;      /* All that lies behind a pointer made from a number, or by a library. */
     struct expr *libc; /* The address of its hidden state: generators and the environment. */

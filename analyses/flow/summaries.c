@@ -31,7 +31,9 @@ struct summary {
     const struct call_site *site;
     uint32_t named_calls;
     uint32_t exposures; /* Memory that was exposed since is not as the summary saw it. */
-    struct expr *gate;  /* Whether a process makes the present call. */
+    size_t escapes;     /* The length of the escape list at its start. */
+    bool sees_outside;
+    struct expr *gate; /* Whether a process makes the present call. */
     struct outcome outcome;
     VECTOR(struct store) stores;
     struct spmd_map sources; /* By output. */
@@ -91,6 +93,7 @@ void spmd_import_object(void *user, struct object *object)
             general->recent = NULL;
         PUSH(flow->arena, summary->inputs, (struct change){object, object->contents, general});
         object->contents = general;
+        summary->sees_outside |= object == flow->memory.outside;
     }
 }
 
@@ -347,8 +350,10 @@ static void close_scope(struct flow *flow, struct frame *frame)
     for (size_t i = 0; i < summary->inputs.count; i++) {
         summary->inputs.items[i].object->contents = summary->inputs.items[i].before;
         summary->inputs.items[i].object->scope_depth--;
+        unsettle(summary->inputs.items[i].object);
     }
     take_stores(flow, scope);
+    scope->function->sees_outside |= summary->sees_outside;
     struct summary **list = list_for(flow, scope->function, call, summary->named_calls);
     summary->older = *list;
     *list = summary;
@@ -373,6 +378,8 @@ static void open_scope(struct flow *flow, const struct spmd_op *call,
                                     .outer_named_calls = flow->named_calls};
     summary->inside.first_id = flow->pool->count;
     flow->memory.round++;
+    flow->memory.escapes.has_new_scope = true;
+    summary->escapes = flow->memory.escapes.all.count;
     summary->keeps_constants = state->summary_count++ < SUMMARIES_WITH_CONSTANTS;
     summary->site = spmd_copy(flow->arena, &(struct call_site){.op = call, .caller = flow->site},
                               sizeof(struct call_site));
@@ -400,6 +407,8 @@ void spmd_call_summarised(struct flow *flow, const struct spmd_op *call,
     for (uint32_t named = 0; named <= ALLOCATION_CALLS + 1; named++) {
         struct summary *summary = *list_for(flow, &flow->functions[function->index], call, named);
         for (unsigned i = 0; summary && i < SUMMARIES_SEARCHED; i++, summary = summary->older) {
+            if (summary->sees_outside && summary->escapes != flow->memory.escapes.all.count)
+                continue;
             struct expr **bound = match(flow, summary, call, arguments);
             if (bound) {
                 replay(flow, summary, call, bound);

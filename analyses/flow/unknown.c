@@ -23,17 +23,22 @@ static void add_operands(struct reach *reach, const struct spmd_op *op)
 static void add_globals(struct reach *reach, bool private_too)
 {
     struct flow *flow = reach->flow;
-    for (size_t i = 0; i < flow->globals.count; i++) {
-        struct object *global = flow->globals.items[i];
-        if (private_too || (!global->is_constant && spmd_symbol_is_public(global->op)))
-            PUSH(flow->arena, reach->found, global->start);
-    }
+    struct object **globals = private_too ? flow->globals.items : flow->public_globals.items;
+    size_t count = private_too ? flow->globals.count : flow->public_globals.count;
+    size_t *listed = private_too ? &flow->listed_globals : &flow->listed_public_globals;
+    while (*listed < count && globals[*listed]->is_listed)
+        ++*listed;
+    for (size_t i = *listed; i < count; i++)
+        PUSH(flow->arena, reach->found, globals[i]->start);
     reach->reaches_all_globals = private_too;
 }
 
 /* Code that is given a function may call it. */
-static void add_callback(struct reach *reach, const struct function_node *function)
+static void add_callback(struct reach *reach, const struct object *object)
 {
+    const struct function_node *function = spmd_function_node(reach->flow->graph, object->op);
+    if (!function)
+        return;
     if (function->effects && !spmd_map_get(&reach->flow->reported, function->op->id)) {
         spmd_map_put(reach->flow->arena, &reach->flow->reported, function->op->id, function);
         spmd_add_gap(reach->flow, reach->op,
@@ -48,18 +53,16 @@ static void add_callback(struct reach *reach, const struct function_node *functi
 static void overwrite_reachable(struct reach *reach)
 {
     struct flow *flow = reach->flow;
-
+    const struct escape_list *list = &flow->memory.escapes;
     do {
         const struct targets *escaped =
             spmd_escape(&flow->memory, reach->found.items, reach->found.count, reach->op);
-        flow->steps += escaped->count;
+        flow->steps += target_count(escaped) + list->unsettled.count;
         reach->found.count = 0;
-        for (uint32_t i = 0; i < escaped->count; i++) {
-            const struct function_node *function =
-                spmd_function_node(flow->graph, escaped->items[i].object->op);
-            if (function)
-                add_callback(reach, function);
-        }
+        for (uint32_t i = 0; i < target_count(escaped); i++)
+            add_callback(reach, escaped->items[i].object);
+        while (flow->escapes_searched < list->all.count)
+            add_callback(reach, list->all.items[flow->escapes_searched++]);
     } while (reach->found.count);
     spmd_overwrite_escaped(&flow->memory, reach->op);
 }

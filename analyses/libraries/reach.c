@@ -33,7 +33,7 @@ void spmd_write_reachable(const struct library_call *call, uint32_t index)
 {
     struct flow *flow = call->flow;
     /* A kernel also reaches the memory whose address was copied to the device. */
-    const struct targets *kept = spmd_escape(&flow->memory, NULL, 0, call->op);
+    const struct targets *kept = spmd_all_escaped(&flow->memory, call->op);
     struct expr *start = argument_address(call, index);
     struct expr *all =
         close_over(call, start, spmd_join_targets(flow->arena, start->targets, kept), UNBOUNDED, 0);

@@ -393,6 +393,7 @@ static void store_in(struct memory *memory, struct access access, const struct t
         contents->epoch = memory->epoch;
         spmd_set_contents(memory, target->object, contents);
     }
+    unsettle(target->object);
     contents->recent = recent;
     if (is_absorbed)
         return;
@@ -465,8 +466,8 @@ bool spmd_expose_memory(struct memory *memory, struct access access)
     bool is_new = false;
     const struct targets *targets = access.address->targets;
     if (spmd_share_object(targets, memory->outside->start))
-        targets = spmd_join_targets(memory->pool->arena, targets,
-                                    spmd_escape(memory, NULL, 0, access.op));
+        targets =
+            spmd_join_targets(memory->pool->arena, targets, spmd_all_escaped(memory, access.op));
     for (uint32_t i = 0; i < target_count(targets); i++) {
         const struct target *target = &targets->items[i];
         struct exposure added = {span_of(access, target), access.op, target->object->exposures};

@@ -64,6 +64,7 @@ void spmd_replace_contents(struct object *object, struct contents *contents)
         contents->recent = NULL;
     object->contents = contents;
     object->stamp = NULL;
+    unsettle(object);
 }
 
 void spmd_add_to_trail(struct memory *memory, struct object *object, struct contents *before)
@@ -133,6 +134,7 @@ void spmd_undo_memory(struct memory *memory, size_t mark)
         struct undoing entry = POP(memory->trail);
         entry.object->contents = entry.before;
         entry.object->written_at = entry.written_at;
+        unsettle(entry.object);
     }
 }
 

@@ -12,6 +12,17 @@ struct exposure {
     const struct exposure *next;
 };
 
+/* The objects that count as escaped on every path from now on. It is empty in most programs. */
+struct escape_list {
+    struct spmd_arena *arena;
+    VECTOR(struct object *) all;
+    VECTOR(struct object *) unsettled; /* Overwriting any of the others would change nothing. */
+    const struct targets *taken;       /* The latest set of one path that is among them. */
+    const struct targets *as_set;      /* The first so many. */
+    uint64_t work;                     /* What has been spent on such sets. */
+    bool has_new_scope;                /* A summary has begun, and has not seen them yet. */
+};
+
 struct object {
     uint64_t key; /* The same each time that the program is followed. */
     const struct exposure *exposures;
@@ -28,9 +39,11 @@ struct object {
     size_t written_at;    /* The length of the trail up to its latest change. */
     bool is_constant;
     bool is_local;
-    bool is_raced;             /* Threads race for some part of it. */
-    bool has_pooled;           /* Some part of it has been pooled. */
-    const struct spmd_op *op;  /* The global or function that it is, or else NULL. */
+    bool is_raced;                  /* Threads race for some part of it. */
+    bool has_pooled;                /* Some part of it has been pooled. */
+    bool is_listed;                 /* In the escape list. */
+    struct escape_list *settled_in; /* Or NULL. */
+    const struct spmd_op *op;       /* The global or function that it is, or else NULL. */
     struct contents *contents; /* NULL while it does not exist. Read it with spmd_contents_of(). */
     const struct targets *start;
     const struct contents *newborn; /* Only during spmd_mark_referenced(). */
@@ -83,10 +96,11 @@ struct memory {
     uint64_t epoch;
     uint64_t round; /* Goes up wherever memory may have been written without a trace of it. */
     uint32_t object_count;
-    uint32_t exposures; /* How many this following has found. */
+    uint32_t exposures; /* How many this following has found, and the listed escapes. */
     /* All that the module did not allocate; as a target, also all that has escaped from it. Its
      * contents point to the latter. */
     struct object *outside;
+    struct escape_list escapes;
     struct spmd_map *exposed;     /* By the key of an object, from all earlier followings too. */
     struct stretch *stretch;      /* The present one, or NULL. See analyses/values/pooling.h. */
     const bool *names_collective; /* By the id of an operation: no stretch starts there. */
@@ -142,10 +156,23 @@ uint32_t spmd_mark_referenced(struct memory *memory, const struct changes *chang
 
 /* escape.c */
 /* Lets the targets escape, with all that they or what escaped before point to now. Returns all that
- * has escaped. */
+ * has escaped, or NULL once the escape list holds that. */
 const struct targets *spmd_escape(struct memory *memory, const struct targets *const *added,
                                   size_t count, const struct spmd_op *op);
+const struct targets *spmd_all_escaped(struct memory *memory, const struct spmd_op *op);
+/* To be called right after spmd_escape(). */
 void spmd_overwrite_escaped(struct memory *memory, const struct spmd_op *op);
+/* Of two states of a listed object, one that is overwritten and covers the other, or NULL. */
+struct contents *spmd_covering_contents(const struct memory *memory, const struct object *object,
+                                        struct contents *first, struct contents *second);
+
+/* To be called wherever the object's contents change. */
+static inline void unsettle(struct object *object)
+{
+    if (object->settled_in)
+        PUSH(object->settled_in->arena, object->settled_in->unsettled, object);
+    object->settled_in = NULL;
+}
 
 /* loads.c */
 struct expr *spmd_load(struct memory *memory, struct access access);

@@ -101,6 +101,70 @@ def aborting_chain(last):
                     for i in range(1000, 1500)) + last + "}\n" * 500)
 
 
+def escapes():
+    """Cases that start with so many calls of outside code that one list holds what has escaped."""
+    cell = "memref<1xi32>"
+
+    def give(name):
+        return f"func.call @outside(%{name}) : ({cell}) -> ()\n"
+
+    def put(value, name):
+        return f"memref.store %{value}, %{name}[%c0] : {cell}\n"
+
+    def test(name):
+        return f"%x = memref.load %{name}[%c0] : {cell}\nbarrier_if %x MARK\n"
+
+    # Too costly to follow at each call. It reads the cell between two calls of outside code.
+    signature = f"({cell}, {cell}, {cell}) -> i32"
+    relays = "".join(
+        f"func.func private @relay{i}(%read: {cell}, %other: {cell}, %last: {cell}) -> i32 {{\n"
+        + f"%y = func.call @relay{i + 1}(%read, %other, %last) : {signature}\n"
+        + f"%z = func.call @relay{i + 1}(%read, %other, %last) : {signature}\n"
+        + "return %z : i32 }\n" for i in range(20))
+    relays += (f"func.func private @relay20(%read: {cell}, %other: {cell}, %last: {cell}) -> i32 {{"
+               + "\n%c0 = arith.constant 0 : index\n%k1 = arith.constant 1 : i32\n"
+               + put("k1", "read") + give("other") + f"%x = memref.load %read[%c0] : {cell}\n"
+               + give("last") + "return %x : i32 }\n")
+
+    def relay(result, last):
+        return f"%{result} = func.call @relay0(%a, %cell0, %{last}) : {signature}\n"
+
+    start = (f"func.func private @outside({cell})\nfunc.func private @keep(memref<1x{cell}>)\n"
+             + relays + "// main\n" + put("k1", "a")
+             + "".join(f"%cell{i} = memref.alloca() : {cell}\n" + give(f"cell{i}")
+                       for i in range(500)))
+    loop = "%n = arith.index_cast %size : i32 to index\nscf.for %i = %c0 to %n step %c1 {\n"
+    # CELL is %b in the correct case, and %a in its faulty twin.
+    bodies = {
+        "given": give("CELL") + test("a"),
+        "given earlier": give("CELL") + put("k1", "a") + give("cell0") + test("a"),
+        "given in an arm": f"scf.if %odd {{ {give('CELL')} }}\n" + test("a"),
+        "written in an arm": give("CELL") + put("k1", "a")
+            + f"scf.if %odd {{ {give('cell0')} }}\n" + test("a"),
+        "written in an arm that aborts": give("CELL") + put("k1", "a")
+            + f"scf.if %odd {{ {give('cell0')} spmd.abort(%world, %k1) }}\n"
+            + give("cell0") + test("a"),
+        "given in the round before":
+            loop + put("k1", "a") + give("cell0") + test("a") + give("CELL") + put("k1", "a")
+            + put("rank", "b") + "}\n",
+        "linked later":
+            f"%box = memref.alloca() : memref<1x{cell}>\n"
+            + f"func.call @keep(%box) : (memref<1x{cell}>) -> ()\n"
+            + f"memref.store %CELL, %box[%c0] : memref<1x{cell}>\n" + give("cell0") + test("a"),
+        "written by a summary":
+            give("CELL") + relay("first_out", "cell0") + put("k1", "b")
+            + relay("second_out", "cell0") + test("a"),
+        "given since a summary":
+            relay("first_out", "cell0") + give("CELL") + put("k1", "a") + relay("out", "cell0")
+            + "barrier_if %out MARK\n",
+        "given by a summary": relay("out", "CELL") + "barrier_if %out MARK\n",
+    }
+    return {f"escapes, {name}, %{given}":
+            start + body.replace("CELL", given).replace("MARK", mark)
+            for name, body in bodies.items()
+            for given, mark in (("b", ""), ("a", "// finds: collective-order"))}
+
+
 def main():
     order = "// finds: collective-order"
     adds = ("%old = memref.load %m[%c] : memref<1xi32>\n%y = arith.addi %x, %old : i32\n"
@@ -137,6 +201,7 @@ def main():
         "aborting chain": aborting_chain(""),
         "aborting chain, faulty": aborting_chain(f"barrier_if %rank {order}\n"),
     }
+    cases |= escapes()
     for form in ("else", "nest", "switch"):
         cases |= {
             f"own cells in {form}": own_cells(form, "argc", "size", "cell250", ""),
