@@ -7,13 +7,13 @@ enum {
     /* A table passes every value that one region changes through all of them. */
     MAX_TABLE_CASES = 256,
     MAX_SHARED_TABLE_CASES = 4,
-    /* Blocks that only branch on may form a cycle. */
-    MAX_SKIPPED_BLOCKS = 8,
 };
 
 struct graph_builder {
     struct flow_graph *graph;
     struct spmd_map node_by_block;
+    struct spmd_map destinations; /* By the id of a block that only branches on. */
+    VECTOR(struct spmd_block *) skipped;
     VECTOR(struct flow_node *) nodes;
 };
 
@@ -32,11 +32,28 @@ static bool is_forwarding(const struct spmd_block *block)
     return !block->argument_count && block->first->kind == OP_BR && !block->first->operand_count;
 }
 
+/* Where blocks that only branch on lead to. If they form a cycle, that is one of them. */
+static struct spmd_block *destination_of(struct graph_builder *builder, struct spmd_block *block)
+{
+    struct spmd_arena *arena = builder->graph->arena;
+    for (; is_forwarding(block); block = op_successors(block->first)[0]) {
+        struct spmd_block *known = spmd_map_get(&builder->destinations, block->id);
+        if (known) {
+            block = known;
+            break;
+        }
+        spmd_map_put(arena, &builder->destinations, block->id, block);
+        PUSH(arena, builder->skipped, block);
+    }
+    while (builder->skipped.count)
+        spmd_map_put(arena, &builder->destinations, POP(builder->skipped)->id, block);
+    return block;
+}
+
 static struct flow_node *node_for(struct graph_builder *builder, struct spmd_block *block)
 {
     struct flow_graph *graph = builder->graph;
-    for (int i = 0; i < MAX_SKIPPED_BLOCKS && is_forwarding(block); i++)
-        block = op_successors(block->first)[0];
+    block = destination_of(builder, block);
     struct flow_node *node = spmd_map_get(&builder->node_by_block, block->id);
     if (node)
         return node;

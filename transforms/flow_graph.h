@@ -121,8 +121,9 @@ bool spmd_find_loops(struct flow_graph *graph);
 /* Makes one test of each `&&` and `||` whose parts could not simply nest, and of the ways to each
  * block that ends the process. */
 void spmd_merge_conditions(struct flow_graph *graph);
-/* Decides where each node goes. Returns how deeply the new regions will nest. */
-uint32_t spmd_place_nodes(struct flow_graph *graph);
+/* Decides where each node goes. Returns how deeply the new regions will nest, which may be more
+ * than the `room` that there is for them. */
+uint32_t spmd_place_nodes(struct flow_graph *graph, uint32_t room);
 /* Replaces the region's blocks by `body`. */
 void spmd_write_structured(struct flow_graph *graph);
 

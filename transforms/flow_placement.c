@@ -7,8 +7,10 @@
 #include "transforms/flow_graph.h"
 
 enum {
-    /* A variable is passed through each conditional around its writes, which bounds their depth. */
+    /* A variable is passed through each conditional around its writes. So either their depth is
+     * bounded, or the number of variables that leave many of them. */
     MAX_PLAIN_NESTING = 256,
+    MAX_FAR_VARIABLES = 64,
     /* Where plain nesting will not do, a longer run of conditionals becomes siblings under flags.
      */
     MAX_NESTED_RUN = 32,
@@ -251,21 +253,53 @@ static uint32_t measure_nesting(const struct flow_graph *graph)
     return deepest;
 }
 
+static bool is_reached_from_afar(const struct flow_node *node)
+{
+    for (const struct flow_edge *edge = node->incoming; edge; edge = edge->next_incoming)
+        if (edge->source->nesting > node->host->nesting + MAX_NESTED_RUN)
+            return true;
+    return false;
+}
+
 /* A flag is a result of every conditional that it leaves, so many far ones cost their square. */
 static bool has_far_flag(const struct flow_graph *graph)
 {
     for (size_t i = 1; i < graph->order.count; i++) {
         const struct flow_node *node = graph->order.items[i];
-        if (node->placement != PLACED_GUARDED)
-            continue;
-        for (const struct flow_edge *edge = node->incoming; edge; edge = edge->next_incoming)
-            if (edge->source->nesting > node->host->nesting + MAX_NESTED_RUN)
-                return true;
+        if (node->placement == PLACED_GUARDED && is_reached_from_afar(node))
+            return true;
     }
     return false;
 }
 
-uint32_t spmd_place_nodes(struct flow_graph *graph)
+static bool leaves_block(const struct spmd_value *value, const struct spmd_block *block)
+{
+    FOR_EACH_USE (use, value)
+        if (use->op->block != block)
+            return true;
+    return false;
+}
+
+/* They are selectors, arguments of blocks, or values of a loop that may be used after it. */
+static size_t count_far_variables(const struct flow_graph *graph)
+{
+    size_t count = 0;
+    for (size_t i = 1; i < graph->order.count; i++) {
+        const struct flow_node *node = graph->order.items[i];
+        if (node->nesting <= MAX_NESTED_RUN && !is_reached_from_afar(node))
+            continue;
+        count += node->tested || node->started;
+        if (!node->block)
+            continue;
+        count += node->block->argument_count;
+        for (const struct spmd_op *op = node->block->first; node->loop && op; op = op->next)
+            for (uint32_t j = 0; j < op->result_count; j++)
+                count += leaves_block(op_result(op, j), node->block);
+    }
+    return count;
+}
+
+uint32_t spmd_place_nodes(struct flow_graph *graph, uint32_t room)
 {
     host_by_dominators(graph);
     measure_subtrees(graph);
@@ -280,7 +314,9 @@ uint32_t spmd_place_nodes(struct flow_graph *graph)
     choose_guards(graph);
     /* The proof reads an `else if` chain or a row of early returns best when it is nested. */
     uint32_t nesting = measure_nesting(graph);
-    if (nesting <= MAX_PLAIN_NESTING && !has_far_flag(graph))
+    bool is_cheap = nesting <= MAX_PLAIN_NESTING ||
+                    (nesting <= room / 2 && count_far_variables(graph) <= MAX_FAR_VARIABLES);
+    if (is_cheap && !has_far_flag(graph))
         return nesting;
     flatten_long_runs(graph);
     choose_guards(graph);

@@ -290,6 +290,7 @@ static void write_guarded(struct writer *writer, struct flow_node *node, struct 
 {
     struct ir_builder builder = builder_for(writer, node->dominator.parent->node, block);
     struct variable *flag = add_flag(writer, node, node->host->new_block, "reached");
+    flag->scope = node->host->new_block;
     struct spmd_value *condition = read_variable(writer, &builder, flag);
     struct op_parts parts = {.operands = &condition, .operand_count = 1, .region_count = 2};
     struct spmd_op *op = spmd_build(&builder, OP_IF, &parts);

@@ -37,7 +37,8 @@ static bool structure_graph(struct flow_graph *graph, uint32_t depth)
     if (!spmd_find_loops(graph))
         return refuse_loops(graph->module, graph->region->op);
     spmd_merge_conditions(graph);
-    if (depth + spmd_place_nodes(graph) > graph->module->context->max_region_depth)
+    uint32_t limit = graph->module->context->max_region_depth;
+    if (depth + spmd_place_nodes(graph, depth < limit ? limit - depth : 0) > limit)
         return refuse_depth(graph->module, graph->region->op);
     spmd_write_structured(graph);
     return true;

@@ -40,12 +40,20 @@ class Shapes(unittest.TestCase):
 class CShapes(Shapes):
     shapes, suffix = C_SHAPES, ".c"
 
-    def test_a_long_chain_on_the_rank_is_verified(self):
-        arms = "".join(f"if (rank == {i}) MPI_Barrier(comm); else\n" for i in range(2 * SIZE))
-        with tempfile.TemporaryDirectory() as folder:
-            source = Path(folder, "ranks.c")
-            source.write_text("".join(program(arms, "MPI_Barrier(comm);\n")))
-            self.assertIn("verified: no findings", output_of(VERIFY, "check", source))
+    def test_long_chains_on_the_rank(self):
+        ends = {"arms": "MPI_Barrier(comm); else", "returns": "{ MPI_Barrier(comm); return; }"}
+        for name, end in ends.items():
+            with self.subTest(name), tempfile.TemporaryDirectory() as folder:
+                source = Path(folder, "ranks.c")
+                tests = [f"if (rank == {i}) {end}\n" for i in range(6 * SIZE)]
+                source.write_text("".join(program(*tests, "MPI_Barrier(comm);\n")))
+                self.assertIn("verified: no findings", output_of(VERIFY, "check", source))
+                tests[-1] = tests[-1].replace("MPI_Barrier(comm)", "data[0]++")
+                source.write_text("".join(program(*tests, "MPI_Barrier(comm);\n")))
+                done = subprocess.run([VERIFY, "check", f"--np={6 * SIZE}", source],
+                                      stdout=subprocess.PIPE, text=True)
+                self.assertEqual(done.returncode, 1)
+                self.assertIn("[collective-order]", done.stdout)
 
     def test_the_variables_of_a_huge_function_keep_their_values(self):
         with tempfile.TemporaryDirectory() as folder:
