@@ -126,22 +126,23 @@ def escapes():
                + put("k1", "read") + give("other") + f"%x = memref.load %read[%c0] : {cell}\n"
                + give("last") + "return %x : i32 }\n")
 
-    def relay(result, last):
-        return f"%{result} = func.call @relay0(%a, %cell0, %{last}) : {signature}\n"
+    def relay(result, read="cell1", last="cell0"):
+        return f"%{result} = func.call @relay0(%{read}, %cell0, %{last}) : {signature}\n"
 
     start = (f"func.func private @outside({cell})\nfunc.func private @keep(memref<1x{cell}>)\n"
              + relays + "// main\n" + put("k1", "a")
              + "".join(f"%cell{i} = memref.alloca() : {cell}\n" + give(f"cell{i}")
-                       for i in range(500)))
+                       for i in range(400)))
     loop = "%n = arith.index_cast %size : i32 to index\nscf.for %i = %c0 to %n step %c1 {\n"
     # CELL is %b in the correct case, and %a in its faulty twin.
     bodies = {
         "given": give("CELL") + test("a"),
         "given earlier": give("CELL") + put("k1", "a") + give("cell0") + test("a"),
         "given in an arm": f"scf.if %odd {{ {give('CELL')} }}\n" + test("a"),
-        "written in an arm": give("CELL") + put("k1", "a")
-            + f"scf.if %odd {{ {give('cell0')} }}\n" + test("a"),
-        "written in an arm that aborts": give("CELL") + put("k1", "a")
+        "written in an arm":
+            give("CELL") + put("k1", "a") + f"scf.if %odd {{ {give('cell0')} }}\n" + test("a"),
+        "written in an arm that aborts":
+            give("CELL") + put("k1", "a")
             + f"scf.if %odd {{ {give('cell0')} spmd.abort(%world, %k1) }}\n"
             + give("cell0") + test("a"),
         "given in the round before":
@@ -152,12 +153,12 @@ def escapes():
             + f"func.call @keep(%box) : (memref<1x{cell}>) -> ()\n"
             + f"memref.store %CELL, %box[%c0] : memref<1x{cell}>\n" + give("cell0") + test("a"),
         "written by a summary":
-            give("CELL") + relay("first_out", "cell0") + put("k1", "b")
-            + relay("second_out", "cell0") + test("a"),
+            give("CELL") + relay("early") + put("k1", "a") + relay("late") + test("a"),
         "given since a summary":
-            relay("first_out", "cell0") + give("CELL") + put("k1", "a") + relay("out", "cell0")
-            + "barrier_if %out MARK\n",
-        "given by a summary": relay("out", "CELL") + "barrier_if %out MARK\n",
+            relay("early") + give("CELL") + put("k1", "a") + relay("late") + test("a"),
+        "written after a summary":
+            give("CELL") + relay("early") + put("k1", "a") + give("cell0") + test("a"),
+        "given by a summary": relay("out", "a", "CELL") + "barrier_if %out MARK\n",
     }
     return {f"escapes, {name}, %{given}":
             start + body.replace("CELL", given).replace("MARK", mark)
