@@ -84,7 +84,7 @@ def commands_on(bench: Bench, source: Path) -> dict[str, Command]:
     spmdc, output = find_tool(bench, "spmdc"), bench.folder / "output"
     return {"opt": Command([spmdc, "opt", source, "-o", output]),
             "check": Command([find_tool(bench, "spmd-verify"), "check", source], "verified:"),
-            "compile": Command([spmdc, "compile", "--no-verify", source, "-o", output])}
+            "compile": Command([spmdc, "compile", source, "-o", output])}
 
 
 def time_large_module(bench: Bench) -> Iterator[Result]:
