@@ -80,7 +80,8 @@ static bool is_spelt(const struct spmd_type *type, const char *start)
     return type->kind == TYPE_OPAQUE && !strncmp(type->text->text, start, strlen(start));
 }
 
-bool spmd_type_is_shaped(const struct spmd_type *type)
+/* Vectors and tensors are opaque, so their elements go unchecked. */
+static bool is_shaped_type(const struct spmd_type *type)
 {
     return is_spelt(type, "vector<") || is_spelt(type, "tensor<");
 }
@@ -112,20 +113,20 @@ static bool is_in_class(const struct spmd_type *type, enum type_class wanted)
     switch (wanted) {
     case SAME_INTEGER:
     case INTEGER_LIKE:
-        return is_integer || spmd_type_is_shaped(type);
+        return is_integer || is_shaped_type(type);
     case SAME_FLOAT:
     case FLOAT_LIKE:
-        return type->kind == TYPE_FLOAT || spmd_type_is_shaped(type) || is_spelt(type, "bf16") ||
+        return type->kind == TYPE_FLOAT || is_shaped_type(type) || is_spelt(type, "bf16") ||
                is_spelt(type, "tf32") || is_spelt(type, "f");
     case TRUTHS:
-        return is_in_class(type, BOOLEAN) || spmd_type_is_shaped(type);
+        return is_in_class(type, BOOLEAN) || is_shaped_type(type);
     case NUMBER:
         return is_in_class(type, FIXED_INTEGER) || is_in_class(type, FLOAT_LIKE) ||
                type->kind == TYPE_MEMREF;
     case INTEGER:
         return is_integer;
     case FIXED_INTEGER:
-        return (is_integer && type->kind == TYPE_INTEGER) || spmd_type_is_shaped(type);
+        return (is_integer && type->kind == TYPE_INTEGER) || is_shaped_type(type);
     case BOOLEAN:
         return is_integer && type->width == 1;
     case INDEX:
@@ -238,9 +239,9 @@ static bool check_llvm_constant(struct validator *validator, const struct spmd_o
 /* Scalars and vectors do not mix, except that one condition may select a whole vector. */
 static bool check_shapes(struct validator *validator, const struct spmd_op *op)
 {
-    bool is_shaped = spmd_type_is_shaped(op_operand(op, 0)->type);
-    bool agrees = spmd_type_is_shaped(op_result(op, op->result_count - 1)->type) == is_shaped &&
-                  spmd_type_is_shaped(op_operand(op, op->operand_count - 1)->type) == is_shaped;
+    bool is_shaped = is_shaped_type(op_operand(op, 0)->type);
+    bool agrees = is_shaped_type(op_result(op, op->result_count - 1)->type) == is_shaped &&
+                  is_shaped_type(op_operand(op, op->operand_count - 1)->type) == is_shaped;
     return agrees || (op->kind == OP_SELECT && !is_shaped) ||
            spmd_refuse(validator, op, "cannot mix scalars with vectors or tensors");
 }

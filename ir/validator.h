@@ -120,9 +120,6 @@ static inline bool check_segments(struct validator *validator, const struct spmd
     return spmd_check_sizes(validator, op, "operandSegmentSizes", count, op->operand_count);
 }
 
-/* Vectors and tensors are opaque, so their elements go unchecked. */
-bool spmd_type_is_shaped(const struct spmd_type *type);
-
 /* The rules of each syntax class beyond its signature, which has been checked. */
 
 /* validate_control.c */

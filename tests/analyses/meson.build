@@ -5,7 +5,7 @@ endforeach
 
 prove = executable('prove', 'prove.c', dependencies: internal_dependency)
 
-foreach name : ['calls', 'communicators', 'conditions', 'loops', 'memory', 'tasks', 'threads']
+foreach name : ['calls', 'causes', 'communicators', 'conditions', 'loops', 'memory', 'tasks', 'threads']
   cases = files('run_cases.py', f'cases/@name@.mlir')
   test(f'proof of @name@', python, args: [cases[0], prove, cases[1]], suite: 'analyses', timeout: 120)
 endforeach

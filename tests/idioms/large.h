@@ -1,7 +1,7 @@
 /* A program is large once enough of it has been followed. From then on, the verifier summarises
  * functions that are called often, and follows coarsely what calls no collective. */
-#ifndef SPMD_TESTS_LARGE_LARGE_H
-#define SPMD_TESTS_LARGE_LARGE_H
+#ifndef SPMD_TESTS_IDIOMS_LARGE_H
+#define SPMD_TESTS_IDIOMS_LARGE_H
 
 #include "cases.h"
 
