@@ -14,6 +14,8 @@ STRICT_CC = Path(__file__).resolve().parent / "strict-cc"
 UBSAN = "-fsanitize=undefined,float-cast-overflow -fno-sanitize-recover=all"
 # For a program that is meant to stop with a message. It compiles several times as fast.
 UNOPTIMISED = UBSAN + " -O0"
+# UBSan makes -O2 slow to compile. The differential test runs these at -O2 without it.
+LIGHTLY_OPTIMISED = ("mpich", "shmem", "shmem-basic", "nccl", "mpi-shmem")
 # What the libraries' compiler wrappers read to find the C compiler.
 COMPILER_VARIABLES = ("OMPI_CC", "MPICH_CC", "OSHMEM_CC")
 NATIVE_COMPILER = """#!/bin/sh
@@ -50,7 +52,9 @@ def add_options(parser):
 class Launcher:
     """Runs programs on one configuration, and keeps their executables in `folder`."""
 
-    def __init__(self, options, name, folder, c_flags=UBSAN):
+    def __init__(self, options, name, folder, c_flags=None):
+        if c_flags is None:
+            c_flags = UBSAN + " -O1" if name in LIGHTLY_OPTIMISED else UBSAN
         self.name, self.spmdc, self.nccl_home = name, options.spmdc, options.nccl_home
         self.configuration = CONFIGURATIONS[name]
         self.cache = Path(folder, "-".join(("cache", *self.configuration.commands)))

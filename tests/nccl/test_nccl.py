@@ -9,8 +9,9 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Optional
 
-from launch import SKIPPED, TIMED_OUT, UBSAN, UNOPTIMISED, Launcher, add_options
+from launch import SKIPPED, TIMED_OUT, UNOPTIMISED, Launcher, add_options
 from patterns import write_crossing, write_hybrid, write_on_world, write_tangle
 
 HERE = Path(__file__).resolve().parent
@@ -20,7 +21,7 @@ OPTIONS = argparse.Namespace()
 
 
 class NcclTest(unittest.TestCase):
-    c_flags = UBSAN
+    c_flags: Optional[str] = None
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

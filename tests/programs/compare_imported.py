@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "launch"))
-from launch import CONFIGURATIONS, SKIPPED, Launcher, add_options, describe_differences  # noqa: E402
+from launch import (CONFIGURATIONS, SKIPPED, Launcher, add_options,  # noqa: E402
+                    describe_differences)
 
 PROCESSES = 4
 

@@ -15,10 +15,10 @@ static const char *const variable_names[] = {
     [VARIABLE_THREAD_LEVEL] = "mpi.thread_level",
     [VARIABLE_BUFFER] = "mpi.buffer",
     [VARIABLE_BUFFER_SIZE] = "mpi.buffer_size",
-    [VARIABLE_FIRST_KEY + (int)KEY_TAG_UB] = "mpi.tag_ub",
-    [VARIABLE_FIRST_KEY + (int)KEY_HOST] = "mpi.host",
-    [VARIABLE_FIRST_KEY + (int)KEY_IO] = "mpi.io",
-    [VARIABLE_FIRST_KEY + (int)KEY_WTIME_IS_GLOBAL] = "mpi.wtime_is_global",
+    [VARIABLE_FIRST_KEY + (int) KEY_TAG_UB] = "mpi.tag_ub",
+    [VARIABLE_FIRST_KEY + (int) KEY_HOST] = "mpi.host",
+    [VARIABLE_FIRST_KEY + (int) KEY_IO] = "mpi.io",
+    [VARIABLE_FIRST_KEY + (int) KEY_WTIME_IS_GLOBAL] = "mpi.wtime_is_global",
 };
 
 static const struct call_row *find_named(const char *name)
