@@ -25,8 +25,8 @@ void tune_heap(void)
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_TOP_PAD, HEAP_STEP);
     /* Each simulated run frees its memory, and the next would fault all of it in again. */
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
 }
 
 /* Asks the kernel, since sbrk() reads a variable that the worker writes. */
