@@ -174,7 +174,7 @@ bool spmd_external_fits(const struct external *function, uint32_t argument_count
     bool needs_first = kind == EXTERNAL_EXIT || kind == EXTERNAL_OPEN || kind == EXTERNAL_FREE ||
                        function->flags & (RETURNS_INTO | RETURNS_SAME | DESCRIPTOR);
     bool needs_last = kind >= EXTERNAL_TOKEN && kind <= EXTERNAL_FORK;
-    needs_last |= !strchr("vrwcd", last.letter) || function->flags & OF_SECOND;
+    needs_last |= !strchr("vrwcdD", last.letter) || function->flags & OF_SECOND;
     return argument_count >= needs_first && argument_count + !needs_last >= letters;
 }
 

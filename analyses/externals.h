@@ -54,6 +54,7 @@ enum external_flag {
     /* Its 'r' and 'u' arguments are read only up to a null character, and its 'w' and 'u' ones get
      * a string that ends in one. So does 'W', if it has room for any. */
     ON_STRINGS = 1 << 18,
+    SYSTEM_CALL = 1 << 19, /* The proof believes the row only for numbers of harmless calls. */
 };
 
 struct external {

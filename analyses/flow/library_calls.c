@@ -411,6 +411,8 @@ static void follow_returning_call(struct library_call *call)
 /* Returns false if the call does more than its row can say. */
 static bool follow_known_call(struct library_call *call)
 {
+    if (!spmd_row_describes(call))
+        return false;
     count_bytes(call);
     switch ((int)call->row->kind) {
     case EXTERNAL_EXIT:
@@ -435,6 +437,16 @@ static bool follow_known_call(struct library_call *call)
     return true;
 }
 
+static void disturb_hidden_state(const struct library_call *call)
+{
+    bool is_system_call = call->row && call->row->flags & SYSTEM_CALL;
+    const int slots[] = {is_system_call ? SLOT_DIRECTORY : SLOT_RANDOM,
+                         is_system_call ? SLOT_DESCRIPTORS : SLOT_RAND48};
+    for (size_t i = 0; i < COUNT_OF(slots); i++)
+        spmd_store(&call->flow->memory, word_at(call, call->flow->libc, slots[i]),
+                   new_seed(call, SEED_UNKNOWN));
+}
+
 void spmd_call_external(struct flow *flow, const struct spmd_op *op,
                         const struct spmd_op *declaration)
 {
@@ -457,5 +469,6 @@ void spmd_call_external(struct flow *flow, const struct spmd_op *op,
     else
         flow->result->calls_unknown_functions = true;
     spmd_assume_the_worst(flow, op, false);
+    disturb_hidden_state(&call);
     set_errno(&call, new_seed(&call, SEED_UNKNOWN));
 }

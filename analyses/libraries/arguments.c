@@ -1,4 +1,4 @@
-/* What the arguments of a library function point to. */
+/* What the arguments of a library function point to, and whether its row can speak of them. */
 #include "analyses/libraries/calls.h"
 
 const char *spmd_constant_text(const struct library_call *call, uint32_t index)
@@ -26,4 +26,36 @@ struct access spmd_argument_access(const struct library_call *call, uint32_t ind
     struct access access = spmd_buffer_access(flow, value, bytes, call->op);
     access.extent = bytes ? bytes : flow->pool->undefined;
     return access;
+}
+
+/* Linux's numbers on x86-64 and on AArch64. Each is harmless on the other processor too. */
+static bool is_harmless_system_call(const struct expr *number)
+{
+    static const int64_t harmless[][2] = {
+        {39, 172},  /* getpid */
+        {186, 178}, /* gettid */
+        {204, 123}, /* sched_getaffinity */
+        {237, 235}, /* mbind */
+        {238, 237}, /* set_mempolicy */
+        {239, 236}, /* get_mempolicy */
+        {279, 239}, /* move_pages */
+        {298, 241}, /* perf_event_open */
+        {309, 168}, /* getcpu */
+    };
+    for (size_t i = 0; i < COUNT_OF(harmless) && expr_is_integer(number); i++)
+        if (number->number == harmless[i][0] || number->number == harmless[i][1])
+            return true;
+    return false;
+}
+
+bool spmd_row_describes(const struct library_call *call)
+{
+    for (uint32_t i = 0; i < call->count; i++) {
+        const struct spmd_value *argument = call_argument(call, i);
+        if (letter_of(call, i) == 'D' && !type_is_buffer(argument->type) &&
+            spmd_expr_of(call->flow, argument)->targets)
+            return false;
+    }
+    return !(call->row->flags & SYSTEM_CALL) ||
+           is_harmless_system_call(spmd_expr_of(call->flow, call_argument(call, 0)));
 }

@@ -31,6 +31,8 @@ enum hidden_slot {
 /* arguments.c */
 /* The memory of an argument, as its letter bounds it. Only some of it may be touched. */
 struct access spmd_argument_access(const struct library_call *call, uint32_t index);
+/* False if an address is passed as an integer, or a system call may do anything. */
+bool spmd_row_describes(const struct library_call *call);
 /* The string that an argument points to, or "" if that is not a constant. */
 const char *spmd_constant_text(const struct library_call *call, uint32_t index);
 

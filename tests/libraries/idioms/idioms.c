@@ -13,7 +13,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -144,6 +147,55 @@ IDIOM(status_of_a_file)
     } run = {.steps = count};
     stat("data", &run.status);
     return EITHER(run.steps, run.status.st_size) > 2;
+}
+
+/* A function of which nothing is known could write this. */
+int exported_steps;
+
+IDIOM(core_by_system_call)
+{
+    int core = 0;
+    exported_steps = count;
+    syscall(SYS_getcpu, &core, NULL, NULL);
+    return EITHER(exported_steps, core);
+}
+
+IDIOM(folder_by_system_call)
+{
+    EITHER(syscall(SYS_gettid), syscall(SYS_fchdir, rank));
+    return fopen("data", "r") != NULL;
+}
+
+IDIOM(folder_by_descriptor)
+{
+    fchdir(EITHER(count, rank));
+    return fopen("data", "r") != NULL;
+}
+
+void partition_graph(int part);
+
+IDIOM(random_numbers_of_a_library)
+{
+    srand(1);
+    partition_graph(rank);
+    EITHER(srand(1), );
+    return rand();
+}
+
+IDIOM(address_as_an_integer)
+{
+    int waiting = 0;
+    exported_steps = count;
+    ioctl(STDIN_FILENO, FIONREAD, EITHER(&waiting, (unsigned long)&waiting));
+    return EITHER(exported_steps, waiting);
+}
+
+IDIOM(bytes_from_a_socket)
+{
+    int words_read[2] = {count, count};
+    exported_steps = count;
+    recv(socket(AF_UNIX, SOCK_STREAM, 0), words_read, sizeof *words_read, 0);
+    return exported_steps + words_read[EITHER(1, 0)];
 }
 
 static void format_into(char *text, size_t room, const char *format, ...)
