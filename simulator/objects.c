@@ -11,9 +11,7 @@ enum {
     /* So many objects stay dead before a number is used again. */
     QUARANTINE = 1024,
     FOREIGN_SIZE = 1024,
-    /* A search keeps no larger object, and no more than this in all. */
-    LARGEST_KEPT = 4 << 20,
-    MOST_KEPT = 256 << 20,
+    MOST_KEPT = 256 << 20, /* By a search, in all objects. */
     LARGEST_REFILLED = 64 << 10,
     LONGEST_OVERRUN = 64 << 10,
     BYTES_PER_STEP = 64,

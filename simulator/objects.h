@@ -4,6 +4,10 @@
 
 #include "simulator/machine.h"
 
+enum {
+    LARGEST_KEPT = 4 << 20 /* A search keeps the contents of no larger object. */
+};
+
 enum object_kind {
     OBJECT_STACK,
     OBJECT_HEAP,

@@ -8,6 +8,7 @@ enum {
     STRING_LENGTH = 8,
     STRING_CAPACITY = 16, /* Or the characters themselves, up to LOCAL_CAPACITY. */
     LOCAL_CAPACITY = 15,
+    LONGEST_REPETITION = 1 << 28,
 };
 
 /* What an edit does with its source. */
@@ -142,7 +143,12 @@ static struct piece repeat_character(struct call *call, int64_t count, int64_t c
 {
     struct spmd_text *text = &call->process->machine->text;
     size_t start = text->length;
-    if (!is_guessing(call) && check_position(call, (uint64_t)count, INT32_MAX))
+    if (is_searching(call->process) && count > LARGEST_KEPT)
+        call->mark = mix_marks(call->mark, MARK_SKIPPED);
+    if (!is_guessing(call) && (uint64_t)count > LONGEST_REPETITION)
+        spmd_give_up(call->process, "a string is longer than the limit of %d characters",
+                     LONGEST_REPETITION);
+    else if (!is_guessing(call))
         for (int64_t i = 0; i < count; i++)
             append_char(text, (char)character);
     call->process->machine->steps += (int64_t)(text->length - start) / 8;

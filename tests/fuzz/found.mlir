@@ -107,3 +107,17 @@ func.func @main() {
   spmd.finalize()
   return
 }
+// -----
+// check --np=5 => 0 verified
+// run -n 1 => 2 a string is longer than the limit of 268435456 characters
+llvm.func @_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE12_M_constructEmc(!llvm.ptr, i64, i8)
+func.func @main() {
+  %one = arith.constant 1 : i32
+  %letter = arith.constant 120 : i8
+  %length = arith.constant 2000000000 : i64
+  spmd.init()
+  %text = llvm.alloca %one x !llvm.array<4 x i64> : (i32) -> !llvm.ptr
+  llvm.call @_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE12_M_constructEmc(%text, %length, %letter) : (!llvm.ptr, i64, i8) -> ()
+  spmd.finalize()
+  return
+}
