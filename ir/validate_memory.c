@@ -295,6 +295,13 @@ static bool initialises(const struct spmd_attr *value, const struct spmd_type *t
     }
 }
 
+static bool may_initialise(const struct spmd_op *op)
+{
+    if (op_is_spmd(op) || !strncmp(op_name(op), "mpi.", strlen("mpi.")))
+        return false;
+    return op->kind == OP_UNKNOWN || op_has_trait(op, PURE);
+}
+
 bool spmd_check_llvm_global(struct validator *validator, const struct spmd_op *op)
 {
     const struct spmd_type *type = op_attr(op, "global_type")->type;
@@ -308,7 +315,7 @@ bool spmd_check_llvm_global(struct validator *validator, const struct spmd_op *o
         body->last->operand_count != 1)
         return spmd_refuse(validator, op, "needs a region of one block that returns its value");
     for (const struct spmd_op *inner = body->first; inner != body->last; inner = inner->next)
-        if (inner->kind != OP_UNKNOWN && (!op_has_trait(inner, PURE) || op_is_spmd(inner)))
+        if (!may_initialise(inner))
             return spmd_refuse(validator, inner, "cannot stand in the initial value of a global");
     return spmd_expect_type(validator, body->last, "a value", op_operand(body->last, 0)->type,
                             type);

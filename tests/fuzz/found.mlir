@@ -121,3 +121,10 @@ func.func @main() {
   spmd.finalize()
   return
 }
+// -----
+// opt => 2 3:12: error: 'mpi.comm_world' cannot stand in the initial value of a global
+llvm.mlir.global internal @early() : i32 {
+  %world = mpi.comm_world : !mpi.comm
+  %one = arith.constant 1 : i32
+  llvm.return %one : i32
+}
