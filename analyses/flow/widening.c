@@ -45,6 +45,13 @@ struct expr *spmd_carried_expr(struct widening *widening, struct expr *first)
     return new_carried(widening, parts, first, first);
 }
 
+/* An expression derives some facts from others. Only one that is really lost earns a new pass. */
+static bool knows_less(const struct expr *wider, const struct expr *head)
+{
+    return wider->width != head->width || wider->targets != head->targets ||
+           (head->excluded & ~wider->excluded) || (head->low >= 0 && wider->low < 0);
+}
+
 static struct expr *widen_value(void *user, struct expr *head, struct expr *next)
 {
     struct widening *widening = user;
@@ -70,8 +77,11 @@ static struct expr *widen_value(void *user, struct expr *head, struct expr *next
         next = spmd_both(pool, head->operands[1], next);
     if (parts.width != head->width || parts.targets != head->targets ||
         (head->excluded & ~parts.excluded) || (head->low >= 0 && !parts.is_natural)) {
-        widening->is_stable = false;
-        return new_carried(widening, parts, head->operands[0], next);
+        struct expr *wider = new_carried(widening, parts, head->operands[0], next);
+        if (knows_less(wider, head)) {
+            widening->is_stable = false;
+            return wider;
+        }
     }
     head->operands[1] = next;
     head->is_varying |= next->is_varying;

@@ -128,3 +128,23 @@ llvm.mlir.global internal @early() : i32 {
   %one = arith.constant 1 : i32
   llvm.return %one : i32
 }
+// -----
+// check --np=2 => 0 verified
+func.func @main() {
+  %first = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %many = arith.constant 100 : index
+  %zero = arith.constant 0 : i64
+  spmd.init()
+  %unset = memref.alloc(%many) : memref<?xi64>
+  scf.for %i = %first to %many step %one {
+    %value = memref.load %unset[%i] : memref<?xi64>
+    memref.store %value, %unset[%i] : memref<?xi64>
+  }
+  %last = scf.for %i = %first to %many step %one iter_args(%before = %zero) -> (i64) {
+    %value = memref.load %unset[%i] : memref<?xi64>
+    scf.yield %value : i64
+  }
+  spmd.finalize()
+  return
+}
